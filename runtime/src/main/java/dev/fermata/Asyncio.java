@@ -1,0 +1,209 @@
+package dev.fermata;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fermata.engine.Nanos;
+import dev.fermata.engine.Scheduler;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The vocabulary of async code, meant for {@code import static dev.fermata.Asyncio.*}. Async code is the body of an
+ * {@link dev.fermata.annotations.Async @Async} method or of an {@link #async(Callable) async} lambda.
+ */
+public final class Asyncio {
+    private Asyncio() {}
+
+    /**
+     * Waits for an awaitable while other tasks run, then gives its value or throws its failure as itself. Only for
+     * async code, where the processor replaces the call.
+     *
+     * @throws IllegalStateException in code that was compiled without the processor
+     */
+    public static <T extends @Nullable Object> T await(Awaitable<T> awaitable) {
+        throw notRewritten("await");
+    }
+
+    /** {@link #await(Awaitable)} and {@link #mayThrow} in one. */
+    public static <T extends @Nullable Object, X extends Throwable> T await(Awaitable<T> awaitable, Class<X> mayThrow)
+            throws X {
+        throw notRewritten("await");
+    }
+
+    /** Does nothing. It lets javac accept a {@code catch} of a checked exception that an await nearby may throw. */
+    public static <X extends Throwable> void mayThrow(Class<X> type) throws X {}
+
+    /** Ends an async method with a value: {@code return result(x)}. Elsewhere, a coroutine that is already finished. */
+    public static <T extends @Nullable Object> Coroutine<T> result(T value) {
+        return Finished.withValue(value);
+    }
+
+    /** Ends an async method without a value: {@code return done()}. Elsewhere, a coroutine that is already finished. */
+    public static Coroutine<Void> done() {
+        return Finished.withValue(null);
+    }
+
+    /**
+     * Makes a coroutine of a lambda, which may await and gives its value with a plain {@code return}.
+     *
+     * @throws IllegalStateException in code that was compiled without the processor
+     */
+    public static <T extends @Nullable Object> Coroutine<T> async(Callable<T> lambda) {
+        throw notRewritten("async");
+    }
+
+    /** As {@link #async(Callable)}, for a lambda with no value. */
+    public static Coroutine<Void> async(Block lambda) {
+        throw notRewritten("async");
+    }
+
+    /** Runs main on the loop that {@link #getEventLoop} gives. See {@link Loop#run}. */
+    public static <T extends @Nullable Object> T run(Awaitable<T> main) {
+        return getEventLoop().run(main);
+    }
+
+    /** The running loop or, outside a run, the one that this thread's next {@link #run} will use. */
+    public static Loop getEventLoop() {
+        return Loop.current();
+    }
+
+    /**
+     * The task whose code is running.
+     *
+     * @throws IllegalStateException outside a task
+     */
+    public static Task<?> currentTask() {
+        if (runningScheduler("currentTask").currentFiber() instanceof Task<?> task) {
+            return task;
+        }
+        throw new IllegalStateException("currentTask() was called in a callback. Call it from async code instead.");
+    }
+
+    /**
+     * Queues a coroutine to run concurrently. It starts after the caller next suspends.
+     *
+     * @throws IllegalStateException if no loop is running on this thread
+     */
+    public static <T extends @Nullable Object> Task<T> createTask(Coroutine<T> coroutine) {
+        return new Task<>(
+                runningScheduler("createTask"),
+                requireNonNull(coroutine, "coroutine").claimed());
+    }
+
+    /**
+     * Makes the call now and a task of its coroutine, as in {@code createTask(this::uplink)}. The caller needs no
+     * {@code throws} clause: what the call throws is the task's failure.
+     */
+    public static <T extends @Nullable Object> Task<T> createTask(Callable<? extends Coroutine<T>> call) {
+        requireNonNull(call, "call");
+        runningScheduler("createTask");
+        Coroutine<T> coroutine;
+        try {
+            coroutine = call.call();
+        } catch (Exception failure) {
+            coroutine = Finished.withFailure(failure);
+        }
+        return createTask(coroutine);
+    }
+
+    /**
+     * Waits for at least this long, rounded to the nearest nanosecond. Zero or less lets the other ready tasks run
+     * once, and infinity waits until it is cancelled.
+     *
+     * @throws IllegalArgumentException for NaN
+     */
+    public static Coroutine<Void> sleep(double seconds) {
+        return new Sleep(Nanos.ofSeconds(seconds));
+    }
+
+    /** As {@link #sleep(double)}. */
+    public static Coroutine<Void> sleep(Duration duration) {
+        return new Sleep(Nanos.of(duration));
+    }
+
+    /** As {@link #sleep(double)}, in milliseconds. */
+    public static Coroutine<Void> sleepMs(long ms) {
+        return new Sleep(Nanos.ofMillis(ms));
+    }
+
+    /**
+     * Awaits with a deadline, counted from when this is awaited. At the deadline the awaitable is cancelled, and once
+     * it has cleaned up the caller gets {@link TimeoutError}. If it swallows the cancel or throws something else, the
+     * caller gets that outcome instead. A coroutine runs in the caller's own task.
+     *
+     * @throws IllegalArgumentException for NaN
+     */
+    public static <T extends @Nullable Object> Coroutine<T> waitFor(Awaitable<T> awaitable, double seconds) {
+        return new WaitFor<>(awaitable, Nanos.ofSeconds(seconds));
+    }
+
+    /** As {@link #waitFor(Awaitable, double)}. */
+    public static <T extends @Nullable Object> Coroutine<T> waitFor(Awaitable<T> awaitable, Duration timeout) {
+        return new WaitFor<>(awaitable, Nanos.of(timeout));
+    }
+
+    /** As {@link #waitFor(Awaitable, double)}, in milliseconds. */
+    public static <T extends @Nullable Object> Coroutine<T> waitForMs(Awaitable<T> awaitable, long ms) {
+        return new WaitFor<>(awaitable, Nanos.ofMillis(ms));
+    }
+
+    /**
+     * Runs all concurrently and gives their values in argument order. The first failure cancels the others and is
+     * thrown once they have cleaned up, with any further failures suppressed on it. Cancelling the waiter cancels all
+     * of them and waits for their cleanup too.
+     */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T extends @Nullable Object> Coroutine<List<T>> gather(Awaitable<? extends T>... all) {
+        return new Gather<>(Arrays.asList(all), false);
+    }
+
+    /** As {@link #gather(Awaitable...)}. */
+    public static <T extends @Nullable Object> Coroutine<List<T>> gather(
+            Iterable<? extends Awaitable<? extends T>> all) {
+        return new Gather<>(all, false);
+    }
+
+    /**
+     * Runs all concurrently and gives their outcomes in argument order, like asyncio's {@code return_exceptions=True}.
+     * A child's failure or cancellation is listed, and cancels nobody.
+     */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T extends @Nullable Object> Coroutine<List<Outcome<T>>> gatherSettled(
+            Awaitable<? extends T>... all) {
+        return new Gather<>(Arrays.asList(all), true);
+    }
+
+    /** As {@link #gatherSettled(Awaitable...)}. */
+    public static <T extends @Nullable Object> Coroutine<List<Outcome<T>>> gatherSettled(
+            Iterable<? extends Awaitable<? extends T>> all) {
+        return new Gather<>(all, true);
+    }
+
+    private static Scheduler runningScheduler(String operation) {
+        Scheduler scheduler = Scheduler.running();
+        if (scheduler == null) {
+            throw new IllegalStateException(operation
+                    + "() needs a running loop, and this thread has none. Call it from async code that was started"
+                    + " with Asyncio.run(...).");
+        }
+        return scheduler;
+    }
+
+    private static IllegalStateException notRewritten(String operation) {
+        return new IllegalStateException(operation + """
+                () was called in code that Fermata's annotation processor did not rewrite. Compile with javac and \
+                fermata-processor on the processor path. With Maven, add this to maven-compiler-plugin's configuration:
+                <annotationProcessorPaths>
+                  <path>
+                    <groupId>dev.fermata</groupId>
+                    <artifactId>fermata-processor</artifactId>
+                    <version><!-- that of fermata-runtime --></version>
+                  </path>
+                </annotationProcessorPaths>""");
+    }
+}

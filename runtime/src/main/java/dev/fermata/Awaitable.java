@@ -1,0 +1,10 @@
+package dev.fermata;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@link Asyncio#await} takes.
+ *
+ * @param <T> the type of the value that awaiting it gives
+ */
+public sealed interface Awaitable<T extends @Nullable Object> permits Coroutine, Task, Promise {}

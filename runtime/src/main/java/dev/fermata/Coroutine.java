@@ -1,0 +1,25 @@
+package dev.fermata;
+
+import dev.fermata.engine.Frame;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call of async code that has yet to run. It starts when it is awaited, run or made a task, and runs once: a second
+ * use throws {@link IllegalStateException}.
+ *
+ * <p>Awaits nest up to 1,280,000 deep whatever the thread's stack size; one more throws {@link StackOverflowError}. A
+ * {@code waitFor} doesn't count towards that, and a {@code gather} counts as four.
+ *
+ * @param <T> the type of its value
+ */
+@SuppressWarnings("exports") // The superclass has no public members.
+public abstract non-sealed class Coroutine<T extends @Nullable Object> extends Frame implements Awaitable<T> {
+    /** For Fermata and the code that it generates. */
+    protected Coroutine() {}
+
+    /** Uses it up as the root of a task. */
+    final Coroutine<T> claimed() {
+        claimRoot(this);
+        return this;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.fermata;
+
+import dev.fermata.engine.Fiber;
+import org.jspecify.annotations.Nullable;
+
+/** A coroutine whose outcome is known from the start. */
+final class Finished<T extends @Nullable Object> extends Coroutine<T> {
+    private @Nullable Throwable failure;
+
+    private Finished(@Nullable Object value, @Nullable Throwable failure) {
+        this.slot = value;
+        this.failure = failure;
+    }
+
+    static <T extends @Nullable Object> Coroutine<T> withValue(@Nullable Object value) {
+        return new Finished<>(value, null);
+    }
+
+    static <T extends @Nullable Object> Coroutine<T> withFailure(Throwable failure) {
+        return new Finished<>(null, failure);
+    }
+
+    @Override
+    protected boolean endsAtOnce() {
+        return failure == null;
+    }
+
+    @Override
+    protected @Nullable Object step(Fiber fiber) throws Throwable {
+        if (failure != null) {
+            throw failure;
+        }
+        return slot;
+    }
+
+    @Override
+    protected void ended() {
+        failure = null;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.fermata;
+
+import dev.fermata.engine.Host;
+import java.util.Optional;
+
+/** Connects a scheduler to its loop and to the API's exception types. */
+record LoopHost(Loop loop) implements Host {
+    @Override
+    public Throwable newCancellation() {
+        return new CancelledError(null, false);
+    }
+
+    @Override
+    public Throwable newInterruption() {
+        return new KeyboardInterrupt();
+    }
+
+    @Override
+    public boolean isCancellation(Throwable failure) {
+        return failure instanceof CancelledError;
+    }
+
+    @Override
+    public void reportSuppressed(Throwable cancellation, Object task) {
+        for (Throwable failure : ((CancelledError) cancellation).takeSuppressed()) {
+            if (failure instanceof CancelledError interruptedCleanup) {
+                reportSuppressed(interruptedCleanup, task);
+            } else {
+                report("The cleanup of cancelled task " + task + " failed", failure, task);
+            }
+        }
+    }
+
+    @Override
+    public void report(String message, Throwable failure, Object future) {
+        loop.callExceptionHandler(
+                new ExceptionContext(message, Optional.of(failure), Optional.of((Awaitable<?>) future)));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.fermata;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fermata.engine.CancelScope;
+import dev.fermata.engine.Completions;
+import dev.fermata.engine.Fiber;
+import dev.fermata.engine.Frame;
+import dev.fermata.engine.Scheduler;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Awaits something in the caller's own task, inside a scope with a deadline. */
+final class WaitFor<T extends @Nullable Object> extends Coroutine<T> {
+    private static final String FAILED_WHILE_CANCELLED = "What waitFor awaited failed while its caller was cancelled";
+
+    private final long nanos;
+    private @Nullable Awaitable<T> awaitable;
+    private @Nullable CancelScope scope;
+
+    WaitFor(Awaitable<T> awaitable, long nanos) {
+        this.awaitable = requireNonNull(awaitable, "awaitable");
+        this.nanos = nanos;
+    }
+
+    @Override
+    protected @Nullable Object step(Fiber fiber) throws Throwable {
+        if (scope != null) {
+            return finish(scope, fiber);
+        }
+        // The awaitable takes this frame's place in the count.
+        if (!mustSuspendFor(awaitable, depth)) {
+            return takeOutcome();
+        }
+        scope = new CancelScope(fiber);
+        scope.cancelAfter(nanos);
+        state = 1;
+        return null;
+    }
+
+    private @Nullable Object finish(CancelScope closing, Fiber fiber) throws Throwable {
+        closing.close();
+        try {
+            Object value = takeOutcome();
+            if (!closing.isCancelledFromOutside()) {
+                return value;
+            }
+        } catch (CancelledError cancel) {
+            StackTraceElement[] waitingAt = closing.cancelledAt();
+            throw waitingAt == null || closing.isCancelledFromOutside() ? cancel : timeout(cancel, waitingAt);
+        } catch (Throwable failure) {
+            if (!closing.isCancelledFromOutside()) {
+                throw failure;
+            }
+            report(failure, fiber);
+        }
+        throw Scheduler.of(fiber).newCancellation();
+    }
+
+    private TimeoutError timeout(CancelledError cancel, StackTraceElement[] waitingAt) {
+        TimeoutError timeout = new TimeoutError("Timed out after " + Duration.ofNanos(nanos).toMillis() + " ms");
+        timeout.setStackTrace(waitingAt);
+        for (Throwable cleanupFailure : cancel.takeSuppressed()) {
+            timeout.addSuppressed(cleanupFailure);
+        }
+        return timeout;
+    }
+
+    private void report(Throwable failure, Fiber fiber) {
+        if (awaitable instanceof Coroutine) {
+            Scheduler.of(fiber).host().report(FAILED_WHILE_CANCELLED, failure, fiber);
+        } else {
+            Completions.report(Completions.of(requireNonNull(awaitable)), FAILED_WHILE_CANCELLED);
+        }
+    }
+
+    @Override
+    protected Frame cleanupIfNeverStarted() {
+        Gather<?> cleanup = new Gather<>(List.of(requireNonNull(awaitable)), true);
+        ended();
+        return cleanup.cleanupIfNeverStarted();
+    }
+
+    @Override
+    protected void ended() {
+        awaitable = null;
+        scope = null;
+    }
+}

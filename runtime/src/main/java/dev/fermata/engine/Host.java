@@ -1,0 +1,18 @@
+package dev.fermata.engine;
+
+/** What a scheduler needs from the API above it: its exception types and its exception handler. */
+public interface Host {
+    /** Makes the error that a cancel throws, without walking the Java stack. */
+    Throwable newCancellation();
+
+    /** Makes the error that ends an interrupted run. */
+    Throwable newInterruption();
+
+    boolean isCancellation(Throwable failure);
+
+    /** Reports what is suppressed on the cancellation that ended a task. */
+    void reportSuppressed(Throwable cancellation, Object task);
+
+    /** Hands the exception handler a failure of a task or promise. */
+    void report(String message, Throwable failure, Object future);
+}

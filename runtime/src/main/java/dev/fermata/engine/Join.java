@@ -1,0 +1,28 @@
+package dev.fermata.engine;
+
+import java.util.List;
+
+/** The wait for a task or promise. A cancel goes on to it, and the waiter gets whatever it ends with. */
+final class Join extends Waiter {
+    final Completion target;
+
+    Join(Completion target) {
+        this.target = target;
+        target.addWaiter(this);
+    }
+
+    @Override
+    protected boolean abort() {
+        return false;
+    }
+
+    @Override
+    protected List<Completion> dependencies() {
+        return List.of(target);
+    }
+
+    @Override
+    void deliverTo(Frame frame) {
+        target.deliverTo(frame);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.fermata.engine;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** Turns users' durations into nanoseconds between zero and {@link #FOREVER}. */
+public final class Nanos {
+    /** Stands for 292 years or more, and sets no timer. */
+    public static final long FOREVER = Long.MAX_VALUE;
+
+    private Nanos() {}
+
+    public static long ofSeconds(double seconds) {
+        if (Double.isNaN(seconds)) {
+            throw new IllegalArgumentException("The number of seconds is NaN");
+        }
+        return Math.max(0, Math.round(seconds * 1e9));
+    }
+
+    public static long ofMillis(long millis) {
+        return Math.max(0, TimeUnit.MILLISECONDS.toNanos(millis));
+    }
+
+    public static long of(Duration duration) {
+        return Math.max(0, TimeUnit.NANOSECONDS.convert(duration));
+    }
+}

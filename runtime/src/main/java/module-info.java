@@ -1,0 +1,9 @@
+/** Fermata's runtime: coroutines, tasks and the event loop. Start at {@link dev.fermata.Asyncio}. */
+module dev.fermata {
+    requires transitive dev.fermata.annotations;
+    requires static org.jspecify;
+    requires jdk.unsupported; // sun.misc.Signal, for Ctrl-C
+
+    exports dev.fermata;
+    exports dev.fermata.internal;
+}
