@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The vocabulary of async code, meant for {@code import static dev.fermata.Asyncio.*}. Async code is the body of an
  * {@link dev.fermata.annotations.Async @Async} method or of an {@link #async(Callable) async} lambda.
  */
+@SuppressWarnings("DoNotCallSuggester") // The processor replaces the calls of the methods that always throw.
 public final class Asyncio {
     private Asyncio() {}
 

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of its value
  */
-@SuppressWarnings("exports") // The superclass has no public members.
 public abstract non-sealed class Coroutine<T extends @Nullable Object> extends Frame implements Awaitable<T> {
     /** For Fermata and the code that it generates. */
     protected Coroutine() {}

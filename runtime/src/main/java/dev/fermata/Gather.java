@@ -7,6 +7,7 @@ import dev.fermata.engine.Completions;
 import dev.fermata.engine.Fiber;
 import dev.fermata.engine.Frame;
 import dev.fermata.engine.Scheduler;
+import dev.fermata.engine.Unchecked;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,14 +45,9 @@ final class Gather<R extends @Nullable Object> extends Coroutine<List<R>> {
         children.throwIfFailed(scheduler);
         List<R> results = new ArrayList<>(children.dependencies().size());
         for (Completion child : children.dependencies()) {
-            results.add(resultOf(child));
+            results.add(Unchecked.<R>cast(settled ? Task.outcomeOf(child) : Completions.resultNow(child)));
         }
         return results;
-    }
-
-    @SuppressWarnings("unchecked")
-    private R resultOf(Completion child) {
-        return settled ? (R) Task.outcomeOf(child) : Completions.<R>resultNow(child);
     }
 
     private Children start(Scheduler scheduler) {

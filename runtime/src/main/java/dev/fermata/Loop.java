@@ -6,6 +6,7 @@ import dev.fermata.engine.Clock;
 import dev.fermata.engine.Nanos;
 import dev.fermata.engine.Runner;
 import dev.fermata.engine.Scheduler;
+import dev.fermata.engine.Unchecked;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +70,7 @@ public final class Loop {
         if (NEXT.get() == this) {
             NEXT.set(null);
         }
-        return Runner.run(scheduler, () -> new Task<>(scheduler, root));
+        return Unchecked.cast(Runner.run(scheduler, () -> new Task<>(scheduler, root)));
     }
 
     /** The time since the loop was made. It never goes back. */

@@ -6,6 +6,7 @@ import dev.fermata.engine.Completion;
 import dev.fermata.engine.Completions;
 import dev.fermata.engine.Deferred;
 import dev.fermata.engine.Scheduler;
+import dev.fermata.engine.Unchecked;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of its value
  */
-@SuppressWarnings("exports") // The superclass has no public members.
 public final class Promise<T extends @Nullable Object> extends Deferred implements Awaitable<T> {
     /** Makes one that is not done. */
     public Promise() {}
@@ -54,7 +54,7 @@ public final class Promise<T extends @Nullable Object> extends Deferred implemen
      * @throws IllegalStateException if it is not done
      */
     public T resultNow() {
-        return Completions.resultNow(Completions.of(this));
+        return Unchecked.cast(Completions.resultNow(Completions.of(this)));
     }
 
     @Override

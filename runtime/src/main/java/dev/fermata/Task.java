@@ -6,6 +6,7 @@ import dev.fermata.engine.Completion;
 import dev.fermata.engine.Completions;
 import dev.fermata.engine.Fiber;
 import dev.fermata.engine.Scheduler;
+import dev.fermata.engine.Unchecked;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of its value
  * @see Asyncio#createTask(Coroutine)
  */
-@SuppressWarnings("exports") // The superclass has no public members.
 public final class Task<T extends @Nullable Object> extends Fiber implements Awaitable<T> {
     Task(Scheduler scheduler, Coroutine<T> claimed) {
         super(scheduler, claimed);
@@ -52,7 +52,7 @@ public final class Task<T extends @Nullable Object> extends Fiber implements Awa
      * @throws IllegalStateException if it is not done
      */
     public T resultNow() {
-        return Completions.resultNow(Completions.of(this));
+        return Unchecked.cast(Completions.resultNow(Completions.of(this)));
     }
 
     /** Its name in reports: {@code Task-1}, {@code Task-2} and so on, unless it was {@link #named}. */
@@ -79,7 +79,9 @@ public final class Task<T extends @Nullable Object> extends Fiber implements Awa
 
     static <T extends @Nullable Object> Outcome<T> outcomeOf(Completion done) {
         Throwable failure = Completions.failure(done);
-        return failure != null ? new Outcome.Failure<>(failure) : new Outcome.Success<>(Completions.<T>resultNow(done));
+        return failure != null
+                ? new Outcome.Failure<>(failure)
+                : new Outcome.Success<>(Unchecked.<T>cast(Completions.resultNow(done)));
     }
 
     @Override

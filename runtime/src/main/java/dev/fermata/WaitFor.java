@@ -59,7 +59,8 @@ final class WaitFor<T extends @Nullable Object> extends Coroutine<T> {
     }
 
     private TimeoutError timeout(CancelledError cancel, StackTraceElement[] waitingAt) {
-        TimeoutError timeout = new TimeoutError("Timed out after " + Duration.ofNanos(nanos).toMillis() + " ms");
+        TimeoutError timeout =
+                new TimeoutError("Timed out after " + Duration.ofNanos(nanos).toMillis() + " ms");
         timeout.setStackTrace(waitingAt);
         for (Throwable cleanupFailure : cancel.takeSuppressed()) {
             timeout.addSuppressed(cleanupFailure);

@@ -21,7 +21,8 @@ public abstract class Completion extends Job {
     byte status;
 
     /** The value or the failure. */
-    @Nullable Object outcome;
+    @Nullable
+    Object outcome;
 
     private @Nullable WaitList waiters;
     private boolean delivered;

@@ -40,7 +40,7 @@ public final class Completions {
     }
 
     /** Returns the value or throws the failure, which then counts as delivered. */
-    public static <T extends @Nullable Object> T resultNow(Completion completion) {
+    public static @Nullable Object resultNow(Completion completion) {
         if (!completion.hasEnded()) {
             throw new IllegalStateException(completion.future() + " is not done. Await it, or check isDone() first.");
         }
@@ -49,7 +49,7 @@ public final class Completions {
         if (failure != null) {
             throw Unchecked.rethrow(failure);
         }
-        return Unchecked.cast(completion.outcome);
+        return completion.outcome;
     }
 
     /** Returns false if it was done already. */
@@ -70,12 +70,12 @@ public final class Completions {
         }
     }
 
-    /** Queues the callback when the fiber has ended. What it throws goes to the exception handler. */
-    public static void whenDone(Fiber fiber, Runnable callback) {
-        listen(fiber, new Waiter() {
+    /** Queues the callback when the task has ended. What it throws goes to the exception handler. */
+    public static void whenDone(Fiber task, Runnable callback) {
+        listen(task, new Waiter() {
             @Override
             protected void woken() {
-                fiber.scheduler.callSoon(callback, fiber);
+                task.scheduler.callSoon(callback, task);
             }
         });
     }

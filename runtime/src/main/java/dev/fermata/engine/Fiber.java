@@ -12,15 +12,19 @@ public abstract class Fiber extends Completion {
     final Scheduler scheduler;
 
     /** The innermost linked frame; null once the fiber has ended. */
-    @Nullable Frame frame;
+    @Nullable
+    Frame frame;
 
     /** The innermost open scope. */
-    @Nullable CancelScope scope;
+    @Nullable
+    CancelScope scope;
 
     // Its neighbours among the scheduler's live fibers.
-    @Nullable Fiber older;
+    @Nullable
+    Fiber older;
 
-    @Nullable Fiber newer;
+    @Nullable
+    Fiber newer;
 
     private final int number;
     private @Nullable String label;

@@ -32,7 +32,8 @@ public abstract class Frame {
     private boolean slotIsFailure;
 
     /** The suspended frame that awaits it, if any. */
-    @Nullable Frame caller;
+    @Nullable
+    Frame caller;
 
     protected Frame() {}
 

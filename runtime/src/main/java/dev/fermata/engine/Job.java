@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 abstract class Job {
     static final int NO_TIMER = -1;
 
-    @Nullable Job nextReady;
+    @Nullable
+    Job nextReady;
 
     int heapIndex = NO_TIMER;
 

@@ -1,11 +1,21 @@
 package dev.fermata.engine;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Drives a scheduler on the calling thread: runs main, cleans up after it, and answers interrupts on the way. */
 public final class Runner {
+    /**
+     * {@link #runUntilEnded}, behind a handle that is not a constant, so that the JIT can't inline it into the caller of
+     * {@code run}. That would use up the inlining depth that users' awaits need in order to allocate nothing.
+     */
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle opaqueRunUntilEnded = findRunUntilEnded();
+
     private final Scheduler scheduler;
     private final Idler idler = new Idler.Parking(Thread.currentThread());
     private final Inbox inbox = new Inbox(idler);
@@ -25,7 +35,7 @@ public final class Runner {
     }
 
     /** Starts the scheduler, makes the main fiber on it, and returns that fiber's value or throws its failure. */
-    public static <T extends @Nullable Object> T run(Scheduler scheduler, Supplier<Fiber> main) {
+    public static @Nullable Object run(Scheduler scheduler, Supplier<Fiber> main) {
         scheduler.start();
         try {
             return new Runner(scheduler, main.get()).run();
@@ -34,11 +44,13 @@ public final class Runner {
         }
     }
 
-    private <T extends @Nullable Object> T run() {
+    private @Nullable Object run() {
         Signals signals = Signals.takeOverIfMainThread(this);
         try {
-            runUntilEnded(main);
+            opaqueRunUntilEnded.invokeExact(this, main);
             cleanUp();
+        } catch (Throwable failure) {
+            throw Unchecked.rethrow(failure);
         } finally {
             if (signals != null) {
                 signals.giveBack();
@@ -56,6 +68,15 @@ public final class Runner {
             stopReason.addSuppressed(failure);
         }
         throw Unchecked.rethrow(stopReason);
+    }
+
+    private static MethodHandle findRunUntilEnded() {
+        try {
+            return MethodHandles.lookup()
+                    .findVirtual(Runner.class, "runUntilEnded", MethodType.methodType(void.class, Fiber.class));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.toString(), e);
+        }
     }
 
     private void runUntilEnded(Fiber goal) {

@@ -26,7 +26,8 @@ public final class Scheduler {
     long jobsRun;
 
     /** The failure that {@link AsyncTraces} saw last, so that it looks only once at one that climbs many frames. */
-    @Nullable WeakReference<Throwable> lastTraced;
+    @Nullable
+    WeakReference<Throwable> lastTraced;
 
     private final AtomicBoolean started = new AtomicBoolean();
     private @Nullable Thread thread;

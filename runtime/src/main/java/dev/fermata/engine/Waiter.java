@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 public class Waiter extends Link {
     /** The fiber that is parked here, if any. */
-    @Nullable Fiber fiber;
+    @Nullable
+    Fiber fiber;
 
     /** When a cancel last passed through, and whether it is still on its way down. See {@link Canceller}. */
     long cancelledAt = -1;

@@ -156,7 +156,7 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     }
 
     @Override
-    @SuppressWarnings({"exports", "NullAway"}) // A machine has its logic until it has ended.
+    @SuppressWarnings("NullAway") // A machine has its logic until it has ended.
     protected final @Nullable Object step(Fiber fiber) throws Throwable {
         return logic.run(this);
     }
