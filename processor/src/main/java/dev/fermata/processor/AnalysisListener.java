@@ -1,0 +1,87 @@
+package dev.fermata.processor;
+
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import com.sun.source.util.TreePath;
+import dev.fermata.processor.check.Checker;
+import dev.fermata.processor.javac.Compiler;
+import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.SourceFile;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.lang.model.element.TypeElement;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and rewrites each top-level class once javac has analysed it. */
+final class AnalysisListener implements TaskListener {
+    private final Compiler compiler;
+    private final SourceFile.Tools tools;
+    private final ReadableSources readable;
+    private final Set<TypeElement> underWay = new HashSet<>();
+    private final List<TaskEvent> analysed = new ArrayList<>();
+    private final Map<CompilationUnitTree, FileRewriter> files = new HashMap<>();
+    private int ownErrors;
+    private @Nullable Runnable endDiversion;
+
+    AnalysisListener(Compiler compiler, SourceFile.Tools tools, ReadableSources readable) {
+        this.compiler = compiler;
+        this.tools = tools;
+        this.readable = readable;
+    }
+
+    @Override
+    public void started(TaskEvent event) {
+        if (event.getKind() == TaskEvent.Kind.ANALYZE) {
+            underWay.add(event.getTypeElement());
+        } else if (event.getKind() == TaskEvent.Kind.GENERATE) {
+            FileRewriter file = files.get(event.getCompilationUnit());
+            if (file != null && file.hasChanges()) {
+                endDiversion = compiler.divertErrors(event.getCompilationUnit(), file::report);
+            }
+        }
+    }
+
+    @Override
+    public void finished(TaskEvent event) {
+        if (event.getKind() == TaskEvent.Kind.ANALYZE && underWay.remove(event.getTypeElement())) {
+            analysed.add(event);
+            // Error Prone looks at a file when its last class is done, and must find the user's code there, not ours.
+            if (underWay.isEmpty()) {
+                List<TaskEvent> batch = List.copyOf(analysed);
+                analysed.clear();
+                batch.forEach(this::handle);
+            }
+        } else if (event.getKind() == TaskEvent.Kind.GENERATE && endDiversion != null) {
+            endDiversion.run();
+            endDiversion = null;
+        }
+    }
+
+    private void handle(TaskEvent event) {
+        // With errors of javac's own, trees may lack types, and its messages are the ones to read.
+        if (compiler.errorCount() > ownErrors) {
+            return;
+        }
+        CompilationUnitTree unit = event.getCompilationUnit();
+        FileRewriter file =
+                files.computeIfAbsent(unit, key -> new FileRewriter(new SourceFile(tools, key), compiler, readable));
+        for (Tree type : unit.getTypeDecls()) {
+            if (type instanceof ClassTree
+                    && event.getTypeElement().equals(file.source().element(type))) {
+                TreePath path = new TreePath(new TreePath(unit), type);
+                List<AsyncBody> bodies = Checker.check(file.source(), path);
+                if (compiler.errorCount() == 0) {
+                    file.rewrite(path, bodies);
+                }
+            }
+        }
+        ownErrors = compiler.errorCount();
+    }
+}

@@ -1,0 +1,123 @@
+package dev.fermata.processor;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.ImportTree;
+import com.sun.source.tree.Tree;
+import dev.fermata.processor.javac.Compiler;
+import dev.fermata.processor.source.SourceFile;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.TypeElement;
+import javax.tools.StandardLocation;
+import org.jspecify.annotations.Nullable;
+
+/** Writes each rewritten file for people to read. It is the text that was compiled, and builds without Fermata's processor. */
+final class ReadableSources {
+    static final String OPTION = "fermata.sources";
+
+    private static final String HEADER =
+            "// Rewritten by Fermata. This is the code that runs; edit the original instead.\n";
+
+    /** Not under generated-sources, where Maven and IntelliJ would compile each class a second time. */
+    private static final Map<String, String> MAVEN_FOLDERS =
+            Map.of("classes", "generated-async-sources", "test-classes", "generated-async-test-sources");
+
+    private final Compiler compiler;
+    private final @Nullable Path folder;
+
+    /** New text for a stretch of the file. */
+    record Edit(int from, int to, String text) {}
+
+    ReadableSources(ProcessingEnvironment environment, Compiler compiler) {
+        this.compiler = compiler;
+        String chosen = environment.getOptions().get(OPTION);
+        this.folder = chosen != null ? Path.of(chosen) : besideMavenClasses(environment);
+    }
+
+    private static @Nullable Path besideMavenClasses(ProcessingEnvironment environment) {
+        try {
+            URI probe = environment
+                    .getFiler()
+                    .getResource(StandardLocation.CLASS_OUTPUT, "", "fermata")
+                    .toUri();
+            Path classes = "file".equals(probe.getScheme()) ? Path.of(probe).getParent() : null;
+            String name = classes == null ? null : MAVEN_FOLDERS.get(String.valueOf(classes.getFileName()));
+            return classes == null || name == null ? null : classes.resolveSibling(name);
+        } catch (IOException | IllegalArgumentException | IllegalStateException noSingleFolder) {
+            return null;
+        }
+    }
+
+    /** Writes the file with its edits or, if it has none, removes what an earlier build wrote. */
+    void write(SourceFile file, List<Edit> edits, Collection<TypeElement> imports) {
+        if (folder == null) {
+            return;
+        }
+        String packageName = Objects.toString(file.unit().getPackageName(), "");
+        Path path = folder.resolve(packageName.replace('.', '/')).resolve(file.name());
+        try {
+            boolean isForeign = Files.exists(path) && !isOurs(path);
+            if (edits.isEmpty()) {
+                if (!isForeign) {
+                    Files.deleteIfExists(path);
+                }
+            } else if (isForeign) {
+                compiler.error(
+                        file.unit(),
+                        0,
+                        "Fermata won't overwrite " + path + ", which it didn't write. Give -A" + OPTION
+                                + " a folder of its own.");
+            } else {
+                Files.createDirectories(path.getParent());
+                Files.write(path, text(file, edits, imports).getBytes(compiler.encoding()));
+            }
+        } catch (IOException e) {
+            compiler.error(file.unit(), 0, "Fermata can't write " + path + ": " + e);
+        }
+    }
+
+    private boolean isOurs(Path path) throws IOException {
+        return new String(Files.readAllBytes(path), compiler.encoding()).startsWith(HEADER);
+    }
+
+    private static String text(SourceFile file, List<Edit> edits, Collection<TypeElement> imports) {
+        List<Edit> all = new ArrayList<>(edits);
+        String added = imports.stream()
+                .filter(type -> edits.stream().anyMatch(edit -> edit.text.contains(type.getSimpleName())))
+                .map(type -> "import " + type.getQualifiedName() + ";")
+                .sorted()
+                .collect(Collectors.joining("\n"));
+        if (!added.isEmpty()) {
+            all.add(0, importing(file, added));
+        }
+        all.sort(Comparator.comparingInt(Edit::from));
+        StringBuilder out = new StringBuilder(HEADER);
+        int at = 0;
+        for (Edit edit : all) {
+            out.append(file.text(), at, edit.from).append(edit.text);
+            at = edit.to;
+        }
+        return out.append(file.text(), at, file.text().length()).toString().replaceAll("\r\n?", "\n");
+    }
+
+    private static Edit importing(SourceFile file, String lines) {
+        CompilationUnitTree unit = file.unit();
+        List<? extends ImportTree> written =
+                unit.getImports().stream().filter(file::isWritten).toList();
+        Tree last = written.isEmpty() ? unit.getPackage() : written.get(written.size() - 1);
+        if (last == null) {
+            return new Edit(0, 0, lines + "\n\n");
+        }
+        return new Edit(file.end(last), file.end(last), (written.isEmpty() ? "\n\n" : "\n") + lines);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.fermata.processor.ir;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.TypeName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every pass may need to know about the body that it works on.
+ *
+ * @param variable the name of the step's parameter
+ * @param className the name of the class for the saved variables; null for an async block, whose class has none
+ * @param factory the runtime's method that joins that class and the step
+ * @param method the user's method, for stack traces
+ * @param lines the line of the declaration, then that of each await
+ * @param jumpsFromFinally whether a {@code finally} block can replace one pending jump with another
+ */
+public record Frame(
+        Names names,
+        String variable,
+        @Nullable String className,
+        String factory,
+        String method,
+        String file,
+        List<Integer> lines,
+        boolean jumpsFromFinally,
+        Types types) {
+    /** Types that generated code names, spelled for this place in the file. */
+    public record Types(VarType result, ClassName stateMachine, Library library) {}
+
+    /** Spells a class of {@code java.lang}, which the user's own may hide. */
+    public interface Library {
+        /** The name to use for the class. */
+        TypeName name(Class<?> type);
+    }
+
+    /** Scaffolding that belongs to no statement of the user's is put on this line. */
+    public int declarationLine() {
+        return lines.get(0);
+    }
+
+    /** Whether javac has to infer the result's type, because it can't be written. */
+    public boolean infersResult() {
+        return factory.equals("ofInferred");
+    }
+
+    /** A call of one of the machine's methods. */
+    public Code call(String name, Object... arguments) {
+        return Code.of(variable, ".", name, "(", Code.of(arguments), ")");
+    }
+}

@@ -1,0 +1,173 @@
+package dev.fermata.processor.javac;
+
+import com.sun.source.util.TreePath;
+import com.sun.tools.javac.code.Flags;
+import com.sun.tools.javac.code.Symbol;
+import com.sun.tools.javac.code.Symtab;
+import com.sun.tools.javac.code.Type;
+import com.sun.tools.javac.code.TypeAnnotations;
+import com.sun.tools.javac.comp.Attr;
+import com.sun.tools.javac.comp.Check;
+import com.sun.tools.javac.comp.Enter;
+import com.sun.tools.javac.comp.Flow;
+import com.sun.tools.javac.parser.ParserFactory;
+import com.sun.tools.javac.tree.JCTree;
+import com.sun.tools.javac.tree.JCTree.JCBlock;
+import com.sun.tools.javac.tree.JCTree.JCClassDecl;
+import com.sun.tools.javac.tree.JCTree.JCCompilationUnit;
+import com.sun.tools.javac.tree.JCTree.JCMethodDecl;
+import com.sun.tools.javac.tree.JCTree.JCVariableDecl;
+import com.sun.tools.javac.tree.TreeMaker;
+import com.sun.tools.javac.tree.TreeScanner;
+import com.sun.tools.javac.util.Context;
+import com.sun.tools.javac.util.Names;
+import dev.fermata.processor.javac.Compiler.Replacement;
+import dev.fermata.processor.source.Api;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import javax.lang.model.element.TypeElement;
+
+/** Parses generated text, puts it into an analysed class, and has javac analyse it too. */
+final class BodySwap {
+    private final Context context;
+    private final JCCompilationUnit unit;
+    private final JCClassDecl topLevel;
+    private final BooleanSupplier isSound;
+
+    BodySwap(Context context, TreePath topLevelClass, BooleanSupplier isSound) {
+        this.context = context;
+        this.unit = (JCCompilationUnit) topLevelClass.getCompilationUnit();
+        this.topLevel = (JCClassDecl) topLevelClass.getLeaf();
+        this.isSound = isSound;
+    }
+
+    void run(List<Replacement> replacements, Collection<TypeElement> imports) {
+        imports.forEach(type -> addImport((Symbol.ClassSymbol) type));
+        Iterator<JCTree> parsed = parse(replacements).iterator();
+        if (!isSound.getAsBoolean()) {
+            return;
+        }
+        replacements.forEach(replacement -> forgetClassesIn(member(replacement)));
+        Set<JCClassDecl> owners = new LinkedHashSet<>();
+        for (Replacement replacement : replacements) {
+            JCClassDecl owner =
+                    (JCClassDecl) replacement.member().getParentPath().getLeaf();
+            owners.add(owner);
+            graft(member(replacement), ((JCClassDecl) parsed.next()).defs.head);
+            // The body alone won't do: a constructor's is only valid inside its declaration.
+            Attr.instance(context)
+                    .attribStat(member(replacement), Enter.instance(context).getEnv(owner.sym));
+        }
+        if (!isSound.getAsBoolean()) {
+            return;
+        }
+        owners.forEach(TypeAnnotations.instance(context)::organizeTypeAnnotationsBodies);
+        Attr.instance(context).postAttr(topLevel);
+        Flow.instance(context)
+                .analyzeTree(
+                        Enter.instance(context).getEnv(topLevel.sym),
+                        TreeMaker.instance(context).forToplevel(unit));
+        replacements.forEach(replacement -> polish(member(replacement), replacement.debugNames()));
+    }
+
+    private static JCTree member(Replacement replacement) {
+        return (JCTree) replacement.member().getLeaf();
+    }
+
+    private void addImport(Symbol.ClassSymbol type) {
+        if (unit.namedImportScope.findFirst(type.name, symbol -> symbol.equals(type)) == null) {
+            unit.namedImportScope.importType(type.owner.members(), type.owner.members(), type);
+        }
+    }
+
+    /** Gives, for each replacement, a class with that as its only member. */
+    private List<JCTree> parse(List<Replacement> replacements) {
+        GeneratedLines lines = lines();
+        StringBuilder text = new StringBuilder(" ".repeat(lines.end()));
+        for (Replacement replacement : replacements) {
+            JCTree member = member(replacement);
+            if (!(member instanceof JCVariableDecl field)) {
+                text.append("class Wrapper { void member() ");
+            } else if ((field.mods.flags & Flags.ENUM) != 0) {
+                text.append("enum ").append(field.sym.owner.name).append(" { ");
+            } else {
+                text.append("class Wrapper { Object member = ");
+            }
+            String code = replacement.code().text() + (member instanceof JCVariableDecl ? ";}\n" : "}\n");
+            lines.add(text.length(), code.length(), replacement.code().lines());
+            text.append(code);
+        }
+        return ParserFactory.instance(context)
+                .newParser(text, false, false, false)
+                .parseCompilationUnit()
+                .defs;
+    }
+
+    private GeneratedLines lines() {
+        try {
+            if (!(unit.lineMap instanceof GeneratedLines)) {
+                unit.lineMap = new GeneratedLines(unit.getSourceFile().getCharContent(true));
+            }
+            return (GeneratedLines) unit.lineMap;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void graft(JCTree member, JCTree parsed) {
+        if (member instanceof JCMethodDecl method) {
+            method.body = ((JCMethodDecl) parsed).body;
+        } else if (member instanceof JCBlock block) {
+            block.stats = ((JCMethodDecl) parsed).body.stats;
+        } else {
+            ((JCVariableDecl) member).init = ((JCVariableDecl) parsed).init;
+        }
+    }
+
+    /** Frees their names, since the new text declares them again. */
+    private void forgetClassesIn(JCTree member) {
+        Check check = Check.instance(context);
+        member.accept(new TreeScanner() {
+            @Override
+            public void visitClassDef(JCClassDecl tree) {
+                check.removeCompiled(tree.sym);
+                check.clearLocalClassNameIndexes(tree.sym);
+                Symtab.instance(context).removeClass(unit.modle, tree.sym.flatname);
+                super.visitClassDef(tree);
+            }
+        });
+    }
+
+    /** Two things that source can't say, and that change nothing the code does. */
+    private void polish(JCTree member, Map<String, String> debugNames) {
+        Names names = Names.instance(context);
+        member.accept(new TreeScanner() {
+            @Override
+            public void visitClassDef(JCClassDecl tree) {
+                // A local class can't be declared static, and a finished coroutine must not keep `this` alive.
+                if (Api.isNamed(tree.sym.getSuperclass().tsym, Api.STATE_MACHINE)) {
+                    ((Type.ClassType) tree.sym.type).setEnclosingType(Type.noType);
+                    tree.sym.erasure_field = null;
+                } else {
+                    super.visitClassDef(tree);
+                }
+            }
+
+            @Override
+            public void visitVarDef(JCVariableDecl tree) {
+                String usersName = debugNames.get(tree.name.toString());
+                if (usersName != null) {
+                    tree.sym.name = names.fromString(usersName);
+                }
+                super.visitVarDef(tree);
+            }
+        });
+    }
+}

@@ -1,0 +1,47 @@
+package dev.fermata.processor.javac;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TreePath;
+import dev.fermata.processor.ir.MappedText;
+import dev.fermata.processor.source.CompilerFacts;
+import java.nio.charset.Charset;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.TypeElement;
+
+/** What the processor needs from javac beyond its public API. */
+public interface Compiler extends CompilerFacts {
+    /** Gains access to the javac that owns the environment. */
+    static Compiler of(ProcessingEnvironment environment) throws ReflectiveOperationException {
+        Access.open(JavacTask.class.getModule());
+        return new Javac(environment);
+    }
+
+    /**
+     * New text for a method's body, a field's value or an initialiser block.
+     *
+     * @param debugNames the names that a debugger should show for some of its variables
+     */
+    record Replacement(TreePath member, MappedText code, Map<String, String> debugNames) {}
+
+    /** An error of javac's in generated code, at the user's line that the code stands for. */
+    record Problem(CompilationUnitTree unit, int line, boolean isTooLarge, String message) {}
+
+    int errorCount();
+
+    /** The encoding of the source files. */
+    Charset encoding();
+
+    /** Reports an error at an offset in the file. */
+    void error(CompilationUnitTree unit, int position, String message);
+
+    /** Compiles the replacements in place of what the members of one top-level class had, and gives the errors. */
+    List<Problem> swap(TreePath topLevelClass, List<Replacement> replacements, Collection<TypeElement> imports);
+
+    /** Diverts errors in the file's generated code, which javac can't place, until the given action is run. */
+    Runnable divertErrors(CompilationUnitTree unit, Consumer<Problem> receiver);
+}

@@ -1,0 +1,132 @@
+package dev.fermata.processor.javac;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.TreePath;
+import com.sun.tools.javac.code.Kinds;
+import com.sun.tools.javac.code.Scope;
+import com.sun.tools.javac.code.Source;
+import com.sun.tools.javac.code.Symbol;
+import com.sun.tools.javac.code.Type;
+import com.sun.tools.javac.processing.JavacProcessingEnvironment;
+import com.sun.tools.javac.tree.JCTree;
+import com.sun.tools.javac.tree.JCTree.JCCompilationUnit;
+import com.sun.tools.javac.util.Context;
+import com.sun.tools.javac.util.JCDiagnostic;
+import com.sun.tools.javac.util.Log;
+import com.sun.tools.javac.util.Name;
+import com.sun.tools.javac.util.Names;
+import com.sun.tools.javac.util.Options;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+import javax.tools.JavaFileObject;
+import org.jspecify.annotations.Nullable;
+
+/** javac, from 17 on. */
+final class Javac implements Compiler {
+    private final Context context;
+    private final Log log;
+
+    Javac(ProcessingEnvironment environment) {
+        context = ((JavacProcessingEnvironment) environment).getContext();
+        log = Log.instance(context);
+    }
+
+    @Override
+    public @Nullable Object constantValue(Tree tree) {
+        Type type = ((JCTree) tree).type;
+        return type == null ? null : type.constValue();
+    }
+
+    @Override
+    public Set<Element> typesNamed(CompilationUnitTree tree, String simpleName) {
+        JCCompilationUnit unit = (JCCompilationUnit) tree;
+        Name name = Names.instance(context).fromString(simpleName);
+        List<Scope> scopes = new ArrayList<>(
+                List.of(unit.namedImportScope, unit.toplevelScope, unit.packge.members(), unit.starImportScope));
+        try {
+            scopes.add((Scope)
+                    JCCompilationUnit.class.getField("moduleImportScope").get(unit));
+        } catch (ReflectiveOperationException beforeModuleImports) {
+            // The field came with `import module`.
+        }
+        Set<Element> found = new HashSet<>();
+        for (int i = 0; i < scopes.size() && found.isEmpty(); i++) {
+            for (Symbol symbol : scopes.get(i).getSymbolsByName(name)) {
+                if (symbol.kind == Kinds.Kind.TYP) {
+                    found.add(symbol);
+                }
+            }
+        }
+        return found;
+    }
+
+    @Override
+    public boolean hasMatchException() {
+        return Integer.parseInt(Source.instance(context).name.replace("1.", "")) >= 21;
+    }
+
+    @Override
+    public int errorCount() {
+        return log.nerrors;
+    }
+
+    @Override
+    public Charset encoding() {
+        String name = Options.instance(context).get("-encoding");
+        return name == null ? Charset.defaultCharset() : Charset.forName(name);
+    }
+
+    @Override
+    public void error(CompilationUnitTree unit, int position, String message) {
+        JavaFileObject previous = log.useSource(unit.getSourceFile());
+        try {
+            log.error(position, new JCDiagnostic.Error("compiler", "proc.messager", message));
+        } finally {
+            log.useSource(previous);
+        }
+    }
+
+    @Override
+    public List<Problem> swap(TreePath topLevelClass, List<Replacement> replacements, Collection<TypeElement> imports) {
+        JCCompilationUnit unit = (JCCompilationUnit) topLevelClass.getCompilationUnit();
+        List<Problem> problems = new ArrayList<>();
+        JavaFileObject previous = log.useSource(unit.getSourceFile());
+        // Whatever javac warns of this time, it has either said already or owes to generated code.
+        Runnable restore = Diagnostics.divert(log, diagnostic -> {
+            if (diagnostic.getType() == JCDiagnostic.DiagnosticType.ERROR) {
+                problems.add(Diagnostics.problem(unit, diagnostic));
+            }
+            return true;
+        });
+        try {
+            new BodySwap(context, topLevelClass, problems::isEmpty).run(replacements, imports);
+        } finally {
+            restore.run();
+            log.useSource(previous);
+        }
+        return problems;
+    }
+
+    @Override
+    public Runnable divertErrors(CompilationUnitTree tree, Consumer<Problem> receiver) {
+        JCCompilationUnit unit = (JCCompilationUnit) tree;
+        return Diagnostics.divert(log, diagnostic -> {
+            boolean isOurs = unit.getSourceFile().equals(diagnostic.getSource())
+                    && unit.lineMap instanceof GeneratedLines lines
+                    && lines.isGenerated(diagnostic.getPosition());
+            if (isOurs && diagnostic.getType() == JCDiagnostic.DiagnosticType.ERROR) {
+                receiver.accept(Diagnostics.problem(unit, diagnostic));
+            }
+            return isOurs;
+        });
+    }
+}

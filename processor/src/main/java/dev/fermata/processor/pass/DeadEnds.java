@@ -1,0 +1,37 @@
+package dev.fermata.processor.pass;
+
+import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Frame;
+import dev.fermata.processor.ir.Reachability;
+import dev.fermata.processor.ir.Stmt;
+import dev.fermata.processor.ir.Stmt.Block;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Makes javac agree about what is reachable. Java lets a loop's update follow a body that never ends normally, but not
+ * once it has moved into that body; and guards hide from javac that the step's end is never reached.
+ */
+final class DeadEnds {
+    private final Frame frame;
+
+    DeadEnds(Frame frame) {
+        this.frame = frame;
+    }
+
+    Block run(Block step) {
+        Block mended = mend(step);
+        return Reachability.completes(mended) ? mended.then(Stmt.raise(frame.call("unreachable"))) : mended;
+    }
+
+    private Block mend(Block block) {
+        int last = Reachability.lastStatement(block);
+        List<Stmt> out = new ArrayList<>();
+        for (Stmt original : block.statements()) {
+            Stmt statement = original.map(this::mend, code -> code);
+            boolean hidesNext = out.size() < last && !Reachability.completes(statement);
+            out.add(hidesNext ? new Stmt.If(Code.of("true"), statement) : statement);
+        }
+        return Block.of(out);
+    }
+}

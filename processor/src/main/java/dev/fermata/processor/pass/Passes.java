@@ -1,0 +1,21 @@
+package dev.fermata.processor.pass;
+
+import dev.fermata.processor.ir.Frame;
+import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.Stmt.Block;
+
+/** The passes, in order. */
+public final class Passes {
+    private Passes() {}
+
+    /** Turns a body whose awaits are statements into a state machine. */
+    public static Machine run(Frame frame, Block body) {
+        Block step = new FinallyMover(frame).run(body);
+        Saves saves = new Saves(frame, new Liveness(step));
+        step = new Reentry(frame, saves).run(step);
+        step = new DeadEnds(frame).run(step);
+        step = saves.addSharedExit(step);
+        step = new CaptureCopies(step).run();
+        return new Machine(frame, saves.fields(), step);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.fermata.processor.render;
+
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import dev.fermata.processor.ir.Frame;
+import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.Marks;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/**
+ * Prints a state machine: a small class for its saved variables, and its step as a lambda. A lambda is compiled into
+ * the user's own class, so {@code this}, {@code super}, private members and breakpoints all work as before.
+ */
+final class MachinePrinter {
+    private final Renderer renderer;
+    private final Machine machine;
+    private final Frame frame;
+    private final String here;
+    private final CodeBlock.Builder out = CodeBlock.builder();
+
+    MachinePrinter(Renderer renderer, Machine machine) {
+        this.renderer = renderer;
+        this.machine = machine;
+        this.frame = machine.frame();
+        this.here = Marks.line(frame.declarationLine());
+    }
+
+    /** A method's new body, or the expression that replaces an async block. */
+    CodeBlock print() {
+        Frame.Types types = frame.types();
+        TypeName parent = ParameterizedTypeName.get(
+                types.stateMachine(), Objects.requireNonNull(types.result().name()));
+        if (frame.className() == null) {
+            out.add("$L$T.$L(new $T() {\n", here, types.stateMachine(), frame.factory(), parent);
+            members();
+            out.add("}");
+            step();
+            return out.build();
+        }
+        out.add("$L{\n$>final class $L extends $T {\n", here, frame.className(), parent);
+        members();
+        out.add("}\nreturn $T.$L(new $L()", types.stateMachine(), frame.factory(), frame.className());
+        step();
+        return out.add(";\n$<}").build();
+    }
+
+    private void members() {
+        out.indent();
+        machine.fields().forEach((name, type) -> out.add("$T $L;\n", type, name));
+        TypeName override = frame.types().library().name(Override.class);
+        List<String> references = machine.fields().entrySet().stream()
+                .filter(field -> !field.getValue().isPrimitive())
+                .map(Map.Entry::getKey)
+                .toList();
+        if (!references.isEmpty()) {
+            String clearing = references.stream().map(name -> name + " = null;").collect(Collectors.joining(" "));
+            out.add("@$T protected void release() { $L }\n", override, clearing);
+        }
+        out.add(
+                "@$T protected $T position() { return at($S, $S, $L); }\n",
+                override,
+                frame.types().library().name(StackTraceElement.class),
+                frame.method(),
+                frame.file().replaceAll("\\R", " "),
+                frame.lines().stream().map(String::valueOf).collect(Collectors.joining(", ")));
+        out.unindent();
+    }
+
+    private void step() {
+        out.add(", $L -> {\n", frame.variable());
+        new StatementPrinter(renderer, out).indented(machine.step(), frame.declarationLine());
+        out.add("$L})", here);
+    }
+}

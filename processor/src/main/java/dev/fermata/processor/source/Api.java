@@ -1,0 +1,52 @@
+package dev.fermata.processor.source;
+
+import com.sun.source.tree.MethodTree;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
+
+/** The runtime's types, known by name so that the processor doesn't depend on it. */
+public final class Api {
+    public static final String ASYNC = "dev.fermata.annotations.Async";
+    public static final String ASYNCIO = "dev.fermata.Asyncio";
+    public static final String BLOCK = "dev.fermata.Block";
+    public static final String CANCELLED_ERROR = "dev.fermata.CancelledError";
+    public static final String COROUTINE = "dev.fermata.Coroutine";
+    public static final String STATE_MACHINE = "dev.fermata.internal.StateMachine";
+
+    private Api() {}
+
+    public static boolean isNamed(@Nullable Element element, String qualifiedName) {
+        return element instanceof TypeElement type && type.getQualifiedName().contentEquals(qualifiedName);
+    }
+
+    /** Whether the type is this very class, with any type arguments. */
+    public static boolean is(TypeMirror type, String qualifiedName) {
+        return type.getKind() == TypeKind.DECLARED && isNamed(((DeclaredType) type).asElement(), qualifiedName);
+    }
+
+    /** The type itself or the supertype of it that is this class; null if there is none. */
+    public static @Nullable DeclaredType asSuper(SourceFile file, TypeMirror type, String qualifiedName) {
+        if (is(type, qualifiedName)) {
+            return (DeclaredType) type;
+        }
+        if (type.getKind().isPrimitive() || type.getKind() == TypeKind.VOID || type.getKind() == TypeKind.NULL) {
+            return null;
+        }
+        for (TypeMirror parent : file.types().directSupertypes(type)) {
+            DeclaredType found = asSuper(file, parent, qualifiedName);
+            if (found != null) {
+                return found;
+            }
+        }
+        return null;
+    }
+
+    public static boolean isAsync(SourceFile file, MethodTree method) {
+        return method.getModifiers().getAnnotations().stream()
+                .anyMatch(annotation -> isNamed(file.element(annotation.getAnnotationType()), ASYNC));
+    }
+}

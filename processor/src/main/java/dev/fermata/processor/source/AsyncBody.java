@@ -1,0 +1,59 @@
+package dev.fermata.processor.source;
+
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.TreePath;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Async code.
+ *
+ * @param path leads to the {@code @Async} method or to the call of {@code async}
+ * @param code the body of the method or the lambda
+ * @param gives the type of what the method or the call gives
+ */
+public record AsyncBody(Kind kind, TreePath path, Tree code, TypeMirror gives) {
+    /** What the body becomes, and so what its {@code return} statements mean. */
+    public enum Kind {
+        COROUTINE,
+        VALUE_BLOCK,
+        VOID_BLOCK;
+
+        public boolean isBlock() {
+            return this == VALUE_BLOCK || this == VOID_BLOCK;
+        }
+
+        /** The kind of an {@code @Async} method with this return type; null if it can't have it. */
+        public static @Nullable Kind returning(TypeMirror type) {
+            return Api.is(type, Api.COROUTINE) ? COROUTINE : null;
+        }
+    }
+
+    /** The async code that the method or call declares, if any. */
+    public static @Nullable AsyncBody at(SourceFile file, TreePath path) {
+        Tree tree = path.getLeaf();
+        if (tree instanceof MethodTree method && method.getBody() != null && Api.isAsync(file, method)) {
+            TypeMirror returned = ((ExecutableElement) file.symbol(method)).getReturnType();
+            Kind kind = Kind.returning(returned);
+            return kind == null ? null : new AsyncBody(kind, path, method.getBody(), returned);
+        }
+        if (tree instanceof MethodInvocationTree call
+                && Intrinsic.of(file, call) == Intrinsic.ASYNC
+                && Syntax.skipParentheses(call.getArguments().get(0)) instanceof LambdaExpressionTree lambda) {
+            ExecutableType overload = (ExecutableType) file.type(call.getMethodSelect());
+            Kind kind = Api.is(overload.getParameterTypes().get(0), Api.BLOCK) ? Kind.VOID_BLOCK : Kind.VALUE_BLOCK;
+            return new AsyncBody(kind, path, lambda.getBody(), overload.getReturnType());
+        }
+        return null;
+    }
+
+    /** The tree whose text the state machine takes the place of. */
+    public Tree replaced() {
+        return kind.isBlock() ? path.getLeaf() : code;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.fermata.processor.source;
+
+import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.Tree;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Collectors;
+import javax.lang.model.element.Element;
+
+/** The library methods that mean something to the processor. */
+public enum Intrinsic {
+    AWAIT(Api.ASYNCIO, "await"),
+    ASYNC(Api.ASYNCIO, "async"),
+    RESULT(Api.ASYNCIO, "result"),
+    DONE(Api.ASYNCIO, "done"),
+    NONE("", "");
+
+    private static final Map<String, Intrinsic> BY_NAME =
+            Arrays.stream(values()).collect(Collectors.toMap(Intrinsic::methodName, intrinsic -> intrinsic));
+
+    private final String owner;
+    private final String methodName;
+
+    Intrinsic(String owner, String methodName) {
+        this.owner = owner;
+        this.methodName = methodName;
+    }
+
+    public String methodName() {
+        return methodName;
+    }
+
+    /** Whether a call only works once the processor has rewritten it. */
+    public boolean needsRewriting() {
+        return this == AWAIT || this == ASYNC;
+    }
+
+    /** What the call or method reference resolves to, however it is spelled. */
+    public static Intrinsic of(SourceFile file, Tree tree) {
+        Tree name = tree instanceof MethodInvocationTree call ? call.getMethodSelect() : tree;
+        if (!(tree instanceof MethodInvocationTree || tree instanceof MemberReferenceTree)) {
+            return NONE;
+        }
+        Intrinsic candidate = BY_NAME.getOrDefault(Syntax.lastName(name), NONE);
+        Element method = candidate == NONE ? null : file.element(tree);
+        return method != null && Api.isNamed(method.getEnclosingElement(), candidate.owner) ? candidate : NONE;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.fermata.processor.source;
+
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.ParameterizedTypeTree;
+import com.sun.source.tree.Tree;
+import java.util.List;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.WildcardType;
+import org.jspecify.annotations.Nullable;
+
+/** Questions about how Java types an expression. */
+public final class Typing {
+    private static final List<String> BOXES = List.of(
+            "java.lang.Integer",
+            "java.lang.Long",
+            "java.lang.Boolean",
+            "java.lang.Double",
+            "java.lang.Character",
+            "java.lang.Float",
+            "java.lang.Short",
+            "java.lang.Byte");
+
+    private Typing() {}
+
+    /** Whether the expression's type may depend on where it stands. Errs towards yes. */
+    public static boolean isPoly(SourceFile file, ExpressionTree expression) {
+        ExpressionTree tree = Syntax.skipParentheses(expression);
+        if (tree instanceof MethodInvocationTree call) {
+            return call.getTypeArguments().isEmpty()
+                    && file.element(call) instanceof ExecutableElement method
+                    && !method.getTypeParameters().isEmpty();
+        } else if (tree instanceof NewClassTree creation) {
+            return creation.getIdentifier() instanceof ParameterizedTypeTree type
+                    && type.getTypeArguments().isEmpty();
+        }
+        return switch (tree.getKind()) {
+            case LAMBDA_EXPRESSION, MEMBER_REFERENCE, CONDITIONAL_EXPRESSION, SWITCH_EXPRESSION -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether what stands before a dot or {@code ::} is evaluated, unlike a type, a package or {@code super}. */
+    public static boolean isValue(SourceFile file, Tree qualifier) {
+        if (qualifier instanceof IdentifierTree || qualifier instanceof MemberSelectTree) {
+            return file.element(qualifier) instanceof VariableElement
+                    && !Syntax.lastName(qualifier).equals("super");
+        }
+        return switch (qualifier.getKind()) {
+            case PARAMETERIZED_TYPE, ARRAY_TYPE, PRIMITIVE_TYPE, ANNOTATED_TYPE -> false;
+            default -> true;
+        };
+    }
+
+    /** The primitive type that a value of this reference type unboxes to, if any. */
+    public static @Nullable TypeMirror unboxed(SourceFile file, TypeMirror type) {
+        TypeMirror erased = file.types().erasure(type);
+        return BOXES.stream().anyMatch(box -> Api.is(erased, box))
+                ? file.types().unboxedType(erased)
+                : null;
+    }
+
+    public static boolean isString(TypeMirror type) {
+        return Api.is(type, "java.lang.String");
+    }
+
+    /** The most that is known about the only type argument of a generic type; null if that is just Object. */
+    public static @Nullable TypeMirror argumentBound(@Nullable TypeMirror type) {
+        if (type == null || type.getKind() != TypeKind.DECLARED) {
+            return null;
+        }
+        List<? extends TypeMirror> arguments = ((DeclaredType) type).getTypeArguments();
+        if (arguments.isEmpty()) {
+            return null;
+        }
+        return arguments.get(0) instanceof WildcardType wildcard ? wildcard.getExtendsBound() : arguments.get(0);
+    }
+}

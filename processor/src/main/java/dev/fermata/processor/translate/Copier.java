@@ -1,0 +1,218 @@
+package dev.fermata.processor.translate;
+
+import com.sun.source.tree.BindingPatternTree;
+import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.InstanceOfTree;
+import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.TryTree;
+import com.sun.source.util.TreePath;
+import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.Part;
+import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.Cases;
+import dev.fermata.processor.source.SourceFile;
+import dev.fermata.processor.source.Syntax;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Copies code that has no await as the user wrote it, noting the places that the passes may have to change. */
+final class Copier {
+    private final Translation t;
+    private final SourceFile file;
+    private final Map<Tree, Code> replaced;
+    private final List<Edit> edits = new ArrayList<>();
+    private final Set<Part.Site> sites = new LinkedHashSet<>();
+
+    private record Edit(int from, int to, Code code) {}
+
+    /**
+     * Where the scan is.
+     *
+     * @param site the start of the innermost statement that another could be put in front of
+     * @param isOwn false inside a lambda or a class, whose jumps and variables are not the body's
+     */
+    private record Place(Part.@Nullable Site site, boolean isOwn, boolean isTrapped) {}
+
+    Copier(Translation translation) {
+        this(translation, new HashMap<>());
+    }
+
+    /** Puts the given code in place of some of the trees inside. */
+    Copier(Translation translation, Map<Tree, Code> replaced) {
+        this.t = translation;
+        this.file = translation.file;
+        this.replaced = replaced;
+    }
+
+    Code copy(Tree tree) {
+        scan(t.pathTo(tree), new Place(null, true, false));
+        Effects effects = new Effects(t, tree, replaced::containsKey);
+        List<Part> parts = new ArrayList<>();
+        effects.read().forEach(local -> parts.add(Part.Effect.read(local)));
+        int origin = file.start(tree);
+        int at = origin;
+        List<Edit> all = Stream.concat(
+                        sites.stream().map(site -> new Edit(site.position(), site.position(), Code.of(site))),
+                        edits.stream())
+                .sorted(Comparator.comparingInt(Edit::from))
+                .toList();
+        parts.add(new Part.Text(Texts.marked(file, at, at, origin)));
+        for (Edit edit : all) {
+            // Declarators share their type, so the scan can meet a tree twice.
+            if (edit.from >= at) {
+                addText(parts, at, edit.from, origin);
+                parts.addAll(edit.code.parts());
+                at = edit.to;
+            }
+        }
+        addText(parts, at, file.end(tree), origin);
+        effects.overwritten().forEach(local -> parts.add(Part.Effect.overwritten(local)));
+        return new Code(parts);
+    }
+
+    private void addText(List<Part> parts, int from, int to, int origin) {
+        if (from < to) {
+            parts.add(new Part.Text(Texts.marked(file, from, to, origin)));
+        }
+    }
+
+    private void scan(TreePath path, Place place) {
+        Tree tree = path.getLeaf();
+        Code replacement = replaced.get(tree);
+        if (replacement != null) {
+            replace(tree, replacement);
+        } else if (place.isOwn && t.jumps.leavesText(tree)) {
+            replace(tree, Code.of(new Part.Jump(t.out.block(() -> t.jumps.translate(tree)), place.isTrapped)));
+        } else if (!place.isOwn || !capture(path, place)) {
+            scanInside(path, place);
+        }
+    }
+
+    /** Brackets a tree that needs the body's variables to be effectively final. */
+    private boolean capture(TreePath path, Place place) {
+        Tree tree = path.getLeaf();
+        Set<Local> captured = new LinkedHashSet<>();
+        capturingParts(path).forEach(part -> captured.addAll(t.locals.namedIn(part)));
+        if (captured.isEmpty()) {
+            return false;
+        }
+        captured.forEach(Local::markCaptured);
+        if (place.site != null) {
+            sites.add(place.site);
+        }
+        boolean isExpression = tree instanceof ExpressionTree;
+        insert(file.start(tree), new Part.Open(List.copyOf(captured), place.site, isExpression, Map.of()));
+        scanInside(path, place);
+        insert(file.end(tree), new Part.Close());
+        return true;
+    }
+
+    private List<? extends Tree> capturingParts(TreePath path) {
+        Tree tree = path.getLeaf();
+        if (tree instanceof NewClassTree creation) {
+            return Stream.ofNullable(creation.getClassBody()).toList();
+        } else if (tree instanceof TryTree attempt) {
+            return attempt.getResources().stream()
+                    .filter(resource -> resource.getKind() == Tree.Kind.IDENTIFIER)
+                    .toList();
+        }
+        return switch (tree.getKind()) {
+            case SWITCH, SWITCH_EXPRESSION ->
+                Syntax.children(tree).stream()
+                        .flatMap(part -> Stream.ofNullable(part instanceof CaseTree arm ? Cases.guard(arm) : null))
+                        .toList();
+            case METHOD_INVOCATION -> AsyncBody.at(file, path) == null ? List.of() : List.of(tree);
+            default -> Syntax.isOwnBody(tree) ? List.of(tree) : List.of();
+        };
+    }
+
+    private void scanInside(TreePath path, Place place) {
+        Tree tree = path.getLeaf();
+        AsyncBody nested = AsyncBody.at(file, path);
+        if (nested != null) {
+            List<Part> mentions =
+                    t.locals.namedIn(tree).stream().map(Part.Effect::mention).toList();
+            replace(
+                    nested.replaced(),
+                    Code.of(new Part.Nested(t.member.lower(nested))).then(mentions));
+            return;
+        }
+        leaf(tree);
+        Code bindings = place.isOwn && tree instanceof InstanceOfTree test ? widenBindings(path, test) : null;
+        if (bindings != null) {
+            insert(file.start(tree), "(");
+        }
+        for (Tree child : Syntax.children(tree)) {
+            scan(new TreePath(path, child), inside(tree, child, place));
+        }
+        if (bindings != null) {
+            insert(file.end(tree), bindings, ")");
+        }
+        ExpressionTree target = Syntax.assigned(tree);
+        Local assigned = target == null ? null : t.locals.namedBy(target);
+        if (assigned != null) {
+            insert(file.end(tree), Part.Effect.assignment(assigned));
+        }
+    }
+
+    private Place inside(Tree parent, Tree child, Place place) {
+        boolean isOwn = place.isOwn
+                && !Syntax.isOwnBody(parent)
+                && !(parent instanceof NewClassTree && child instanceof ClassTree);
+        boolean inList =
+                parent.getKind() == Tree.Kind.BLOCK || (parent instanceof CaseTree arm && !Cases.hasArrow(arm));
+        boolean traps = parent instanceof TryTree attempt
+                && attempt.getFinallyBlock() != null
+                && !child.equals(attempt.getFinallyBlock())
+                && !t.flow.completes(attempt.getFinallyBlock());
+        return new Place(
+                isOwn && inList && child instanceof StatementTree ? new Part.Site(file.start(child)) : place.site,
+                isOwn,
+                place.isTrapped || traps);
+    }
+
+    private void leaf(Tree tree) {
+        Local local = t.locals.namedBy(tree);
+        if (local != null && file.isWritten(tree)) {
+            replace(tree, Code.of(new Part.Name(local)));
+        } else if (tree.getKind() == Tree.Kind.STRING_LITERAL
+                && file.isWritten(tree)
+                && file.line(tree) != file.line(file.end(tree))) {
+            replace(tree, Code.of(Texts.unmoved(file, file.start(tree), file.end(tree))));
+        }
+    }
+
+    /** Turns {@code o instanceof A a} into {@code (o instanceof A aMatch && machine.bound(a = aMatch))}. */
+    private @Nullable Code widenBindings(TreePath path, InstanceOfTree test) {
+        Code assignments = null;
+        for (BindingPatternTree pattern : Bindings.in(test.getPattern())) {
+            if (t.locals.mustWiden(pattern, path)) {
+                Bindings.Widened binding = Bindings.widen(t, pattern);
+                replaced.put(pattern, binding.pattern());
+                Code assignment = Code.of(" && ", t.call("bound", binding.assignment()));
+                assignments = assignments == null ? assignment : Code.of(assignments, assignment);
+            }
+        }
+        return assignments;
+    }
+
+    private void replace(Tree tree, Code code) {
+        edits.add(new Edit(file.start(tree), file.end(tree), code));
+    }
+
+    private void insert(int position, Object... pieces) {
+        edits.add(new Edit(position, position, Code.of(pieces)));
+    }
+}

@@ -1,0 +1,128 @@
+package dev.fermata.processor.translate;
+
+import com.sun.source.tree.ConditionalExpressionTree;
+import com.sun.source.tree.ContinueTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.LabeledStatementTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.ReturnTree;
+import com.sun.source.tree.SwitchExpressionTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.YieldTree;
+import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Stmt;
+import dev.fermata.processor.ir.Target;
+import dev.fermata.processor.ir.VarType;
+import dev.fermata.processor.source.Suspensions;
+import dev.fermata.processor.source.Syntax;
+import dev.fermata.processor.source.Typing;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeMirror;
+
+/** Translates {@code break}, {@code continue}, {@code yield} and the forms of {@code return}. */
+final class Jumps {
+    private final Translation t;
+    private final Map<Tree, Target> breaks = new HashMap<>();
+    private final Map<Tree, Target> continues = new HashMap<>();
+    private final Map<Tree, Consumer<ExpressionTree>> yields = new HashMap<>();
+
+    Jumps(Translation translation) {
+        this.t = translation;
+    }
+
+    Target label(LabeledStatementTree tree) {
+        return breaksTo(tree, Target.user(tree.getLabel().toString()));
+    }
+
+    Target breaksTo(Tree tree, Target target) {
+        breaks.put(tree, target);
+        return target;
+    }
+
+    /** A {@code continue} of the loop continues the target or, if that is a labelled block, leaves it. */
+    void continuesTo(Tree loop, Target target) {
+        continues.put(loop, target);
+    }
+
+    void yieldsTo(Tree choice, Consumer<ExpressionTree> receiver) {
+        yields.put(choice, receiver);
+    }
+
+    /** Whether the tree is a jump to something that is not copied as text along with it. */
+    boolean leavesText(Tree tree) {
+        return switch (tree.getKind()) {
+            case RETURN -> true;
+            case BREAK, CONTINUE -> breaks.containsKey(t.flow.target(tree));
+            case YIELD -> yields.containsKey(t.flow.target(tree));
+            default -> false;
+        };
+    }
+
+    void translate(Tree jump) {
+        int line = t.file.line(jump);
+        Tree target = t.flow.target(jump);
+        if (jump instanceof ReturnTree exit) {
+            if (exit.getExpression() == null) {
+                t.out.add(new Stmt.Return(null, line));
+            } else {
+                giveBack(exit.getExpression(), line);
+            }
+        } else if (jump instanceof YieldTree exit) {
+            Objects.requireNonNull(yields.get(target)).accept(exit.getValue());
+        } else if (jump instanceof ContinueTree next) {
+            Target loop = Objects.requireNonNull(continues.get(target));
+            String label = Objects.toString(next.getLabel(), "");
+            t.out.add(loop.isLabelled() ? new Stmt.Break(loop, line) : new Stmt.Continue(loop, label, line));
+        } else {
+            t.out.add(new Stmt.Break(Objects.requireNonNull(breaks.get(target)), line));
+        }
+    }
+
+    void giveBack(ExpressionTree returned, int line) {
+        if (t.body.kind().isBlock()) {
+            t.out.add(new Stmt.Return(t.expressions.lower(returned), line));
+            return;
+        }
+        ExpressionTree tree = Syntax.skipParentheses(returned);
+        if (tree instanceof ConditionalExpressionTree choice) {
+            Code condition = t.expressions.condition(choice.getCondition());
+            t.out.add(new Stmt.If(condition, branch(choice.getTrueExpression()), branch(choice.getFalseExpression())));
+        } else if (!Suspensions.isFinished(t.file, t.body.kind(), tree)) {
+            t.out.add(new Stmt.Return(t.awaits.returned(tree), line));
+        } else if (tree instanceof SwitchExpressionTree choice) {
+            t.switches.returning(choice);
+        } else {
+            finish((MethodInvocationTree) tree, line);
+        }
+    }
+
+    private Stmt.Block branch(ExpressionTree returned) {
+        return t.out.block(() -> giveBack(returned, t.file.line(returned)));
+    }
+
+    /** {@code result(x)} or {@code done()}. */
+    private void finish(MethodInvocationTree call, int line) {
+        t.operands.evaluateQualifier(call);
+        if (call.getArguments().isEmpty()) {
+            t.out.add(new Stmt.Return(null, line));
+            return;
+        }
+        ExpressionTree argument = call.getArguments().get(0);
+        Code value = t.expressions.lower(argument);
+        TypeMirror parameter = ((ExecutableType) t.file.type(call.getMethodSelect()))
+                .getParameterTypes()
+                .get(0);
+        // Under a wildcard in the return type, the argument may have had a narrower target than the step has.
+        if (Typing.isPoly(t.file, argument) && !t.file.types().isSameType(parameter, t.resultType)) {
+            VarType narrower = t.spelling.exact(parameter, t.file.start(call));
+            if (narrower != null) {
+                value = Code.of(t.locals.hold("result", narrower, value));
+            }
+        }
+        t.out.add(new Stmt.Return(value, line));
+    }
+}

@@ -1,0 +1,80 @@
+package dev.fermata.processor.translate;
+
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.LabeledStatementTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
+import dev.fermata.processor.ir.Frame;
+import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.Names;
+import dev.fermata.processor.ir.Stmt;
+import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.SourceFile;
+import dev.fermata.processor.source.Syntax;
+import dev.fermata.processor.types.Imports;
+import dev.fermata.processor.types.TypeScope;
+import dev.fermata.processor.types.TypeSpeller;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import javax.lang.model.element.Element;
+
+/** A method, field or initialiser with async code in it. Its bodies, which may nest, share names and variables. */
+public final class Member {
+    final SourceFile file;
+    final Names names;
+    final Map<Element, Local> locals = new HashMap<>();
+    private final TypeScope scope;
+    private final Imports imports;
+    private final BiFunction<Frame, Stmt.Block, Machine> passes;
+
+    public Member(
+            SourceFile file,
+            Tree tree,
+            TypeScope scope,
+            Imports imports,
+            BiFunction<Frame, Stmt.Block, Machine> passes) {
+        this.file = file;
+        this.names = new Names(namesIn(tree));
+        this.scope = scope;
+        this.imports = imports;
+        this.passes = passes;
+    }
+
+    /** Turns one of the member's bodies, and those inside it, into state machines. */
+    public Machine lower(AsyncBody body) {
+        Translation translation = new Translation(this, body);
+        Stmt.Block statements = translation.translateBody();
+        return passes.apply(translation.frame(), statements);
+    }
+
+    TypeSpeller spellerAt(int position) {
+        return new TypeSpeller(scope, imports, position);
+    }
+
+    /** The names that a new variable, class or label could hide or be hidden by. Methods have names of their own. */
+    private static Set<String> namesIn(Tree member) {
+        Set<String> names = new HashSet<>();
+        Set<Tree> methodNames = new HashSet<>();
+        Syntax.walk(member, tree -> {
+            if (tree instanceof MethodInvocationTree call) {
+                methodNames.add(call.getMethodSelect());
+            } else if (tree instanceof IdentifierTree identifier && !methodNames.contains(tree)) {
+                names.add(identifier.getName().toString());
+            } else if (tree instanceof VariableTree variable) {
+                names.add(variable.getName().toString());
+            } else if (tree instanceof ClassTree type) {
+                names.add(type.getSimpleName().toString());
+            } else if (tree instanceof LabeledStatementTree labelled) {
+                names.add(labelled.getLabel().toString());
+            }
+            return true;
+        });
+        return names;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.fermata.processor.translate;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.TypeName;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.Tree;
+import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.Part;
+import dev.fermata.processor.ir.VarType;
+import dev.fermata.processor.source.Syntax;
+import dev.fermata.processor.types.Projection;
+import dev.fermata.processor.types.TypeSpeller;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.IntersectionType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses how generated code declares a value of a given type. */
+final class Spelling {
+    private final Translation t;
+
+    Spelling(Translation translation) {
+        this.t = translation;
+    }
+
+    /** This very type, or null if it can't be written at the position. */
+    @Nullable
+    VarType exact(TypeMirror type, int position) {
+        TypeSpeller speller = t.member.spellerAt(position);
+        TypeName name = speller.spell(type);
+        if (name == null) {
+            return null;
+        }
+        TypeName field = t.member.spellerAt(t.file.start(t.body.replaced())).spell(type);
+        List<Local> classes = speller.localClasses().stream()
+                .map(t.member.locals::get)
+                .filter(Objects::nonNull)
+                .toList();
+        return new VarType(name, field == null ? name(Object.class.getName(), position) : field, classes);
+    }
+
+    /** A type as good as the one {@code var} would give, or {@code var} itself. */
+    VarType of(TypeMirror type, int position) {
+        Projection projection = projectionAt(position);
+        TypeMirror projected = projection.upward(type);
+        VarType written = projection.wasLossy() ? null : exact(projected, position);
+        return written != null ? written : new VarType(null, name(Object.class.getName(), position), List.of());
+    }
+
+    /** The nearest supertype that can be written. */
+    VarType nearest(TypeMirror type, int position) {
+        return Objects.requireNonNull(exact(projectionAt(position).upward(type), position));
+    }
+
+    Projection projectionAt(int position) {
+        return new Projection(t.file, t.member.spellerAt(position));
+    }
+
+    ClassName name(String qualifiedName, int position) {
+        TypeElement type = t.file.elements().getTypeElement(qualifiedName);
+        ClassName name = type == null ? null : t.member.spellerAt(position).name(type);
+        return name == null ? ClassName.bestGuess(qualifiedName) : name;
+    }
+
+    /** A null that gives {@code var} this unwritable type, if there is a way to make one from the tree's parts. */
+    @Nullable
+    Code nullOf(TypeMirror unwritable, Tree where) {
+        TypeMirror type = Projection.commonType(unwritable);
+        int position = t.file.start(where);
+        List<Code> witnesses = new ArrayList<>();
+        Syntax.walk(where, tree -> {
+            if (tree instanceof IdentifierTree name
+                    && t.file.element(tree) instanceof VariableElement variable
+                    && !t.variables.isDeclaredIn(variable, position, t.file.end(where))
+                    && t.file.types().isSameType(variable.asType(), type)) {
+                Local local = t.member.locals.get(variable);
+                witnesses.add(Code.of("(false ? ", local == null ? name.getName() : new Part.Name(local), " : null)"));
+            }
+            return witnesses.isEmpty();
+        });
+        if (!witnesses.isEmpty()) {
+            return witnesses.get(0);
+        }
+        return type.getKind() == TypeKind.INTERSECTION ? castNull((IntersectionType) type, position) : null;
+    }
+
+    private @Nullable Code castNull(IntersectionType type, int position) {
+        Code bounds = null;
+        for (TypeMirror bound : type.getBounds()) {
+            if (exact(t.file.types().erasure(bound), position) != null) {
+                Code written = nearest(bound, position).code();
+                bounds = bounds == null ? written : Code.of(bounds, " & ", written);
+            }
+        }
+        return bounds == null ? null : Code.of("(", bounds, ") null");
+    }
+}

@@ -1,0 +1,180 @@
+package dev.fermata.processor.translate;
+
+import com.sun.source.tree.AssertTree;
+import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.EnhancedForLoopTree;
+import com.sun.source.tree.ExpressionStatementTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.IfTree;
+import com.sun.source.tree.LabeledStatementTree;
+import com.sun.source.tree.ParenthesizedTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.SwitchTree;
+import com.sun.source.tree.SynchronizedTree;
+import com.sun.source.tree.ThrowTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.TryTree;
+import com.sun.source.tree.VariableTree;
+import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.Part;
+import dev.fermata.processor.ir.Stmt;
+import dev.fermata.processor.ir.Target;
+import dev.fermata.processor.ir.VarType;
+import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.Syntax;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Translates blocks and the simple statements, and hands the others on. */
+final class Statements {
+    private final Translation t;
+
+    Statements(Translation translation) {
+        this.t = translation;
+    }
+
+    /** The body of a branch or a loop. */
+    Stmt.Block block(@Nullable StatementTree tree) {
+        return tree == null ? Stmt.Block.EMPTY : t.out.block(() -> contents(tree));
+    }
+
+    /** Adds a block's statements to the current one. */
+    void contents(StatementTree tree) {
+        if (tree instanceof BlockTree block) {
+            list(block.getStatements(), t.file.start(block) + 1, t.file.end(block));
+        } else {
+            list(List.of(tree), t.file.start(tree), t.file.end(tree));
+        }
+    }
+
+    /** Adds the statements that stand between two positions, and the comments around them. */
+    void list(List<? extends StatementTree> statements, int from, int to) {
+        t.locals.inBlock(from, () -> {
+            int at = from;
+            boolean afterStatement = false;
+            for (int i = 0; i < statements.size(); i++) {
+                StatementTree statement = statements.get(i);
+                int start = t.file.start(statement);
+                Texts.comments(t.file, at, start, afterStatement, true).forEach(t.out::add);
+                boolean sharesType =
+                        start < at || (i + 1 < statements.size() && t.file.start(statements.get(i + 1)) == start);
+                t.locals.inStatement(() -> statement(statement, !sharesType));
+                at = Math.max(at, t.file.end(statement));
+                afterStatement = true;
+            }
+            Texts.comments(t.file, at, to, afterStatement, false).forEach(t.out::add);
+        });
+    }
+
+    void lambdaBody(ExpressionTree body) {
+        t.locals.inStatement(() -> {
+            if (t.body.kind() == AsyncBody.Kind.VOID_BLOCK) {
+                effect(body);
+            } else {
+                t.jumps.giveBack(body, t.file.line(body));
+            }
+        });
+    }
+
+    private void statement(StatementTree tree, boolean standsAlone) {
+        if (tree instanceof VariableTree variable) {
+            t.locals.declare(variable, standsAlone);
+        } else if (tree instanceof ClassTree type) {
+            t.locals.define(type);
+        } else if (t.jumps.leavesText(tree)) {
+            t.jumps.translate(tree);
+        } else if (!t.holdsAwait(tree)) {
+            t.out.add(new Stmt.Plain(t.copy(tree), t.flow.completes(tree)));
+        } else if (!awaitsOnlyAtStart(tree)) {
+            withAwaits(tree);
+        }
+    }
+
+    /** Such a statement keeps its text, with the awaits moved in front. */
+    private boolean awaitsOnlyAtStart(StatementTree labelled) {
+        StatementTree tree = Syntax.skipLabels(labelled);
+        ExpressionTree first = switch (tree.getKind()) {
+            case IF -> ((IfTree) tree).getCondition();
+            case SWITCH -> ((SwitchTree) tree).getExpression();
+            case SYNCHRONIZED -> ((SynchronizedTree) tree).getExpression();
+            case THROW -> ((ThrowTree) tree).getExpression();
+            case ENHANCED_FOR_LOOP -> ((EnhancedForLoopTree) tree).getExpression();
+            default -> null;
+        };
+        if (first == null
+                || !t.holdsAwait(first)
+                || Syntax.children(tree).stream().filter(t::holdsAwait).count() > 1) {
+            return false;
+        }
+        ExpressionTree inner = first instanceof ParenthesizedTree parentheses ? parentheses.getExpression() : first;
+        Map<Tree, Code> replaced = new HashMap<>(Map.of(inner, t.expressions.lower(inner)));
+        t.out.add(new Stmt.Plain(new Copier(t, replaced).copy(labelled), t.flow.completes(labelled)));
+        return true;
+    }
+
+    private void withAwaits(StatementTree tree) {
+        switch (Syntax.skipLabels(tree).getKind()) {
+            case WHILE_LOOP, DO_WHILE_LOOP, FOR_LOOP, ENHANCED_FOR_LOOP -> t.loops.translate(tree);
+            default -> {
+                switch (tree.getKind()) {
+                    case BLOCK -> t.out.add(block(tree));
+                    case EXPRESSION_STATEMENT -> effect(((ExpressionStatementTree) tree).getExpression());
+                    case IF -> choice((IfTree) tree);
+                    case LABELED_STATEMENT -> labelled((LabeledStatementTree) tree);
+                    case SWITCH -> t.switches.statement((SwitchTree) tree);
+                    case TRY -> t.tries.translate((TryTree) tree);
+                    case ASSERT -> assertion((AssertTree) tree);
+                    default -> throw new IllegalStateException("no rule for an await in a " + tree.getKind());
+                }
+            }
+        }
+    }
+
+    /** Evaluates an expression whose value isn't used. */
+    void effect(ExpressionTree expression) {
+        if (t.awaits.isAwait(expression)) {
+            t.awaits.forEffect(expression);
+        } else {
+            t.out.add(Stmt.evaluate(t.expressions.lower(expression)));
+        }
+    }
+
+    private void choice(IfTree tree) {
+        Code condition = t.expressions.condition(tree.getCondition());
+        t.out.add(new Stmt.If(condition, block(tree.getThenStatement()), block(tree.getElseStatement())));
+    }
+
+    /** No block of its own, since a pattern's variable can outlive the statement. */
+    private void labelled(LabeledStatementTree tree) {
+        Target target = t.jumps.label(tree);
+        t.out.add(new Stmt.Labelled(target, t.out.block(() -> {
+            if (tree.getStatement() instanceof BlockTree block) {
+                contents(block);
+            } else {
+                statement(tree.getStatement(), true);
+            }
+        })));
+    }
+
+    private void assertion(AssertTree tree) {
+        int line = t.file.line(tree);
+        Local enabled = t.locals.hold("assertsEnabled", VarType.BOOLEAN, Code.at(line, "false"));
+        t.out.add(Stmt.evaluate(Code.at(line, "assert ", Part.Effect.read(enabled), Code.assign(enabled, "true"))));
+        t.out.add(new Stmt.If(
+                Code.of(enabled),
+                t.out.block(() -> {
+                    Code fails = t.expressions.negated(tree.getCondition());
+                    Stmt.Block failure = t.out.block(() -> {
+                        Code detail = tree.getDetail() == null ? Code.of() : t.expressions.lower(tree.getDetail());
+                        t.out.add(Stmt.raise(
+                                Code.at(line, "new ", t.nameOf(AssertionError.class, tree), "(", detail, ")")));
+                    });
+                    t.out.add(new Stmt.If(fails, failure, Stmt.Block.EMPTY));
+                }),
+                Stmt.Block.EMPTY));
+    }
+}

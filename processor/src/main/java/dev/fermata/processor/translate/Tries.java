@@ -1,0 +1,118 @@
+package dev.fermata.processor.translate;
+
+import com.sun.source.tree.CatchTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.TryTree;
+import com.sun.source.tree.VariableTree;
+import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.Part;
+import dev.fermata.processor.ir.Stmt;
+import dev.fermata.processor.ir.VarType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javax.lang.model.element.Element;
+
+/**
+ * Translates {@code try}. Resources become {@code finally} blocks, so that a suspension doesn't close them. A catch
+ * block that awaits moves behind the statement, since a step can't jump back into a handler:
+ *
+ * <pre>{@code
+ * try { a } catch (X e) { b }   =>   X x = null; try { a } catch (X thrown) { x = thrown; } if (x != null) { X e = x; b }
+ * }</pre>
+ */
+final class Tries {
+    private final Translation t;
+
+    Tries(Translation translation) {
+        this.t = translation;
+    }
+
+    void translate(TryTree tree) {
+        Stmt.Block guarded = t.out.block(() -> withCatches(tree));
+        if (tree.getFinallyBlock() == null) {
+            t.out.addScoped(guarded);
+            return;
+        }
+        Stmt.Block finalizer = t.statements.block(tree.getFinallyBlock());
+        if (!tree.getCatches().isEmpty()
+                && guarded.statements().size() == 1
+                && guarded.statements().get(0) instanceof Stmt.Try inner) {
+            t.out.add(new Stmt.Try(inner.body(), inner.catches(), finalizer, null));
+        } else {
+            t.out.add(new Stmt.Try(guarded, List.of(), finalizer, null));
+        }
+    }
+
+    private void withCatches(TryTree tree) {
+        if (tree.getCatches().isEmpty()) {
+            withResources(tree, 0);
+            return;
+        }
+        Stmt.Block body = t.out.block(() -> withResources(tree, 0));
+        List<Stmt.Arm> catches = new ArrayList<>();
+        Map<CatchTree, Local> moved = new LinkedHashMap<>();
+        for (CatchTree handler : tree.getCatches()) {
+            VariableTree parameter = handler.getParameter();
+            if (t.holdsAwait(handler)) {
+                String hint = Hints.forType(parameter.getType(), "caught");
+                Local holder = t.locals.blank(hint, t.file.symbol(parameter).asType(), handler);
+                holder.hasNoValueThrough(t.awaits.count());
+                moved.put(handler, holder);
+                Part thrown = new Part.Name(t.locals.temporary("thrown", VarType.INT));
+                Code label = Code.of(t.copy(parameter.getType()), " ", thrown);
+                catches.add(new Stmt.Arm(label, Stmt.Block.of(Stmt.evaluate(Code.assign(holder, thrown)))));
+            } else {
+                catches.add(new Stmt.Arm(t.copy(parameter), t.statements.block(handler.getBlock())));
+            }
+        }
+        t.out.add(new Stmt.Try(body, catches, null, null));
+        t.out.addAll(handlers(new ArrayList<>(moved.entrySet())));
+    }
+
+    private Stmt.Block handlers(List<Map.Entry<CatchTree, Local>> moved) {
+        if (moved.isEmpty()) {
+            return Stmt.Block.EMPTY;
+        }
+        CatchTree handler = moved.get(0).getKey();
+        Local holder = moved.get(0).getValue();
+        Stmt.Block body = t.out.block(() -> {
+            VariableTree parameter = handler.getParameter();
+            Element variable = t.file.symbol(parameter);
+            if (t.variables.lastUse(variable) >= t.file.end(parameter)) {
+                t.locals.inBlock(
+                        t.file.start(handler),
+                        () -> t.locals.declare(parameter, Code.at(t.file.line(handler), holder)));
+            }
+            t.statements.contents(handler.getBlock());
+        });
+        return Stmt.Block.of(new Stmt.If(Code.of(holder, " != null"), body, handlers(moved.subList(1, moved.size()))));
+    }
+
+    private void withResources(TryTree tree, int first) {
+        if (first == tree.getResources().size()) {
+            t.statements.contents(tree.getBlock());
+            return;
+        }
+        Tree declaration = tree.getResources().get(first);
+        Local resource = open(declaration);
+        Local failure = t.locals.hold("failure", t.spelling.of(t.typeOf(Throwable.class), t.file.start(tree)), null);
+        Stmt.Block body = t.out.block(() -> withResources(tree, first + 1));
+        failure.hasNoValueThrough(t.awaits.count());
+        int line = t.file.line(t.file.end(tree.getBlock()) - 1);
+        Stmt.Block close = Stmt.Block.of(Stmt.evaluate(Code.at(line, t.call("close", resource, ", ", failure))));
+        t.out.add(new Stmt.Try(body, List.of(), close, failure));
+    }
+
+    private Local open(Tree declaration) {
+        if (declaration instanceof VariableTree variable) {
+            List<Local> declared = new ArrayList<>();
+            t.locals.inBlock(t.file.start(variable), () -> declared.add(t.locals.declare(variable, false)));
+            return declared.get(0);
+        }
+        return t.expressions.hold((ExpressionTree) declaration, "resource");
+    }
+}

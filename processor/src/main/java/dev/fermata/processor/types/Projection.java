@@ -1,0 +1,134 @@
+package dev.fermata.processor.types;
+
+import dev.fermata.processor.source.Api;
+import dev.fermata.processor.source.SourceFile;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import javax.lang.model.SourceVersion;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.IntersectionType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.TypeVariable;
+import javax.lang.model.type.WildcardType;
+import javax.lang.model.util.Types;
+
+/** Finds the nearest supertype that can be written, much as {@code var} does (JLS 4.10.5). */
+public final class Projection {
+    private final Types types;
+    private final TypeMirror object;
+    private final TypeSpeller speller;
+    private final Set<Element> visiting = new HashSet<>();
+    private boolean lossy;
+
+    public Projection(SourceFile file, TypeSpeller speller) {
+        this.types = file.types();
+        this.object = file.elements().getTypeElement("java.lang.Object").asType();
+        this.speller = speller;
+    }
+
+    /** Whether more than captures had to go, so that {@code var} would have kept a better type. */
+    public boolean wasLossy() {
+        return lossy;
+    }
+
+    public TypeMirror upward(TypeMirror type) {
+        if (speller.spell(type) != null) {
+            return type;
+        }
+        return switch (type.getKind()) {
+            case ARRAY -> types.getArrayType(upward(((ArrayType) type).getComponentType()));
+            case TYPEVAR -> bound((TypeVariable) type);
+            case UNION -> upward(commonType(type));
+            case INTERSECTION -> nearest(((IntersectionType) type).getBounds());
+            case DECLARED -> declared((DeclaredType) type, this::argument);
+            default -> object;
+        };
+    }
+
+    /** What the alternatives of a multi-catch have in common; any other type as it is. */
+    public static TypeMirror commonType(TypeMirror type) {
+        return type.getKind() == TypeKind.UNION
+                ? ((DeclaredType) type).asElement().asType()
+                : type;
+    }
+
+    /**
+     * The type with each capture replaced by its bound. That is no supertype, but it has the same erasure and keeps
+     * the shape that a generic method may ask for, as in {@code Set<Entry<K, V>>}.
+     */
+    public TypeMirror withBounds(TypeMirror type) {
+        return type.getKind() == TypeKind.DECLARED && speller.spell(type) == null
+                ? declared(
+                        (DeclaredType) type,
+                        inner -> inner instanceof WildcardType ? argument(inner) : withBounds(inner))
+                : upward(type);
+    }
+
+    private TypeMirror bound(TypeVariable variable) {
+        Element element = variable.asElement();
+        if (!visiting.add(element)) {
+            return object;
+        }
+        boolean isCapture = !SourceVersion.isIdentifier(element.getSimpleName());
+        lossy |= !isCapture;
+        TypeMirror bound = upward(variable.getUpperBound());
+        visiting.remove(element);
+        return bound;
+    }
+
+    private TypeMirror nearest(List<? extends TypeMirror> supertypes) {
+        lossy = true;
+        return supertypes.stream()
+                .filter(type -> !isObject(type))
+                .findFirst()
+                .map(this::upward)
+                .orElse(object);
+    }
+
+    private TypeMirror declared(DeclaredType type, UnaryOperator<TypeMirror> project) {
+        TypeElement element = (TypeElement) type.asElement();
+        if (speller.name(element) == null) {
+            return isObject(type) ? type : nearest(types.directSupertypes(type));
+        }
+        TypeMirror[] arguments = type.getTypeArguments().stream().map(project).toArray(TypeMirror[]::new);
+        TypeMirror outer = type.getEnclosingType();
+        if (outer.getKind() != TypeKind.DECLARED) {
+            return types.getDeclaredType(element, arguments);
+        }
+        DeclaredType projected = (DeclaredType) upward(outer);
+        boolean sameClass = projected.asElement().equals(((DeclaredType) outer).asElement());
+        TypeMirror result = types.getDeclaredType(sameClass ? projected : (DeclaredType) outer, element, arguments);
+        return speller.spell(result) != null ? result : nearest(types.directSupertypes(type));
+    }
+
+    private TypeMirror argument(TypeMirror type) {
+        if (speller.spell(type) != null) {
+            return type;
+        }
+        TypeMirror upper = type;
+        TypeMirror lower = type;
+        if (type instanceof WildcardType wildcard) {
+            upper = wildcard.getExtendsBound();
+            lower = wildcard.getSuperBound();
+        }
+        while (lower != null && lower.getKind() == TypeKind.TYPEVAR && speller.spell(lower) == null) {
+            lower = ((TypeVariable) lower).getLowerBound();
+        }
+        if (lower != null && speller.spell(lower) != null) {
+            return types.getWildcardType(null, lower);
+        }
+        lossy |= upper == null && lower != null && lower.getKind() != TypeKind.NULL;
+        TypeMirror bound = upper == null ? object : upward(upper);
+        return types.getWildcardType(isObject(bound) ? null : bound, null);
+    }
+
+    private static boolean isObject(TypeMirror type) {
+        return Api.is(type, "java.lang.Object");
+    }
+}
