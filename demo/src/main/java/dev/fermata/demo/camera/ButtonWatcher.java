@@ -1,0 +1,30 @@
+package dev.fermata.demo.camera;
+
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.createTask;
+
+import dev.fermata.Coroutine;
+import dev.fermata.annotations.Async;
+
+/** Starts a save to the memory card at each press of the button. */
+final class ButtonWatcher {
+    private final Story story;
+
+    ButtonWatcher(Story story) {
+        this.story = story;
+    }
+
+    @Async
+    Coroutine<Void> watchForever() {
+        try {
+            while (true) {
+                await(SimulatedButton.nextPress());
+                story.tell("button", "pressed; saving to the card");
+                // Nobody awaits this task, so its failure goes to the loop's exception handler.
+                createTask(SimulatedCard::write).named("save");
+            }
+        } finally {
+            story.tell("button", "stopped watching");
+        }
+    }
+}

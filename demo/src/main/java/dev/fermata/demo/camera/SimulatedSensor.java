@@ -1,0 +1,21 @@
+package dev.fermata.demo.camera;
+
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.sleep;
+
+import dev.fermata.Coroutine;
+import dev.fermata.annotations.Async;
+
+/** An image sensor that hangs on every third frame. */
+final class SimulatedSensor {
+    private long captures;
+
+    @Async
+    Coroutine<Frame> capture() {
+        Frame frame = new Frame(++captures);
+        boolean hangs = frame.number() % 3 == 0;
+        await(sleep(hangs ? Double.POSITIVE_INFINITY : 0.05));
+        return result(frame);
+    }
+}
