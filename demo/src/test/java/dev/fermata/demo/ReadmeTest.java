@@ -1,0 +1,43 @@
+package dev.fermata.demo;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+/** Keeps the README's method, and its generated form, equal to the real ones. */
+final class ReadmeTest {
+    private static final Path README = Path.of("../README.md");
+    private static final String UPLINK = "dev/fermata/demo/camera/Uplink.java";
+    private static final Pattern JAVA_BLOCK = Pattern.compile("(?s)```java\n(.*?)```");
+    private static final Pattern METHOD =
+            Pattern.compile("(?s) {4}@Async\n[^\n]* sendWithRetry\\(Frame frame\\) \\{\n.*?\n {4}}\n");
+
+    @Test
+    void showsTheMethodAndThenWhatItBecomes() throws IOException {
+        List<String> shown = matches(JAVA_BLOCK, 1, README).stream()
+                .filter(block -> block.contains("sendWithRetry"))
+                .toList();
+
+        assertThat(shown).hasSize(2);
+        assertThat(shown.get(0)).isEqualTo(methodUnder("src/main/java"));
+        assertThat(shown.get(1)).isEqualTo(methodUnder("target/generated-async-sources"));
+    }
+
+    private static String methodUnder(String sourceRoot) throws IOException {
+        List<String> methods = matches(METHOD, 0, Path.of(sourceRoot, UPLINK));
+        assertThat(methods).hasSize(1);
+        return methods.get(0).indent(-4);
+    }
+
+    private static List<String> matches(Pattern pattern, int group, Path file) throws IOException {
+        return pattern.matcher(Files.readString(file))
+                .results()
+                .map(match -> match.group(group))
+                .toList();
+    }
+}
