@@ -26,6 +26,9 @@ final class Children extends Waiter {
     private int running;
     private boolean cancelledFromOutside;
 
+    /** Whether the waiter has gone on. It does so before all have ended only to break a ring of awaits. */
+    private boolean left;
+
     /**
      * Starts to watch the children.
      *
@@ -55,6 +58,9 @@ final class Children extends Waiter {
     }
 
     private void childEnded(Completion child) {
+        if (left) {
+            return;
+        }
         Completions.markDelivered(child);
         Throwable failure = Completions.failure(child);
         if (failure != null && !Completions.isCancelled(child)) {
@@ -111,9 +117,10 @@ final class Children extends Waiter {
 
     /** Hands every failure to the exception handler, and returns the cancellation that is thrown in their place. */
     Throwable reportingFailures(Throwable cancellation) {
+        left = true;
         if (!failed.isEmpty()) {
             Set<Throwable> seen = identitySet();
-            for (Completion child : List.copyOf(failed)) {
+            for (Completion child : failed) {
                 if (seen.add(Completions.failure(child))) {
                     Completions.report(child, "A child of a gather that ended cancelled has failed");
                 }

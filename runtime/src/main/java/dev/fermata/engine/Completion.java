@@ -88,11 +88,6 @@ public abstract class Completion extends Job {
         }
     }
 
-    final void deliverTo(Frame frame) {
-        markDelivered();
-        frame.receive(outcome, status != SUCCEEDED);
-    }
-
     /** Notes that somebody has taken charge of the failure, so it doesn't count as unawaited. */
     void markDelivered() {
         delivered = true;

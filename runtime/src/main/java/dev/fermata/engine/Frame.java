@@ -64,8 +64,8 @@ public abstract class Frame {
     }
 
     /**
-     * Begins to await a coroutine, task or promise. Returns false if its outcome is ready for {@link #takeOutcome},
-     * and true if this frame must set its state and return.
+     * Begins to await a coroutine, task or promise. Returns true if this frame must set its state and return. If the
+     * awaitable has ended, it throws the failure, or returns false with the value ready for {@link #takeOutcome}.
      */
     protected final boolean mustSuspendFor(@Nullable Object awaitable, int calleeDepth) {
         if (awaitable instanceof Frame callee) {
@@ -80,7 +80,7 @@ public abstract class Frame {
         }
         Completion target = Completions.toAwait(requireNonNull(awaitable, "Can't await null"));
         if (target.hasEnded()) {
-            target.deliverTo(this);
+            slot = Completions.resultNow(target);
             return false;
         }
         slot = new Join(target);
@@ -98,10 +98,12 @@ public abstract class Frame {
         // No branch comes before the slot is cleared, so the JIT can drop the store that filled it.
         Object outcome = slot;
         slot = null;
-        state = 0;
-        if (slotIsFailure) {
-            slotIsFailure = false;
-            throw (Throwable) requireNonNull(outcome);
+        if (state != 0) {
+            state = 0;
+            if (slotIsFailure) {
+                slotIsFailure = false;
+                throw (Throwable) requireNonNull(outcome);
+            }
         }
         return outcome;
     }

@@ -23,6 +23,7 @@ final class Join extends Waiter {
 
     @Override
     void deliverTo(Frame frame) {
-        target.deliverTo(frame);
+        target.markDelivered();
+        frame.receive(target.outcome, target.status != Completion.SUCCEEDED);
     }
 }

@@ -69,8 +69,8 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     }
 
     /**
-     * Starts an await. On false, {@link #awaited} has the outcome. On true, the step must save its variables and
-     * return.
+     * Starts an await. On false, {@link #awaited} has the value; a failure that is known at once is thrown from here.
+     * On true, the step must save its variables and return.
      */
     @SuppressWarnings("NullAway") // An unused machine has its logic.
     public final <V extends @Nullable Object> boolean suspendsOn(Awaitable<V> awaitable, int await) throws Throwable {
