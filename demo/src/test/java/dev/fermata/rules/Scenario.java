@@ -1,0 +1,171 @@
+package dev.fermata.rules;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.sleepMs;
+
+import dev.fermata.Awaitable;
+import dev.fermata.CancelledError;
+import dev.fermata.Coroutine;
+import dev.fermata.ExceptionContext;
+import dev.fermata.Loop;
+import dev.fermata.Task;
+import dev.fermata.annotations.Async;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+
+/** A virtual-time loop, a timestamped log, and the small coroutines that the rule tests are built from. */
+abstract class Scenario {
+    final Loop loop = Loop.withVirtualTime();
+    final IOException failure = new IOException("failure");
+    final List<ExceptionContext> reports = new ArrayList<>();
+    private final List<String> log = new ArrayList<>();
+
+    /** Reports go to the log too, so a test that checks the log also checks that none came unexpected. */
+    @BeforeEach
+    final void logReports() {
+        loop.setExceptionHandler((reporter, context) -> {
+            reports.add(context);
+            log("reported " + describe(context.exception().orElseThrow()));
+        });
+    }
+
+    /** Logs the text after the time in milliseconds. */
+    final void log(Object text) {
+        log.add(loop.time().toMillis() + " " + text);
+    }
+
+    final void assertLog(String... lines) {
+        assertThat(log).containsExactlyElementsIn(lines).inOrder();
+    }
+
+    static String describe(Throwable thrown) {
+        boolean byMessage = thrown instanceof IOException;
+        return byMessage ? thrown.getMessage() : thrown.getClass().getSimpleName();
+    }
+
+    /** Awaits, logs the value or what was thrown, and ends normally. */
+    @Async
+    @SuppressWarnings("swallowed-cancellation")
+    final Coroutine<Void> logOutcome(Awaitable<?> awaitable) {
+        try {
+            Object value = await(awaitable);
+            log("got " + value);
+        } catch (Throwable thrown) {
+            log("threw " + describe(thrown));
+        }
+        return done();
+    }
+
+    /** Runs the subject as a task, cancels it at each of the given times, and logs its outcome. */
+    final void runCancelling(Coroutine<?> subject, long... cancelTimes) {
+        loop.run(async(() -> {
+            Task<?> task = createTask(subject);
+            for (long time : cancelTimes) {
+                createTask(after(time, task::cancel));
+            }
+            await(logOutcome(task));
+        }));
+    }
+
+    @Async
+    static Coroutine<Void> after(long ms, Runnable action) {
+        await(sleepMs(ms));
+        action.run();
+        return done();
+    }
+
+    @Async
+    static <T> Coroutine<T> valueAfter(long ms, T value) {
+        await(sleepMs(ms));
+        return result(value);
+    }
+
+    @Async
+    static Coroutine<String> failAfter(long ms, Throwable thrown) {
+        await(sleepMs(ms));
+        throw Scenario.<RuntimeException>unchecked(thrown);
+    }
+
+    @Async
+    static Coroutine<String> failAtOnce(Throwable thrown) {
+        throw Scenario.<RuntimeException>unchecked(thrown);
+    }
+
+    @Async
+    static <T> Coroutine<T> awaiting(Awaitable<T> awaitable) {
+        return result(await(awaitable));
+    }
+
+    /** Logs its name when it starts, and never suspends. */
+    @Async
+    final Coroutine<String> announce(String name) {
+        log(name);
+        return result(name);
+    }
+
+    /** Waits for an hour. When cancelled, it takes a while to clean up. */
+    @Async
+    final Coroutine<String> tidy(String name, long cleanupMs) {
+        try {
+            await(sleep(3600));
+            return result(name);
+        } finally {
+            await(sleepMs(cleanupMs));
+            log(name + " cleaned up");
+        }
+    }
+
+    /** Waits for an hour. When cancelled, it carries on for a while and then gives a value. */
+    @Async
+    @SuppressWarnings("swallowed-cancellation")
+    static Coroutine<String> stubborn(long extraMs) {
+        try {
+            await(sleep(3600));
+        } catch (CancelledError ignored) {
+            await(sleepMs(extraMs));
+        }
+        return result("survived");
+    }
+
+    /** Waits for an hour. When cancelled, its cleanup fails after a while. */
+    @Async
+    @SuppressWarnings("swallowed-cancellation")
+    static Coroutine<String> messy(long cleanupMs, Throwable thrown) {
+        try {
+            await(sleep(3600));
+        } catch (CancelledError ignored) {
+            await(sleepMs(cleanupMs));
+        }
+        return failAtOnce(thrown);
+    }
+
+    /** Waits for an hour inside a resource that fails to close. */
+    @Async
+    @SuppressWarnings("try")
+    final Coroutine<String> holdsBrokenResource() {
+        try (Broken resource = new Broken(failure)) {
+            return valueAfter(3_600_000, "unreached");
+        }
+    }
+
+    private record Broken(Throwable thrown) implements AutoCloseable {
+        @Override
+        public void close() {
+            throw Scenario.<RuntimeException>unchecked(thrown);
+        }
+    }
+
+    /** Throws a checked exception from code that doesn't declare it. */
+    @SuppressWarnings("unchecked")
+    static <X extends Throwable> RuntimeException unchecked(Throwable thrown) throws X {
+        throw (X) thrown;
+    }
+}
