@@ -26,6 +26,7 @@ public final class ClaimingProcessor extends AbstractProcessor {
     }
 
     @Override
+    @SuppressWarnings("DoNotClaimAnnotations") // That is all it is for.
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
         return true;
     }

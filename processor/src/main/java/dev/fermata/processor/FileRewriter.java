@@ -1,5 +1,6 @@
 package dev.fermata.processor;
 
+import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
@@ -116,7 +117,7 @@ final class FileRewriter {
         Tree code = codeOf(path.getLeaf());
         StringBuilder text = new StringBuilder();
         // A static initialiser starts with its keyword.
-        int at = code.getKind() == Tree.Kind.BLOCK ? file.openingBrace(code) : file.start(code);
+        int at = code instanceof BlockTree ? file.openingBrace(code) : file.start(code);
         bodies.sort(Comparator.comparingInt(body -> file.start(body.replaced())));
         for (AsyncBody body : bodies) {
             Tree replaced = body.replaced();

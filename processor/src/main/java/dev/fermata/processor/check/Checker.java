@@ -8,6 +8,7 @@ import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.SynchronizedTree;
 import com.sun.source.tree.Tree;
@@ -21,6 +22,8 @@ import dev.fermata.processor.source.Suspensions;
 import dev.fermata.processor.source.Syntax;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.type.TypeKind;
@@ -89,7 +92,7 @@ public final class Checker {
         @Override
         public @Nullable Void visitLambdaExpression(LambdaExpressionTree tree, Place place) {
             TreePath call = getCurrentPath().getParentPath();
-            while (call.getLeaf().getKind() == Tree.Kind.PARENTHESIZED) {
+            while (call.getLeaf() instanceof ParenthesizedTree) {
                 call = call.getParentPath();
             }
             AsyncBody body = call.getLeaf() instanceof MethodInvocationTree ? found(call, place) : null;
@@ -228,9 +231,10 @@ public final class Checker {
         }
         // `map.put(key, coroutine)` and `list.remove(0)` only hand back what was stored before.
         ExecutableElement method = (ExecutableElement) file.symbol(tree);
+        Element owner = Objects.requireNonNull(method.getEnclosingElement());
         return method.getReturnType().getKind() != TypeKind.TYPEVAR
-                || !(Api.asSuper(file, method.getEnclosingElement().asType(), "java.util.Map") != null
-                        || Api.asSuper(file, method.getEnclosingElement().asType(), "java.util.Collection") != null
-                        || Api.isNamed(method.getEnclosingElement(), "java.util.Objects"));
+                || !(Api.asSuper(file, owner.asType(), "java.util.Map") != null
+                        || Api.asSuper(file, owner.asType(), "java.util.Collection") != null
+                        || Api.isNamed(owner, "java.util.Objects"));
     }
 }

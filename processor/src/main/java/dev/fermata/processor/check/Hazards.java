@@ -2,6 +2,7 @@ package dev.fermata.processor.check;
 
 import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
 import com.sun.source.tree.UnionTypeTree;
@@ -14,6 +15,7 @@ import dev.fermata.processor.source.Syntax;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import javax.lang.model.element.Element;
 import javax.lang.model.type.TypeMirror;
 
@@ -62,7 +64,7 @@ final class Hazards {
         String name = Syntax.lastName(call.getMethodSelect());
         for (Blocker blocker : BLOCKERS) {
             if (blocker.methods.contains(name)) {
-                Element owner = file.symbol(call).getEnclosingElement();
+                Element owner = Objects.requireNonNull(file.symbol(call).getEnclosingElement());
                 if (Api.asSuper(file, owner.asType(), blocker.owner) != null) {
                     report.warn(
                             path,
@@ -112,7 +114,7 @@ final class Hazards {
     }
 
     private static boolean hasThrow(Tree tree) {
-        return tree.getKind() == Tree.Kind.THROW
+        return tree instanceof ThrowTree
                 || (!Syntax.isOwnBody(tree) && Syntax.children(tree).stream().anyMatch(Hazards::hasThrow));
     }
 }

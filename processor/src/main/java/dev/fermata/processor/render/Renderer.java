@@ -88,7 +88,7 @@ public final class Renderer {
 
     /** Spaces before a line's first mark are JavaPoet's; any after it are the user's own. */
     private String reindent(CodeBlock code, String indentation) {
-        String[] lines = code.toString().split("\n");
+        String[] lines = code.toString().split("\n", -1);
         StringBuilder out = new StringBuilder(lines[0]);
         for (int i = 1; i < lines.length; i++) {
             String line = lines[i];

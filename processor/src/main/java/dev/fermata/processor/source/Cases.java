@@ -1,5 +1,6 @@
 package dev.fermata.processor.source;
 
+import com.sun.source.tree.BindingPatternTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.Tree;
@@ -48,7 +49,7 @@ public final class Cases {
         return file.isAlwaysTrue(guard(arm))
                 && labels(arm).stream()
                         .flatMap(label -> Syntax.children(label).stream())
-                        .anyMatch(pattern -> pattern.getKind() == Tree.Kind.BINDING_PATTERN
+                        .anyMatch(pattern -> pattern instanceof BindingPatternTree
                                 && types.isAssignable(
                                         types.erasure(file.type(selector)), types.erasure(file.type(pattern))));
     }

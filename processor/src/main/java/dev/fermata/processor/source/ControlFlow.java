@@ -13,6 +13,7 @@ import com.sun.source.tree.SynchronizedTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
 import com.sun.source.tree.WhileLoopTree;
+import com.sun.source.tree.YieldTree;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -109,7 +110,7 @@ public final class ControlFlow {
             case WHILE_LOOP, DO_WHILE_LOOP, FOR_LOOP, ENHANCED_FOR_LOOP ->
                 jump instanceof BreakTree || jump instanceof ContinueTree;
             case SWITCH -> jump instanceof BreakTree;
-            case SWITCH_EXPRESSION -> jump.getKind() == Tree.Kind.YIELD;
+            case SWITCH_EXPRESSION -> jump instanceof YieldTree;
             default -> false;
         };
     }

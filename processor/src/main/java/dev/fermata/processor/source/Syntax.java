@@ -59,13 +59,13 @@ public final class Syntax {
     public static List<Tree> children(Tree tree) {
         List<Tree> children = new ArrayList<>();
         tree.accept(
-                new TreeScanner<Void, Void>() {
+                new TreeScanner<@Nullable Void, @Nullable Void>() {
                     @Override
-                    public Void scan(@Nullable Tree child, Void unused) {
+                    public @Nullable Void scan(@Nullable Tree child, @Nullable Void unused) {
                         if (child != null) {
                             children.add(child);
                         }
-                        return unused;
+                        return null;
                     }
                 },
                 null);
@@ -74,10 +74,10 @@ public final class Syntax {
 
     /** Visits the tree and, where the visitor returns true, what is inside. */
     public static void walk(Tree tree, Predicate<Tree> visitor) {
-        new TreeScanner<Void, Void>() {
+        new TreeScanner<@Nullable Void, @Nullable Void>() {
             @Override
-            public Void scan(@Nullable Tree next, Void unused) {
-                return next != null && visitor.test(next) ? super.scan(next, unused) : unused;
+            public @Nullable Void scan(@Nullable Tree next, @Nullable Void unused) {
+                return next != null && visitor.test(next) ? super.scan(next, null) : null;
             }
         }.scan(tree, null);
     }

@@ -1,9 +1,11 @@
 package dev.fermata.processor.translate;
 
 import com.sun.source.tree.BindingPatternTree;
+import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.InstanceOfTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.StatementTree;
@@ -125,7 +127,7 @@ final class Copier {
             return Stream.ofNullable(creation.getClassBody()).toList();
         } else if (tree instanceof TryTree attempt) {
             return attempt.getResources().stream()
-                    .filter(resource -> resource.getKind() == Tree.Kind.IDENTIFIER)
+                    .filter(resource -> resource instanceof IdentifierTree)
                     .toList();
         }
         return switch (tree.getKind()) {
@@ -171,8 +173,7 @@ final class Copier {
         boolean isOwn = place.isOwn
                 && !Syntax.isOwnBody(parent)
                 && !(parent instanceof NewClassTree && child instanceof ClassTree);
-        boolean inList =
-                parent.getKind() == Tree.Kind.BLOCK || (parent instanceof CaseTree arm && !Cases.hasArrow(arm));
+        boolean inList = parent instanceof BlockTree || (parent instanceof CaseTree arm && !Cases.hasArrow(arm));
         boolean traps = parent instanceof TryTree attempt
                 && attempt.getFinallyBlock() != null
                 && !child.equals(attempt.getFinallyBlock())

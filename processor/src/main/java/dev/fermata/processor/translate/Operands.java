@@ -2,6 +2,7 @@ package dev.fermata.processor.translate;
 
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
@@ -177,6 +178,6 @@ final class Operands {
             Element variable = t.file.symbol(tree);
             return !variable.getKind().isField() && !t.variables.isAssignedIn(variable, t.file.end(tree), until);
         }
-        return tree.getKind() == Tree.Kind.NULL_LITERAL || tree.getKind() == Tree.Kind.LAMBDA_EXPRESSION;
+        return tree.getKind() == Tree.Kind.NULL_LITERAL || tree instanceof LambdaExpressionTree;
     }
 }

@@ -1,5 +1,7 @@
 package dev.fermata.processor.types;
 
+import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Scope;
@@ -40,7 +42,7 @@ public final class TypeScope {
             int from = isTopLevel ? 0 : file.start(tree);
             int to = isTopLevel ? Integer.MAX_VALUE : file.end(tree);
             membersAndParameters(file.element(tree)).forEach(type -> add(type, from, to));
-        } else if (tree.getKind() == Tree.Kind.BLOCK || tree.getKind() == Tree.Kind.CASE) {
+        } else if (tree instanceof BlockTree || tree instanceof CaseTree) {
             for (Tree statement : Syntax.children(tree)) {
                 if (statement instanceof ClassTree) {
                     add(file.symbol(statement), file.start(statement), file.end(tree));

@@ -8,6 +8,7 @@ import com.palantir.javapoet.TypeVariableName;
 import com.palantir.javapoet.WildcardTypeName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
@@ -127,7 +128,7 @@ public final class TypeSpeller {
         if (isTopLevel) {
             return hasPackage ? ClassName.get(type) : null;
         }
-        ClassName outer = name((TypeElement) type.getEnclosingElement());
+        ClassName outer = name((TypeElement) Objects.requireNonNull(type.getEnclosingElement()));
         return outer == null ? null : outer.nestedClass(simple);
     }
 

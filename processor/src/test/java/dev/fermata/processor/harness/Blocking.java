@@ -1,0 +1,56 @@
+package dev.fermata.processor.harness;
+
+import dev.fermata.Asyncio;
+import dev.fermata.Awaitable;
+import dev.fermata.Block;
+import dev.fermata.Coroutine;
+import dev.fermata.Loop;
+import java.util.concurrent.Callable;
+
+/**
+ * Imported in place of {@link Asyncio}, this makes async code plain blocking Java, which is what rule J1 measures the
+ * processor against. Coroutines then run when they are made, so a program must await each one at once.
+ */
+public final class Blocking {
+    private Blocking() {}
+
+    public static <T> T await(Awaitable<T> awaitable) {
+        return run(awaitable);
+    }
+
+    public static <T, X extends Throwable> T await(Awaitable<T> awaitable, Class<X> mayThrow) throws X {
+        return run(awaitable);
+    }
+
+    public static <T> T run(Awaitable<T> awaitable) {
+        return Loop.withVirtualTime().run(awaitable);
+    }
+
+    public static <T> Coroutine<T> result(T value) {
+        return Asyncio.result(value);
+    }
+
+    public static Coroutine<Void> done() {
+        return Asyncio.done();
+    }
+
+    public static <T> Coroutine<T> async(Callable<T> lambda) {
+        try {
+            return result(lambda.call());
+        } catch (Exception e) {
+            throw Blocking.<RuntimeException>unchecked(e);
+        }
+    }
+
+    public static Coroutine<Void> async(Block lambda) {
+        return async(() -> {
+            lambda.run();
+            return null;
+        });
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <X extends Throwable> Error unchecked(Throwable thrown) throws X {
+        throw (X) thrown;
+    }
+}
