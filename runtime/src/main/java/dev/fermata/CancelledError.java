@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Thrown at the await where a cancelled coroutine is suspended. It is an {@link Error} so that {@code catch (Exception
  * e)} lets it pass. Code that catches it should clean up and rethrow it.
  */
+@SuppressWarnings("this-escape") // Throwable's own fillInStackTrace calls nothing of a subclass.
 public class CancelledError extends Error {
     private static final long serialVersionUID = 1L;
 
