@@ -1,5 +1,6 @@
 package dev.fermata.processor;
 
+import dev.fermata.processor.source.ForeignEdits;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
@@ -70,6 +71,10 @@ final class FileRewriter {
         for (AsyncBody body : bodies) {
             members.computeIfAbsent(memberOf(body), member -> new ArrayList<>()).add(body);
         }
+        members.keySet().forEach(this::refuseForeignEdits);
+        if (compiler.errorCount() > 0) {
+            return;
+        }
         TypeScope scope = new TypeScope(file, topLevelClass);
         String indentUnit = Renderer.indentUnitOf(file.text());
         ResolvedCalls calls = new ResolvedCalls(file, members.keySet());
@@ -86,6 +91,17 @@ final class FileRewriter {
                 calls.changed().forEach((line, call) -> error(line, OWN_FAULT.formatted("it would not call " + call)));
             }
         });
+    }
+
+    private void refuseForeignEdits(TreePath member) {
+        Tree added = new ForeignEdits(file).firstAddition(member.getLeaf());
+        if (added != null) {
+            error(
+                    file.line(file.start(added) < 0 ? member.getLeaf() : added),
+                    "Another tool, such as Lombok, has added code here that Fermata can't carry into async code."
+                            + " Write it out: try-with-resources for @Cleanup, a throws clause for @SneakyThrows,"
+                            + " and a class with generated members outside the method.");
+        }
     }
 
     /** A fault of ours must not look like a crash of javac. */
@@ -112,6 +128,8 @@ final class FileRewriter {
     }
 
     private Compiler.Replacement replace(TreePath path, List<AsyncBody> bodies, TypeScope scope, String indentUnit) {
+        ForeignEdits foreign = new ForeignEdits(file);
+        foreign.replaceVal(path.getLeaf());
         Member member = new Member(file, path.getLeaf(), scope, imports, Passes::run);
         Renderer renderer = new Renderer(indentUnit);
         Tree code = codeOf(path.getLeaf());
@@ -130,7 +148,7 @@ final class FileRewriter {
                     file.start(replaced), at, Marks.resolve(machine).text()));
         }
         text.append(Texts.unmoved(file, at, file.end(code)));
-        return new Compiler.Replacement(path, Marks.resolve(text.toString()), renderer.debugNames());
+        return new Compiler.Replacement(path, Marks.resolve(text.toString()), foreign.parameterChecks(path.getLeaf()), renderer.debugNames());
     }
 
     private Tree codeOf(Tree member) {

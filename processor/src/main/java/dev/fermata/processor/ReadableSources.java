@@ -91,15 +91,13 @@ final class ReadableSources {
     }
 
     private static String text(SourceFile file, List<Edit> edits, Collection<TypeElement> imports) {
-        List<Edit> all = new ArrayList<>(edits);
-        String added = imports.stream()
+        List<Edit> all = new ArrayList<>();
+        imports.stream()
                 .filter(type -> edits.stream().anyMatch(edit -> edit.text.contains(type.getSimpleName())))
-                .map(type -> "import " + type.getQualifiedName() + ";")
+                .map(type -> type.getQualifiedName().toString())
                 .sorted()
-                .collect(Collectors.joining("\n"));
-        if (!added.isEmpty()) {
-            all.add(0, importing(file, added));
-        }
+                .forEach(name -> all.add(importing(file, name, all.isEmpty())));
+        all.addAll(edits);
         all.sort(Comparator.comparingInt(Edit::from));
         StringBuilder out = new StringBuilder(HEADER);
         int at = 0;
@@ -110,14 +108,22 @@ final class ReadableSources {
         return out.append(file.text(), at, file.text().length()).toString().replaceAll("\r\n?", "\n");
     }
 
-    private static Edit importing(SourceFile file, String lines) {
-        CompilationUnitTree unit = file.unit();
-        List<? extends ImportTree> written =
-                unit.getImports().stream().filter(file::isWritten).toList();
-        Tree last = written.isEmpty() ? unit.getPackage() : written.get(written.size() - 1);
-        if (last == null) {
-            return new Edit(0, 0, lines + "\n\n");
+    /** Puts the import where sorting would. */
+    private static Edit importing(SourceFile file, String name, boolean isFirst) {
+        String line = "import " + name + ";";
+        Tree last = file.unit().getPackage();
+        for (ImportTree other : file.unit().getImports()) {
+            if (file.isWritten(other)) {
+                if (!other.isStatic() && other.getQualifiedIdentifier().toString().compareTo(name) > 0) {
+                    return new Edit(file.start(other), file.start(other), line + "\n");
+                }
+                last = other;
+            }
         }
-        return new Edit(file.end(last), file.end(last), (written.isEmpty() ? "\n\n" : "\n") + lines);
+        if (last == null) {
+            return new Edit(0, 0, line + "\n");
+        }
+        boolean startsGroup = isFirst && !(last instanceof ImportTree previous && !previous.isStatic());
+        return new Edit(file.end(last), file.end(last), (startsGroup ? "\n\n" : "\n") + line);
     }
 }

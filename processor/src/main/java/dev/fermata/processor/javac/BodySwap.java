@@ -1,5 +1,7 @@
 package dev.fermata.processor.javac;
 
+import com.sun.tools.javac.tree.JCTree.JCStatement;
+import java.util.ArrayList;
 import com.sun.source.util.TreePath;
 import com.sun.tools.javac.code.Flags;
 import com.sun.tools.javac.code.Symbol;
@@ -60,7 +62,7 @@ final class BodySwap {
             JCClassDecl owner =
                     (JCClassDecl) replacement.member().getParentPath().getLeaf();
             owners.add(owner);
-            graft(member(replacement), ((JCClassDecl) parsed.next()).defs.head);
+            graft(replacement, ((JCClassDecl) parsed.next()).defs.head);
             // The body alone won't do: a constructor's is only valid inside its declaration.
             Attr.instance(context)
                     .attribStat(member(replacement), Enter.instance(context).getEnv(owner.sym));
@@ -121,9 +123,22 @@ final class BodySwap {
         }
     }
 
-    private static void graft(JCTree member, JCTree parsed) {
+    private static void graft(Replacement replacement, JCTree parsed) {
+        JCTree member = member(replacement);
         if (member instanceof JCMethodDecl method) {
-            method.body = ((JCMethodDecl) parsed).body;
+            JCBlock body = ((JCMethodDecl) parsed).body;
+            List<JCStatement> statements = new ArrayList<>(body.stats);
+            // Only in a constructor can anything come before them: the call of another.
+            int index = 0;
+            for (JCStatement old : method.body.stats) {
+                if (replacement.kept().contains(old)) {
+                    statements.add(index++, old);
+                } else if (old.pos != method.body.pos) {
+                    index++;
+                }
+            }
+            body.stats = com.sun.tools.javac.util.List.from(statements);
+            method.body = body;
         } else if (member instanceof JCBlock block) {
             block.stats = ((JCMethodDecl) parsed).body.stats;
         } else {

@@ -1,5 +1,6 @@
 package dev.fermata.processor.javac;
 
+import com.sun.source.tree.Tree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreePath;
@@ -24,9 +25,10 @@ public interface Compiler extends CompilerFacts {
     /**
      * New text for a method's body, a field's value or an initialiser block.
      *
+     * @param kept statements of a method that stay, in their place, though the text doesn't have them
      * @param debugNames the names that a debugger should show for some of its variables
      */
-    record Replacement(TreePath member, MappedText code, Map<String, String> debugNames) {}
+    record Replacement(TreePath member, MappedText code, List<? extends Tree> kept, Map<String, String> debugNames) {}
 
     /** An error of javac's in generated code, at the user's line that the code stands for. */
     record Problem(CompilationUnitTree unit, int line, boolean isTooLarge, String message) {}

@@ -72,6 +72,11 @@ public final class SourceFile {
         return text;
     }
 
+    /** Changes what the text reads as, without moving any of it. */
+    void overwrite(int position, String replacement) {
+        text = new StringBuilder(text()).replace(position, position + replacement.length(), replacement).toString();
+    }
+
     public String text(Tree tree) {
         return text().substring(start(tree), end(tree));
     }

@@ -11,6 +11,7 @@ import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.UnaryTree;
+import com.sun.source.util.TreePath;
 import com.sun.source.util.TreeScanner;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,12 @@ public final class Syntax {
 
     public static ExpressionTree skipParentheses(ExpressionTree tree) {
         return tree instanceof ParenthesizedTree inner ? skipParentheses(inner.getExpression()) : tree;
+    }
+
+    /** The nearest tree around this one that isn't a pair of parentheses. */
+    public static TreePath outsideParentheses(TreePath path) {
+        TreePath parent = path.getParentPath();
+        return parent.getLeaf() instanceof ParenthesizedTree ? outsideParentheses(parent) : parent;
     }
 
     public static StatementTree skipLabels(StatementTree tree) {

@@ -1,5 +1,6 @@
 package dev.fermata.processor.source;
 
+import javax.lang.model.type.ArrayType;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MemberSelectTree;
@@ -45,6 +46,24 @@ public final class Typing {
             case LAMBDA_EXPRESSION, MEMBER_REFERENCE, CONDITIONAL_EXPRESSION, SWITCH_EXPRESSION -> true;
             default -> false;
         };
+    }
+
+    /** Whether inferring the expression's type without its target could fail, or change what it does. */
+    public static boolean needsTarget(SourceFile file, ExpressionTree expression) {
+        ExpressionTree tree = Syntax.skipParentheses(expression);
+        if (!isPoly(file, tree)) {
+            return false;
+        }
+        if (!(tree instanceof MethodInvocationTree call)) {
+            return true;
+        }
+        // An array for variable arguments gets its class from the inference.
+        boolean infersArray = file.symbol(call) instanceof ExecutableElement method
+                && method.isVarArgs()
+                && method.getParameters().stream()
+                        .anyMatch(parameter -> parameter.asType() instanceof ArrayType array
+                                && array.getComponentType().getKind() == TypeKind.TYPEVAR);
+        return infersArray || call.getArguments().stream().anyMatch(argument -> needsTarget(file, argument));
     }
 
     /** Whether what stands before a dot or {@code ::} is evaluated, unlike a type, a package or {@code super}. */

@@ -98,7 +98,7 @@ final class Awaits {
 
     /** What the operand inferred from the await's place in the code, it must now be told. */
     private Code typeArgument(ExpressionTree operand, TypeMirror value) {
-        VarType type = Typing.isPoly(t.file, operand) && !(value instanceof WildcardType)
+        VarType type = Typing.needsTarget(t.file, operand) && !(value instanceof WildcardType)
                 ? t.spelling.exact(value, t.file.start(operand))
                 : null;
         return type == null ? Code.of() : inBrackets(type);

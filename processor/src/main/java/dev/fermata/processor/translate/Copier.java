@@ -11,6 +11,8 @@ import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
+import com.sun.source.tree.TypeCastTree;
+import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
@@ -136,8 +138,17 @@ final class Copier {
                         .flatMap(part -> Stream.ofNullable(part instanceof CaseTree arm ? Cases.guard(arm) : null))
                         .toList();
             case METHOD_INVOCATION -> AsyncBody.at(file, path) == null ? List.of() : List.of(tree);
+            // A lambda needs its cast for a type, so the two stay together.
+            case TYPE_CAST -> isCastLambda(tree) ? List.of(tree) : List.of();
+            case LAMBDA_EXPRESSION ->
+                isCastLambda(Syntax.outsideParentheses(path).getLeaf()) ? List.of() : List.of(tree);
             default -> Syntax.isOwnBody(tree) ? List.of(tree) : List.of();
         };
+    }
+
+    private static boolean isCastLambda(Tree tree) {
+        return tree instanceof TypeCastTree cast
+                && Syntax.skipParentheses(cast.getExpression()) instanceof LambdaExpressionTree;
     }
 
     private void scanInside(TreePath path, Place place) {

@@ -85,6 +85,17 @@ final class Locals {
         return local;
     }
 
+    /** Declares a temporary for the value of the tree. */
+    Local hold(String hint, VarType type, Code value, Tree tree) {
+        Local local = temporary(hint, type);
+        t.out.add(new Stmt.Declare(local, restorable(local, t.file.type(tree), value, tree)));
+        return local;
+    }
+
+    private Code restorable(Local local, TypeMirror type, Code value, Tree where) {
+        return local.type().isWritable() ? value : t.spelling.restorable(type, value, t.file.start(where));
+    }
+
     /** Declares a temporary that is assigned later, inside the tree. */
     Local blank(String hint, TypeMirror type, Tree where) {
         Blank blank = blank(type, where);
@@ -164,7 +175,7 @@ final class Locals {
             t.out.add(new Stmt.Declare(local, null));
             t.out.add(Stmt.evaluate(Code.assign(local, t.expressions.value(initializer))));
         } else {
-            Code value = t.expressions.valueFor(local.type(), initializer);
+            Code value = restorable(local, variable.asType(), t.expressions.valueFor(local.type(), initializer), tree);
             t.out.add(new Stmt.Declare(local, value, standsAlone ? head(tree, local) : null, annotations(tree)));
         }
         return local;

@@ -1,5 +1,6 @@
 package dev.fermata.processor.translate;
 
+import javax.lang.model.element.TypeElement;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.LabeledStatementTree;
@@ -51,6 +52,10 @@ public final class Member {
         Translation translation = new Translation(this, body);
         Stmt.Block statements = translation.translateBody();
         return passes.apply(translation.frame(), statements);
+    }
+
+    boolean isAccessible(TypeElement type) {
+        return scope.isAccessible(type);
     }
 
     TypeSpeller spellerAt(int position) {

@@ -1,5 +1,6 @@
 package dev.fermata.processor.translate;
 
+import javax.lang.model.util.Types;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.TypeName;
 import com.sun.source.tree.IdentifierTree;
@@ -87,17 +88,40 @@ final class Spelling {
         if (!witnesses.isEmpty()) {
             return witnesses.get(0);
         }
-        return type.getKind() == TypeKind.INTERSECTION ? castNull((IntersectionType) type, position) : null;
+        Code bounds = type.getKind() == TypeKind.INTERSECTION ? bounds(type, position) : null;
+        return bounds == null ? null : Code.of("(", bounds, ") null");
     }
 
-    private @Nullable Code castNull(IntersectionType type, int position) {
-        Code bounds = null;
-        for (TypeMirror bound : type.getBounds()) {
-            if (exact(t.file.types().erasure(bound), position) != null) {
-                Code written = nearest(bound, position).code();
-                bounds = bounds == null ? written : Code.of(bounds, " & ", written);
-            }
+    /**
+     * The value, fit to be kept in a variable of this type. The JVM refuses a cast to a class that isn't accessible, so
+     * a value of one is kept as all its supertypes that are.
+     */
+    Code restorable(TypeMirror type, Code value, int position) {
+        Code bounds = isAccessible(t.file.types().erasure(type)) ? null : bounds(type, position);
+        return bounds == null ? value : Code.of("(", bounds, ") (", value, ")");
+    }
+
+    private boolean isAccessible(TypeMirror erased) {
+        return !(t.file.types().asElement(erased) instanceof TypeElement type) || t.member.isAccessible(type);
+    }
+
+    /** The nearest supertypes that can be written, joined by {@code &}. */
+    private @Nullable Code bounds(TypeMirror type, int position) {
+        List<TypeMirror> found = new ArrayList<>();
+        collectBounds(type, position, found);
+        return found.stream()
+                .map(bound -> nearest(bound, position).code())
+                .reduce((first, second) -> Code.of(first, " & ", second))
+                .orElse(null);
+    }
+
+    private void collectBounds(TypeMirror type, int position, List<TypeMirror> found) {
+        Types types = t.file.types();
+        TypeMirror erased = types.erasure(type);
+        if (type.getKind() == TypeKind.INTERSECTION || exact(erased, position) == null) {
+            types.directSupertypes(type).forEach(parent -> collectBounds(parent, position, found));
+        } else if (found.stream().noneMatch(other -> types.isSubtype(types.erasure(other), erased))) {
+            found.add(type);
         }
-        return bounds == null ? null : Code.of("(", bounds, ") null");
     }
 }

@@ -45,7 +45,12 @@ final class Statements {
     /** Adds a block's statements to the current one. */
     void contents(StatementTree tree) {
         if (tree instanceof BlockTree block) {
-            list(block.getStatements(), t.file.start(block) + 1, t.file.end(block));
+            // Checks that another tool has added for the parameters stay outside the state machine.
+            int start = t.file.start(block);
+            List<? extends StatementTree> written = block.getStatements().stream()
+                    .filter(statement -> t.file.start(statement) > start)
+                    .toList();
+            list(written, start + 1, t.file.end(block));
         } else {
             list(List.of(tree), t.file.start(tree), t.file.end(tree));
         }

@@ -1,5 +1,6 @@
 package dev.fermata.processor.types;
 
+import javax.lang.model.element.NestingKind;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ClassTree;
@@ -79,7 +80,7 @@ public final class TypeScope {
                 .toList();
     }
 
-    boolean isAccessible(TypeElement type) {
-        return file.trees().isAccessible(access, type);
+    public boolean isAccessible(TypeElement type) {
+        return type.getNestingKind() == NestingKind.LOCAL || type.getNestingKind() == NestingKind.ANONYMOUS || file.trees().isAccessible(access, type);
     }
 }
