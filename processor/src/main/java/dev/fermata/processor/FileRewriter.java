@@ -1,6 +1,5 @@
 package dev.fermata.processor;
 
-import dev.fermata.processor.source.ForeignEdits;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
@@ -12,8 +11,10 @@ import dev.fermata.processor.javac.Compiler;
 import dev.fermata.processor.pass.Passes;
 import dev.fermata.processor.render.Renderer;
 import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.ForeignEdits;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.translate.Member;
+import dev.fermata.processor.translate.Refusal;
 import dev.fermata.processor.translate.Texts;
 import dev.fermata.processor.types.Imports;
 import dev.fermata.processor.types.TypeScope;
@@ -108,6 +109,8 @@ final class FileRewriter {
     private void guarded(Tree tree, Runnable step) {
         try {
             step.run();
+        } catch (Refusal e) {
+            error(e.line(), String.valueOf(e.getMessage()));
         } catch (StackOverflowError e) {
             error(file.line(tree), "This async code is nested too deeply to rewrite. Split it into several methods.");
         } catch (RuntimeException | AssertionError e) {
@@ -148,7 +151,8 @@ final class FileRewriter {
                     file.start(replaced), at, Marks.resolve(machine).text()));
         }
         text.append(Texts.unmoved(file, at, file.end(code)));
-        return new Compiler.Replacement(path, Marks.resolve(text.toString()), foreign.parameterChecks(path.getLeaf()), renderer.debugNames());
+        return new Compiler.Replacement(
+                path, Marks.resolve(text.toString()), foreign.parameterChecks(path.getLeaf()), renderer.debugNames());
     }
 
     private Tree codeOf(Tree member) {

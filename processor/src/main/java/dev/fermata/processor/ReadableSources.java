@@ -1,6 +1,5 @@
 package dev.fermata.processor;
 
-import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ImportTree;
 import com.sun.source.tree.Tree;
 import dev.fermata.processor.javac.Compiler;
@@ -15,7 +14,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.TypeElement;
 import javax.tools.StandardLocation;
@@ -114,7 +112,8 @@ final class ReadableSources {
         Tree last = file.unit().getPackage();
         for (ImportTree other : file.unit().getImports()) {
             if (file.isWritten(other)) {
-                if (!other.isStatic() && other.getQualifiedIdentifier().toString().compareTo(name) > 0) {
+                if (!other.isStatic()
+                        && other.getQualifiedIdentifier().toString().compareTo(name) > 0) {
                     return new Edit(file.start(other), file.start(other), line + "\n");
                 }
                 last = other;

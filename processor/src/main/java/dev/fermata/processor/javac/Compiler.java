@@ -1,7 +1,7 @@
 package dev.fermata.processor.javac;
 
-import com.sun.source.tree.Tree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.ir.MappedText;

@@ -42,7 +42,10 @@ public final class ForeignEdits {
             if (tree instanceof VariableTree variable && isVal(variable)) {
                 Matcher val = VAL.matcher(file.text()).region(file.lineStart(file.line(tree)), file.end(tree));
                 while (val.find()) {
-                    if (file.text().substring(val.end(), file.end(tree)).strip().startsWith(variable.getName().toString())) {
+                    if (file.text()
+                            .substring(val.end(), file.end(tree))
+                            .strip()
+                            .startsWith(variable.getName().toString())) {
                         file.overwrite(val.start(), " ".repeat(val.end() - val.start() - 3) + "var");
                     }
                 }

@@ -74,7 +74,9 @@ public final class SourceFile {
 
     /** Changes what the text reads as, without moving any of it. */
     void overwrite(int position, String replacement) {
-        text = new StringBuilder(text()).replace(position, position + replacement.length(), replacement).toString();
+        text = new StringBuilder(text())
+                .replace(position, position + replacement.length(), replacement)
+                .toString();
     }
 
     public String text(Tree tree) {

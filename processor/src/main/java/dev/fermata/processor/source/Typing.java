@@ -1,8 +1,8 @@
 package dev.fermata.processor.source;
 
-import javax.lang.model.type.ArrayType;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewClassTree;
@@ -10,11 +10,15 @@ import com.sun.source.tree.ParameterizedTypeTree;
 import com.sun.source.tree.Tree;
 import java.util.List;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.type.WildcardType;
+import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
 
 /** Questions about how Java types an expression. */
@@ -84,6 +88,14 @@ public final class Typing {
         return BOXES.stream().anyMatch(box -> Api.is(erased, box))
                 ? file.types().unboxedType(erased)
                 : null;
+    }
+
+    /** Whether the method that the lambda implements returns anything. */
+    public static boolean givesValue(SourceFile file, LambdaExpressionTree lambda) {
+        TypeElement type = (TypeElement) file.types().asElement(file.type(lambda));
+        return ElementFilter.methodsIn(file.elements().getAllMembers(type)).stream()
+                .filter(method -> method.getModifiers().contains(Modifier.ABSTRACT))
+                .noneMatch(method -> method.getReturnType().getKind() == TypeKind.VOID);
     }
 
     public static boolean isString(TypeMirror type) {

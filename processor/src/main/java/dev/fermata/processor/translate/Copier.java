@@ -7,20 +7,23 @@ import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.InstanceOfTree;
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
 import com.sun.source.tree.TypeCastTree;
-import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.CaptureBug;
 import dev.fermata.processor.source.Cases;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
+import dev.fermata.processor.source.Typing;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -167,8 +170,12 @@ final class Copier {
         if (bindings != null) {
             insert(file.start(tree), "(");
         }
+        String ending = place.isOwn ? "" : avoidCaptureBug(path);
         for (Tree child : Syntax.children(tree)) {
             scan(new TreePath(path, child), inside(tree, child, place));
+        }
+        if (!ending.isEmpty()) {
+            insert(file.end(tree), ending);
         }
         if (bindings != null) {
             insert(file.end(tree), bindings, ")");
@@ -178,6 +185,26 @@ final class Copier {
         if (assigned != null) {
             insert(file.end(tree), Part.Effect.assignment(assigned));
         }
+    }
+
+    /** Makes a threatened lambda use {@code this}, and gives what must then follow its body. */
+    private String avoidCaptureBug(TreePath path) {
+        Tree tree = path.getLeaf();
+        if (!(tree instanceof LambdaExpressionTree || tree instanceof MemberReferenceTree)
+                || !CaptureBug.threatens(file, path)) {
+            return "";
+        }
+        if (!(tree instanceof LambdaExpressionTree lambda)) {
+            throw new Refusal(
+                    file.line(tree),
+                    "javac before 24 miscompiles this reference to a local class in async code. Write it as a lambda.");
+        }
+        if (lambda.getBodyKind() == LambdaExpressionTree.BodyKind.STATEMENT) {
+            insert(file.start(lambda.getBody()) + 1, " ", t.useOfThis());
+            return "";
+        }
+        insert(file.start(lambda.getBody()), "{ ", t.useOfThis(), Typing.givesValue(file, lambda) ? " return " : " ");
+        return "; }";
     }
 
     private Place inside(Tree parent, Tree child, Place place) {

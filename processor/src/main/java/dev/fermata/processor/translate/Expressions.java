@@ -73,7 +73,8 @@ final class Expressions {
             t.out.keepOutcome();
             return already;
         }
-        return t.locals.hold(Hints.forValue(tree, role), t.spelling.of(t.file.type(tree), t.file.start(tree)), value, tree);
+        return t.locals.hold(
+                Hints.forValue(tree, role), t.spelling.of(t.file.type(tree), t.file.start(tree)), value, tree);
     }
 
     /** A condition that can be an operand of {@code &&}, {@code ||} or {@code ?:} if it is put in parentheses. */

@@ -1,6 +1,5 @@
 package dev.fermata.processor.translate;
 
-import javax.lang.model.element.TypeElement;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.LabeledStatementTree;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
 
 /** A method, field or initialiser with async code in it. Its bodies, which may nest, share names and variables. */
 public final class Member {

@@ -92,7 +92,8 @@ final class Operands {
             case NULL_CHECK -> t.call("nonNull", value);
             case TO_STRING -> Code.of("\"\" + ", value);
         };
-        replaced.put(tree, Code.of(t.locals.hold(Hints.forValue(tree, operand.role()), typeFor(operand), converted, tree)));
+        replaced.put(
+                tree, Code.of(t.locals.hold(Hints.forValue(tree, operand.role()), typeFor(operand), converted, tree)));
     }
 
     private VarType typeFor(Operand operand) {
@@ -139,9 +140,12 @@ final class Operands {
 
     private boolean infersTypes(ExpressionTree whole) {
         boolean isGenericConstructor = whole instanceof NewClassTree
-                && !((ExecutableElement) t.file.symbol(whole)).getTypeParameters().isEmpty();
+                && !((ExecutableElement) t.file.symbol(whole))
+                        .getTypeParameters()
+                        .isEmpty();
         return isGenericConstructor
-                || ((whole instanceof MethodInvocationTree || whole instanceof NewClassTree) && Typing.isPoly(t.file, whole));
+                || ((whole instanceof MethodInvocationTree || whole instanceof NewClassTree)
+                        && Typing.isPoly(t.file, whole));
     }
 
     /** Whether capturing the written type again gives as good a type: its captures are distinct and not nested. */

@@ -1,6 +1,5 @@
 package dev.fermata.processor.translate;
 
-import javax.lang.model.util.Types;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.TypeName;
 import com.sun.source.tree.IdentifierTree;
@@ -17,9 +16,9 @@ import java.util.List;
 import java.util.Objects;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
-import javax.lang.model.type.IntersectionType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses how generated code declares a value of a given type. */

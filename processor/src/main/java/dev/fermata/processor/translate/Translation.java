@@ -15,6 +15,7 @@ import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.CaptureBug;
 import dev.fermata.processor.source.ControlFlow;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Suspensions;
@@ -71,6 +72,9 @@ final class Translation {
             if (body.path().getLeaf() instanceof MethodTree method) {
                 method.getParameters().forEach(locals::copyIfAssigned);
             }
+            if (CaptureBug.threatens(file, body.path())) {
+                out.add(new Stmt.Plain(useOfThis(), true));
+            }
             if (body.code() instanceof BlockTree code) {
                 statements.contents(code);
             } else {
@@ -120,6 +124,11 @@ final class Translation {
     /** The tree's own text. */
     Code copy(Tree tree) {
         return new Copier(this).copy(tree);
+    }
+
+    /** A statement that makes the lambda around it safe from the {@link CaptureBug}. */
+    Code useOfThis() {
+        return Code.of("var ", member.names.fresh("enclosing"), " = this;");
     }
 
     /** A guard's own text. It may only name effectively final variables. */

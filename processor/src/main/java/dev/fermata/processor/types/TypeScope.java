@@ -1,6 +1,5 @@
 package dev.fermata.processor.types;
 
-import javax.lang.model.element.NestingKind;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ClassTree;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.Parameterizable;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
@@ -81,6 +81,8 @@ public final class TypeScope {
     }
 
     public boolean isAccessible(TypeElement type) {
-        return type.getNestingKind() == NestingKind.LOCAL || type.getNestingKind() == NestingKind.ANONYMOUS || file.trees().isAccessible(access, type);
+        return type.getNestingKind() == NestingKind.LOCAL
+                || type.getNestingKind() == NestingKind.ANONYMOUS
+                || file.trees().isAccessible(access, type);
     }
 }

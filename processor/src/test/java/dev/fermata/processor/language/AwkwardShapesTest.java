@@ -1,0 +1,92 @@
+package dev.fermata.processor.language;
+
+import static dev.fermata.processor.harness.Sample.assertSameAsBlocking;
+
+import org.junit.jupiter.api.Test;
+
+/** Rule J1 where the obvious rewrite would not compile, or javac would get it wrong. */
+final class AwkwardShapesTest {
+    @Test
+    void aValueOfAnInaccessibleClassSurvivesAnAwait() {
+        assertSameAsBlocking("""
+                var text = now("", true) ? new StringBuilder("a") : new StringBuffer("bb");
+                await(later(0));
+                say(text.length());
+                """);
+    }
+
+    @Test
+    void aGenericConstructorInfersFromTheAwaitedValue() {
+        assertSameAsBlocking("""
+                static final class Wrapper {
+                  <V> Wrapper(Map<String, V> map) { say("map"); }
+                  Wrapper(Runnable task) { say("task"); }
+                }
+                """, """
+                new Wrapper(await(later(Map.of("k", 1))));
+                """);
+    }
+
+    @Test
+    void aVariableMayBeAssignedAndCapturedInOneExpression() {
+        assertSameAsBlocking("""
+                int x;
+                Runnable task;
+                if ((x = await(later(1))) > 0 && (task = (Runnable) () -> say(x)) != null) {
+                  await(later(0));
+                  task.run();
+                }
+                """);
+    }
+
+    @Test
+    void aLambdaInOneLocalClassMayInstantiateAnother() {
+        assertSameAsBlocking("""
+                int base = await(later(5));
+                class Counter { int value = base; }
+                class User {
+                  User() { Runnable task = () -> say(new Counter().value); task.run(); }
+                  int get() { IntSupplier value = () -> { return new Counter() {}.value; }; return value.getAsInt(); }
+                  @Async Coroutine<Integer> load() { return later(new Counter().value); }
+                }
+                say(new User().get() + await(new User().load()));
+                """);
+    }
+
+    @Test
+    void aWildcardResultMayBeALambda() {
+        assertSameAsBlocking("""
+                @Async static Coroutine<?> any() {
+                  try { return Asyncio.<Runnable>result(() -> say("ran")); } finally { await(later(0)); }
+                }
+                """, """
+                ((Runnable) await(any())).run();
+                """);
+    }
+
+    @Test
+    void anAsyncBlockMayGiveAnUnwritableType() {
+        assertSameAsBlocking("""
+                var box = await(async(() -> new Object() { int value = 4; }));
+                await(later(0));
+                say(box.value);
+                """);
+    }
+
+    @Test
+    void aHiddenTypeVariableSurvivesAnAwait() {
+        assertSameAsBlocking("""
+                static final class Box<T> {
+                  T mine;
+                  @Async <T> Coroutine<String> both(T other) {
+                    var own = mine;
+                    await(later(0));
+                    mine = own;
+                    return result(own + " " + other);
+                  }
+                }
+                """, """
+                say(await(new Box<String>().both(1)));
+                """);
+    }
+}
