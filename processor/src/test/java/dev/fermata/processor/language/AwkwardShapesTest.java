@@ -9,7 +9,7 @@ final class AwkwardShapesTest {
     @Test
     void aValueOfAnInaccessibleClassSurvivesAnAwait() {
         assertSameAsBlocking("""
-                var text = now("", true) ? new StringBuilder("a") : new StringBuffer("bb");
+                var text = true ? new StringBuilder("a") : new StringBuffer("bb");
                 await(later(0));
                 say(text.length());
                 """);
