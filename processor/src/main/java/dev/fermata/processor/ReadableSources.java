@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.TypeElement;
 import javax.tools.StandardLocation;
@@ -91,7 +92,7 @@ final class ReadableSources {
     private static String text(SourceFile file, List<Edit> edits, Collection<TypeElement> imports) {
         List<Edit> all = new ArrayList<>();
         imports.stream()
-                .filter(type -> edits.stream().anyMatch(edit -> edit.text.contains(type.getSimpleName())))
+                .filter(type -> edits.stream().anyMatch(edit -> mentions(edit.text, type)))
                 .map(type -> type.getQualifiedName().toString())
                 .sorted()
                 .forEach(name -> all.add(importing(file, name, all.isEmpty())));
@@ -104,6 +105,14 @@ final class ReadableSources {
             at = edit.to;
         }
         return out.append(file.text(), at, file.text().length()).toString().replaceAll("\r\n?", "\n");
+    }
+
+    /** A type may have been spelled for code that was optimised away. */
+    private static boolean mentions(String code, TypeElement type) {
+        String word = "(?<!\\p{javaJavaIdentifierPart})%s(?!\\p{javaJavaIdentifierPart})";
+        return Pattern.compile(word.formatted(Pattern.quote(type.getSimpleName().toString())))
+                .matcher(code)
+                .find();
     }
 
     /** Puts the import where sorting would. */

@@ -101,7 +101,7 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     }
 
     /** What a step returns when it suspends. */
-    public final <V extends @Nullable Object> V suspended() {
+    public final T suspended() {
         return Unchecked.cast(null);
     }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param method the user's method, for stack traces
  * @param lines the line of the declaration, then that of each await
  * @param jumpsFromFinally whether a {@code finally} block can replace one pending jump with another
+ * @param suppressedWarnings what the user suppressed on local variables, whose parts may now stand elsewhere
  */
 public record Frame(
         Names names,
@@ -24,9 +25,10 @@ public record Frame(
         String file,
         List<Integer> lines,
         boolean jumpsFromFinally,
+        List<String> suppressedWarnings,
         Types types) {
     /** Types that generated code names, spelled for this place in the file. */
-    public record Types(VarType result, ClassName stateMachine, Library library) {}
+    public record Types(VarType result, ClassName stateMachine, ClassName step, Library library) {}
 
     /** Spells a class of {@code java.lang}, which the user's own may hide. */
     public interface Library {

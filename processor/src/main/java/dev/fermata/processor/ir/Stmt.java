@@ -70,12 +70,11 @@ public sealed interface Stmt {
      * Declares a variable. One without a value reads as zero.
      *
      * @param head the user's own text before the value
-     * @param annotations annotations that apply to the value, wherever that ends up
      */
     record Declare(
-            Local local, @Nullable Code value, @Nullable Code head, String annotations) implements Stmt {
+            Local local, @Nullable Code value, @Nullable Code head) implements Stmt {
         public Declare(Local local, @Nullable Code value) {
-            this(local, value, null, "");
+            this(local, value, null);
         }
 
         @Override
@@ -87,7 +86,7 @@ public sealed interface Stmt {
 
         @Override
         public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
-            return value == null ? this : new Declare(local, codes.apply(value), head, annotations);
+            return value == null ? this : new Declare(local, codes.apply(value), head);
         }
     }
 

@@ -7,8 +7,10 @@ import com.sun.tools.javac.code.Symtab;
 import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.code.TypeAnnotations;
 import com.sun.tools.javac.comp.Attr;
+import com.sun.tools.javac.comp.AttrContext;
 import com.sun.tools.javac.comp.Check;
 import com.sun.tools.javac.comp.Enter;
+import com.sun.tools.javac.comp.Env;
 import com.sun.tools.javac.comp.Flow;
 import com.sun.tools.javac.parser.ParserFactory;
 import com.sun.tools.javac.tree.JCTree;
@@ -29,10 +31,9 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import javax.lang.model.element.TypeElement;
 
@@ -57,20 +58,19 @@ final class BodySwap {
             return;
         }
         replacements.forEach(replacement -> forgetClassesIn(member(replacement)));
-        Set<JCClassDecl> owners = new LinkedHashSet<>();
+        Map<JCClassDecl, Env<AttrContext>> owners = new LinkedHashMap<>();
         for (Replacement replacement : replacements) {
             JCClassDecl owner =
                     (JCClassDecl) replacement.member().getParentPath().getLeaf();
-            owners.add(owner);
+            Env<AttrContext> scope = owners.computeIfAbsent(owner, key -> QuietScope.of(context, key.sym));
             graft(replacement, ((JCClassDecl) parsed.next()).defs.head);
             // The body alone won't do: a constructor's is only valid inside its declaration.
-            Attr.instance(context)
-                    .attribStat(member(replacement), Enter.instance(context).getEnv(owner.sym));
+            Attr.instance(context).attribStat(member(replacement), scope);
         }
         if (!isSound.getAsBoolean()) {
             return;
         }
-        owners.forEach(TypeAnnotations.instance(context)::organizeTypeAnnotationsBodies);
+        owners.keySet().forEach(TypeAnnotations.instance(context)::organizeTypeAnnotationsBodies);
         Attr.instance(context).postAttr(topLevel);
         Flow.instance(context)
                 .analyzeTree(

@@ -1,6 +1,7 @@
 package dev.fermata.processor.javac;
 
 import com.sun.tools.javac.tree.JCTree.JCCompilationUnit;
+import com.sun.tools.javac.tree.JCTree.JCMethodDecl;
 import com.sun.tools.javac.util.JCDiagnostic;
 import com.sun.tools.javac.util.Log;
 import java.util.Locale;
@@ -23,8 +24,17 @@ final class Diagnostics {
         }
     }
 
+    /** The method that javac makes of a lambda has no position, but its body does. */
+    static int position(JCDiagnostic diagnostic) {
+        JCDiagnostic.DiagnosticPosition where = diagnostic.getDiagnosticPosition();
+        if (where != null && where.getTree() instanceof JCMethodDecl method && method.body != null) {
+            return method.body.pos;
+        }
+        return Math.max(0, (int) diagnostic.getPosition());
+    }
+
     static Compiler.Problem problem(JCCompilationUnit unit, JCDiagnostic diagnostic) {
-        int position = Math.max(0, (int) diagnostic.getPosition());
+        int position = position(diagnostic);
         int line = unit.lineMap instanceof GeneratedLines lines ? lines.nearestLine(position) : 1;
         boolean isTooLarge = diagnostic.getCode().startsWith("compiler.err.limit.");
         return new Compiler.Problem(unit, line, isTooLarge, diagnostic.getMessage(Locale.getDefault()));

@@ -122,7 +122,7 @@ final class Javac implements Compiler {
         return Diagnostics.divert(log, diagnostic -> {
             boolean isOurs = unit.getSourceFile().equals(diagnostic.getSource())
                     && unit.lineMap instanceof GeneratedLines lines
-                    && lines.isGenerated(diagnostic.getPosition());
+                    && lines.isGenerated(Diagnostics.position(diagnostic));
             if (isOurs && diagnostic.getType() == JCDiagnostic.DiagnosticType.ERROR) {
                 receiver.accept(Diagnostics.problem(unit, diagnostic));
             }

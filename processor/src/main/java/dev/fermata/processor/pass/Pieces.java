@@ -124,8 +124,7 @@ final class Pieces {
         if (!variable.type().isWritable()) {
             // Only its initialiser can give it its type.
             Code guarded = value == null ? Code.of("null") : Code.of(guard(), " ? ", value, " : null");
-            standAlone(
-                    new Stmt.Declare(variable, saves.restoredOr(variable, guarded), null, declaration.annotations()));
+            standAlone(new Stmt.Declare(variable, saves.restoredOr(variable, guarded)));
             return;
         }
         initialise(declaration);
@@ -150,12 +149,8 @@ final class Pieces {
             if (saves.needsClearing(variable)) {
                 keep(Stmt.evaluate(Code.assign(variable, variable.type().zero())));
             }
-        } else if (declaration.annotations().isEmpty()) {
-            keep(Stmt.evaluate(Code.assign(variable, value)));
         } else {
-            Local annotated = variable.alias("Value");
-            keep(Stmt.evaluate(Code.assign(variable, annotated)));
-            keep(new Stmt.Declare(annotated, value, null, declaration.annotations()));
+            keep(Stmt.evaluate(Code.assign(variable, value)));
         }
     }
 

@@ -39,7 +39,7 @@ final class Saves {
     Saves(Frame frame, Liveness liveness) {
         this.frame = frame;
         this.liveness = liveness;
-        this.sharedExit = Target.generated(frame.names(), "step");
+        this.sharedExit = Target.generated(frame.names(), "body");
         liveness.atAwaits()
                 .forEach((await, live) -> live.forEach(variable -> awaitsByVariable
                         .computeIfAbsent(variable, key -> new BitSet())
@@ -133,7 +133,7 @@ final class Saves {
     }
 
     private Stmt leave() {
-        return new Stmt.Return(frame.call("suspended"), Marks.NO_LINE);
+        return new Stmt.Return(frame.infersResult() ? null : frame.call("suspended"), Marks.NO_LINE);
     }
 
     private Stmt save(Local variable) {

@@ -32,20 +32,32 @@ final class MachinePrinter {
     /** A method's new body, or the expression that replaces an async block. */
     CodeBlock print() {
         Frame.Types types = frame.types();
-        TypeName parent = ParameterizedTypeName.get(
-                types.stateMachine(), Objects.requireNonNull(types.result().name()));
+        TypeName result = Objects.requireNonNull(types.result().name());
+        TypeName parent = ParameterizedTypeName.get(types.stateMachine(), result);
         if (frame.className() == null) {
             out.add("$L$T.$L(new $T() {\n", here, types.stateMachine(), frame.factory(), parent);
             members();
-            out.add("}");
+            out.add("}, ");
             step();
-            return out.build();
+            return out.add(")").build();
         }
-        out.add("$L{\n$>final class $L extends $T {\n", here, frame.className(), parent);
+        out.add("$L{\n$>$Lfinal class $L extends $T {\n", here, suppression(), frame.className(), parent);
         members();
-        out.add("}\nreturn $T.$L(new $L()", types.stateMachine(), frame.factory(), frame.className());
+        // As an argument, the lambda would be analysed twice, with every return taking part in one inference.
+        String step = frame.names().fresh("step");
+        out.add("}\n$L$T<$L, $T> $L = ", suppression(), types.step(), frame.className(), result, step);
         step();
-        return out.add(";\n$<}").build();
+        out.add(";\nreturn $T.$L(new $L(), $L);\n$<}", types.stateMachine(), frame.factory(), frame.className(), step);
+        return out.build();
+    }
+
+    private CodeBlock suppression() {
+        CodeBlock keys = frame.suppressedWarnings().stream()
+                .map(key -> CodeBlock.of("$S", key))
+                .collect(CodeBlock.joining(", "));
+        return keys.isEmpty()
+                ? keys
+                : CodeBlock.of("@$T({$L})\n", frame.types().library().name(SuppressWarnings.class), keys);
     }
 
     private void members() {
@@ -71,8 +83,8 @@ final class MachinePrinter {
     }
 
     private void step() {
-        out.add(", $L -> {\n", frame.variable());
+        out.add("$L -> {\n", frame.variable());
         new StatementPrinter(renderer, out).indented(machine.step(), frame.declarationLine());
-        out.add("$L})", here);
+        out.add("$L}", here);
     }
 }

@@ -90,7 +90,7 @@ final class StatementPrinter {
         if (declaration.head() != null && value != null) {
             write(text(declaration.head()), text(value), ";");
         } else {
-            write(declaration.annotations(), text(declaration.local().type().code()), " ");
+            write(text(declaration.local().type().code()), " ");
             write(renderer.name(declaration.local()), value == null ? "" : " = " + text(value), ";");
         }
     }

@@ -16,6 +16,7 @@ public final class Api {
     public static final String CANCELLED_ERROR = "dev.fermata.CancelledError";
     public static final String COROUTINE = "dev.fermata.Coroutine";
     public static final String STATE_MACHINE = "dev.fermata.internal.StateMachine";
+    public static final String STEP = "dev.fermata.internal.Step";
 
     private Api() {}
 

@@ -4,7 +4,9 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
@@ -19,6 +21,7 @@ public final class Variables {
     private final SourceFile file;
     private final Map<Name, NavigableMap<Integer, Element>> meanings = new HashMap<>();
     private final Map<Element, Integer> declarations = new HashMap<>();
+    private final NavigableSet<String> suppressedWarnings = new TreeSet<>();
     private final Map<Element, Integer> lastUses = new HashMap<>();
     private final Map<Element, NavigableSet<Integer>> assignments = new HashMap<>();
 
@@ -39,12 +42,21 @@ public final class Variables {
             lastUses.merge(named, file.start(tree), Math::max);
             if (tree instanceof VariableTree) {
                 declarations.put(named, file.end(tree));
+                SuppressWarnings suppressed = named.getAnnotation(SuppressWarnings.class);
+                if (suppressed != null) {
+                    Collections.addAll(suppressedWarnings, suppressed.value());
+                }
             }
         }
         ExpressionTree target = Syntax.assigned(tree);
         if (target instanceof IdentifierTree && file.element(target) instanceof VariableElement variable) {
             assignments.computeIfAbsent(variable, key -> new TreeSet<>()).add(file.start(target));
         }
+    }
+
+    /** The keys of each {@code @SuppressWarnings} on a variable. */
+    public List<String> suppressedWarnings() {
+        return List.copyOf(suppressedWarnings);
     }
 
     public boolean isAssignedIn(Element variable, int from, int to) {

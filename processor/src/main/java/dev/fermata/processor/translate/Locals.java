@@ -18,7 +18,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
@@ -176,7 +175,7 @@ final class Locals {
             t.out.add(Stmt.evaluate(Code.assign(local, t.expressions.value(initializer))));
         } else {
             Code value = restorable(local, variable.asType(), t.expressions.valueFor(local.type(), initializer), tree);
-            t.out.add(new Stmt.Declare(local, value, standsAlone ? head(tree, local) : null, annotations(tree)));
+            t.out.add(new Stmt.Declare(local, value, standsAlone ? head(tree, local) : null));
         }
         return local;
     }
@@ -204,15 +203,6 @@ final class Locals {
                 .then(local.type().localClasses().stream()
                         .map(Part.Effect::mention)
                         .toList());
-    }
-
-    private String annotations(VariableTree tree) {
-        return tree.getModifiers().getAnnotations().stream()
-                .filter(annotation ->
-                        Syntax.lastName(annotation.getAnnotationType()).equals("SuppressWarnings"))
-                .filter(t.file::isWritten)
-                .map(annotation -> Texts.marked(t.file, annotation) + " ")
-                .collect(Collectors.joining());
     }
 
     private VarType typeOf(VariableTree tree) {

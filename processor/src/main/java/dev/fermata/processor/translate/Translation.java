@@ -93,6 +93,7 @@ final class Translation {
         Frame.Types types = new Frame.Types(
                 spelling.nearest(inferred ? typeOf(Object.class) : resultType, start),
                 spelling.name(Api.STATE_MACHINE, start),
+                spelling.name(Api.STEP, start),
                 type -> spelling.name(type.getName(), start));
         return new Frame(
                 member.names,
@@ -103,6 +104,7 @@ final class Translation {
                 file.name(),
                 List.copyOf(lines),
                 flow.jumpsFromFinally(),
+                variables.suppressedWarnings(),
                 types);
     }
 
