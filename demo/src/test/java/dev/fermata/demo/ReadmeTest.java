@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-/** Keeps the README's method, and its generated form, equal to the real ones. */
+/** Keeps the README's method, and its generated form, equal to the real ones. {@code -Drefresh} rewrites them. */
 final class ReadmeTest {
     private static final Path README = Path.of("../README.md");
     private static final String UPLINK = "dev/fermata/demo/camera/Uplink.java";
@@ -19,13 +19,19 @@ final class ReadmeTest {
 
     @Test
     void showsTheMethodAndThenWhatItBecomes() throws IOException {
-        List<String> shown = matches(JAVA_BLOCK, 1, README).stream()
+        List<String> real = List.of(methodUnder("src/main/java"), methodUnder("target/generated-async-sources"));
+        if (Boolean.getBoolean("refresh")) {
+            for (int i = 0; i < real.size(); i++) {
+                Files.writeString(README, Files.readString(README).replace(shown().get(i), real.get(i)));
+            }
+        }
+        assertThat(shown()).isEqualTo(real);
+    }
+
+    private static List<String> shown() throws IOException {
+        return matches(JAVA_BLOCK, 1, README).stream()
                 .filter(block -> block.contains("sendWithRetry"))
                 .toList();
-
-        assertThat(shown).hasSize(2);
-        assertThat(shown.get(0)).isEqualTo(methodUnder("src/main/java"));
-        assertThat(shown.get(1)).isEqualTo(methodUnder("target/generated-async-sources"));
     }
 
     private static String methodUnder(String sourceRoot) throws IOException {

@@ -140,9 +140,15 @@ public final class Checker {
 
         @Override
         public @Nullable Void visitExpressionStatement(ExpressionStatementTree tree, Place place) {
-            if (dropsCoroutine(tree.getExpression())) {
+            ExpressionTree call = tree.getExpression();
+            if (isResultOrDone(call)) {
                 report.error(
-                        tree.getExpression(),
+                        call,
+                        Intrinsic.of(file, call).methodName()
+                                + "(...) doesn't end the method, and its coroutine is dropped. Write return before it.");
+            } else if (dropsCoroutine(call)) {
+                report.error(
+                        call,
                         "This coroutine is dropped, so it never runs. Write await(...) to run it here,"
                                 + " or createTask(...) to run it in the background.");
             }
@@ -218,11 +224,18 @@ public final class Checker {
     private void checkBlockValue(ExpressionTree value) {
         ExpressionTree tree = Syntax.skipParentheses(value);
         Suspensions.branches(tree).forEach(this::checkBlockValue);
-        if (dropsCoroutine(tree)) {
+        if (isResultOrDone(tree)) {
+            report.error(tree, "An async block returns plain values. Return the value without result(...) or done().");
+        } else if (dropsCoroutine(tree)) {
             report.error(
                     tree,
                     "An async block returns plain values, so this coroutine would never run. Write await(...) around it.");
         }
+    }
+
+    private boolean isResultOrDone(ExpressionTree tree) {
+        Intrinsic intrinsic = Intrinsic.of(file, tree);
+        return tree instanceof MethodInvocationTree && (intrinsic == Intrinsic.RESULT || intrinsic == Intrinsic.DONE);
     }
 
     private boolean dropsCoroutine(ExpressionTree tree) {

@@ -17,7 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
 
 /** Warns of async code that is legal but probably wrong. */
 final class Hazards {
@@ -64,8 +68,10 @@ final class Hazards {
         String name = Syntax.lastName(call.getMethodSelect());
         for (Blocker blocker : BLOCKERS) {
             if (blocker.methods.contains(name)) {
-                Element owner = Objects.requireNonNull(file.symbol(call).getEnclosingElement());
-                if (Api.asSuper(file, owner.asType(), blocker.owner) != null) {
+                ExecutableElement method = (ExecutableElement) file.symbol(call);
+                TypeElement owner = (TypeElement) Objects.requireNonNull(method.getEnclosingElement());
+                DeclaredType known = Api.asSuper(file, owner.asType(), blocker.owner);
+                if (known != null && isWellKnown(method, owner, known.asElement())) {
                     report.warn(
                             path,
                             "blocking-call",
@@ -75,6 +81,13 @@ final class Hazards {
                 }
             }
         }
+    }
+
+    /** Whether it is the JDK's method or overrides one, rather than a subclass's overload. */
+    private boolean isWellKnown(ExecutableElement method, TypeElement owner, Element known) {
+        return owner.getQualifiedName().toString().startsWith("java.")
+                || ElementFilter.methodsIn(known.getEnclosedElements()).stream()
+                        .anyMatch(inherited -> file.elements().overrides(method, inherited, owner));
     }
 
     void checkCatch(TreePath path, AsyncBody body) {

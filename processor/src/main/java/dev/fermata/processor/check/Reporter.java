@@ -1,5 +1,6 @@
 package dev.fermata.processor.check;
 
+import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.source.SourceFile;
@@ -19,10 +20,12 @@ final class Reporter {
         file.trees().printMessage(Diagnostic.Kind.ERROR, message, tree, file.unit());
     }
 
-    /** Warns, unless a declaration around the tree has {@code @SuppressWarnings} with the key. */
+    /** Warns, unless a declaration around the tree, or its catch parameter, has {@code @SuppressWarnings} with the key. */
     void warn(TreePath path, String key, String message) {
         for (Tree outer : path) {
-            Element declared = isDeclaration(outer) ? file.element(outer) : null;
+            Tree declaration =
+                    outer instanceof CatchTree handler && outer.equals(path.getLeaf()) ? handler.getParameter() : outer;
+            Element declared = isDeclaration(declaration) ? file.element(declaration) : null;
             SuppressWarnings suppressed = declared == null ? null : declared.getAnnotation(SuppressWarnings.class);
             if (suppressed != null && Arrays.asList(suppressed.value()).contains(key)) {
                 return;
@@ -34,7 +37,7 @@ final class Reporter {
 
     private static boolean isDeclaration(Tree tree) {
         return switch (tree.getKind()) {
-            case VARIABLE, METHOD, CLASS, INTERFACE, ENUM, RECORD -> true;
+            case VARIABLE, METHOD, CLASS, INTERFACE, ENUM, RECORD, ANNOTATION_TYPE -> true;
             default -> false;
         };
     }

@@ -1,0 +1,60 @@
+package dev.fermata.processor.debugging;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.fermata.processor.fixture.UserFile;
+import java.util.Arrays;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+final class StackTraceTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"done()", "sleep(0)"})
+    void j5_showsTheLineOfTheThrowAndOfEachAwaitingCaller(String pause) {
+        UserFile file = UserFile.withMembers("""
+                @Async static Coroutine<Integer> thrower(int zero) {
+                  return result(Objects.hash(await(%s))
+                      + Math.floorDiv(1, zero)); // throw
+                }
+                @Async static Coroutine<Integer> spread() {
+                  return result(Math.max(
+                      await(result(1)),
+                      await(thrower(0)))); // argument
+                }
+                @Async static Coroutine<Integer> handsOn() {
+                  try {
+                    return spread(); // return
+                  } finally {
+                    await(done());
+                  }
+                }
+                static Coroutine<Integer> blocks() {
+                  return async(() -> {
+                    return await(async(() -> // outer block
+                        await(handsOn()))); // inner block
+                  });
+                }
+                static Object probe() {
+                  try {
+                    return run(blocks()); // run
+                  } catch (ArithmeticException e) {
+                    return e;
+                  }
+                }
+                """.formatted(pause));
+
+        Throwable thrown = (Throwable) file.probe();
+
+        assertThat(Arrays.stream(thrown.getStackTrace())
+                        .filter(frame -> UserFile.NAME.equals(frame.getFileName()))
+                        .map(frame -> frame.getMethodName() + ":" + frame.getLineNumber()))
+                .containsExactly(
+                        "thrower:" + file.line("throw"),
+                        "spread:" + file.line("argument"),
+                        "handsOn:" + file.line("return"),
+                        "blocks:" + file.line("inner block"),
+                        "blocks:" + file.line("outer block"),
+                        "probe:" + file.line("run"))
+                .inOrder();
+    }
+}
