@@ -38,13 +38,11 @@ final class FinallyMover {
     }
 
     Block run(Block block) {
-        if (block.lastAwait() == 0) {
-            return block;
-        }
+
         List<Stmt> out = new ArrayList<>();
         for (Stmt original : block.statements()) {
             Stmt statement = original.map(this::run, code -> code);
-            if (statement instanceof Stmt.Try attempt && attempt.finalizer() != null && attempt.lastAwait() > 0) {
+            if (statement instanceof Stmt.Try attempt && attempt.finalizer() != null) {
                 lower(attempt, attempt.finalizer(), out);
             } else {
                 out.add(statement);
@@ -61,7 +59,9 @@ final class FinallyMover {
             move(guarded, finalizer, attempt.failure(), out);
             return;
         }
-        Block unlessSuspending = Block.of(new Stmt.If(frame.call("isRunning"), finalizer, Block.EMPTY));
+        Block unlessSuspending = guarded.lastAwait() == 0
+                ? finalizer
+                : Block.of(new Stmt.If(frame.call("isRunning"), finalizer, Block.EMPTY));
         Local failure = attempt.failure();
         List<Stmt.Arm> catches = failure == null ? attempt.catches() : List.of(catchAll(failure, true));
         out.add(new Stmt.Try(attempt.body(), catches, unlessSuspending, null));

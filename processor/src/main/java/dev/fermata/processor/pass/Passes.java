@@ -13,7 +13,7 @@ public final class Passes {
         Block step = new FinallyMover(frame).run(body);
         Saves saves = new Saves(frame, new Liveness(step));
         step = new Reentry(frame, saves).run(step);
-        step = new DeadEnds(frame).run(step);
+        step = new FlowRules(frame).run(step);
         step = saves.addSharedExit(step);
         step = new CaptureCopies(step).run();
         return new Machine(frame, saves.fields(), step);

@@ -102,11 +102,6 @@ final class Pieces {
             lift(declaration);
         } else if (statement instanceof Stmt.Define definition && isGuarded && usedLater.contains(definition.local())) {
             standAlone(definition);
-        } else if (statement instanceof Stmt.Declare declaration
-                && declaration.value() == null
-                && !declaration.local().isAsWritten()) {
-            keep(new Stmt.Declare(
-                    declaration.local(), Code.of(declaration.local().type().zero())));
         } else {
             keep(statement);
         }

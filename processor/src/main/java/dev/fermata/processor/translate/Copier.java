@@ -9,11 +9,13 @@ import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.InstanceOfTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.NewArrayTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
 import com.sun.source.tree.TypeCastTree;
+import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
@@ -170,7 +172,7 @@ final class Copier {
         if (bindings != null) {
             insert(file.start(tree), "(");
         }
-        String ending = place.isOwn ? "" : avoidCaptureBug(path);
+        String ending = place.isOwn ? "" : avoidCaptureBug(path) + fenceBindings(path);
         for (Tree child : Syntax.children(tree)) {
             scan(new TreePath(path, child), inside(tree, child, place));
         }
@@ -205,6 +207,30 @@ final class Copier {
         }
         insert(file.start(lambda.getBody()), "{ ", t.useOfThis(), Typing.givesValue(file, lambda) ? " return " : " ");
         return "; }";
+    }
+
+    /**
+     * javac crashes on a pattern in a field of an anonymous class if that class stands in a condition, where generated
+     * code may put it. This starts a block around the field's value, which prevents that, and gives its end.
+     */
+    private String fenceBindings(TreePath path) {
+        Tree tree = path.getLeaf();
+        TreePath owner = path.getParentPath();
+        while (isArrayInitialiser(owner.getLeaf())) {
+            owner = owner.getParentPath();
+        }
+        boolean isFieldValue = owner.getLeaf() instanceof VariableTree
+                && owner.getParentPath().getLeaf() instanceof ClassTree type
+                && type.getSimpleName().isEmpty();
+        if (!isFieldValue || isArrayInitialiser(tree) || Bindings.in(tree).isEmpty()) {
+            return "";
+        }
+        insert(file.start(tree), "switch (0) { default -> { yield ");
+        return "; } }";
+    }
+
+    private static boolean isArrayInitialiser(Tree tree) {
+        return tree instanceof NewArrayTree array && array.getType() == null;
     }
 
     private Place inside(Tree parent, Tree child, Place place) {

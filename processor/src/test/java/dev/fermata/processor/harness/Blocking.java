@@ -5,6 +5,7 @@ import dev.fermata.Awaitable;
 import dev.fermata.Block;
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
+import dev.fermata.engine.Fiber;
 import java.util.concurrent.Callable;
 
 /**
@@ -12,6 +13,20 @@ import java.util.concurrent.Callable;
  * processor against. Coroutines then run when they are made, so a program must await each one at once.
  */
 public final class Blocking {
+    /** A result that can be read without the cost of a loop. */
+    private static final class Ready<T> extends Coroutine<T> {
+        private final T value;
+
+        Ready(T value) {
+            this.value = value;
+        }
+
+        @Override
+        protected Object step(Fiber fiber) {
+            return value;
+        }
+    }
+
     private Blocking() {}
 
     public static <T> T await(Awaitable<T> awaitable) {
@@ -23,15 +38,17 @@ public final class Blocking {
     }
 
     public static <T> T run(Awaitable<T> awaitable) {
-        return Loop.withVirtualTime().run(awaitable);
+        return awaitable instanceof Ready<T> ready
+                ? ready.value
+                : Loop.withVirtualTime().run(awaitable);
     }
 
     public static <T> Coroutine<T> result(T value) {
-        return Asyncio.result(value);
+        return new Ready<>(value);
     }
 
     public static Coroutine<Void> done() {
-        return Asyncio.done();
+        return result(null);
     }
 
     public static <T> Coroutine<T> async(Callable<T> lambda) {

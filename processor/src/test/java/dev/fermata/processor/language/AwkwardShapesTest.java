@@ -54,6 +54,15 @@ final class AwkwardShapesTest {
     }
 
     @Test
+    void anAwaitedAnonymousClassMayMatchAPatternInAField() {
+        assertSameAsBlocking("""
+                var box = await(later(new Object() { int size = now("", (Object) "ab") instanceof String s ? s.length() : 0; }));
+                await(later(0));
+                say(box.size);
+                """);
+    }
+
+    @Test
     void aWildcardResultMayBeALambda() {
         assertSameAsBlocking("""
                 @Async static Coroutine<?> any() {

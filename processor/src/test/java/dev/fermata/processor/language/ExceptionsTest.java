@@ -48,6 +48,17 @@ final class ExceptionsTest {
     }
 
     @Test
+    void failedClosesAreSuppressedWhenOnlyTheOpeningAwaits() {
+        assertSameAsBlocking("""
+                try (Closeable a = await(later(() -> { throw new IOException("a"); }))) {
+                  throw new IllegalStateException("body");
+                } catch (IllegalStateException e) {
+                  say(e + Arrays.toString(e.getSuppressed()));
+                }
+                """);
+    }
+
+    @Test
     void jumpsWaitForTheFinallyBlock() {
         assertSameAsBlocking("""
                 @Async static Coroutine<String> leave(int how) {

@@ -9,13 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Makes javac agree about what is reachable. Java lets a loop's update follow a body that never ends normally, but not
- * once it has moved into that body; and guards hide from javac that the step's end is never reached.
+ * Satisfies javac's flow analysis. Java lets a loop's update follow a body that never ends normally, but not once it
+ * has moved into that body; guards hide that the step's end is never reached; and a generated variable without a value
+ * has to be given its zero.
  */
-final class DeadEnds {
+final class FlowRules {
     private final Frame frame;
 
-    DeadEnds(Frame frame) {
+    FlowRules(Frame frame) {
         this.frame = frame;
     }
 
@@ -24,11 +25,19 @@ final class DeadEnds {
         return Reachability.completes(mended) ? mended.then(Stmt.raise(frame.call("unreachable"))) : mended;
     }
 
+    private static Stmt withZero(Stmt statement) {
+        return statement instanceof Stmt.Declare blank
+                        && blank.value() == null
+                        && !blank.local().isAsWritten()
+                ? new Stmt.Declare(blank.local(), Code.of(blank.local().type().zero()))
+                : statement;
+    }
+
     private Block mend(Block block) {
         int last = Reachability.lastStatement(block);
         List<Stmt> out = new ArrayList<>();
         for (Stmt original : block.statements()) {
-            Stmt statement = original.map(this::mend, code -> code);
+            Stmt statement = withZero(original).map(this::mend, code -> code);
             boolean hidesNext = out.size() < last && !Reachability.completes(statement);
             out.add(hidesNext ? new Stmt.If(Code.of("true"), statement) : statement);
         }

@@ -1,0 +1,66 @@
+package dev.fermata.processor.fuzz;
+
+import dev.fermata.Asyncio;
+import dev.fermata.Loop;
+import dev.fermata.processor.harness.Blocking;
+import java.util.List;
+import java.util.function.Supplier;
+import javax.annotation.processing.Processor;
+
+/** One of the two ways to build and run a program. */
+record Side(boolean isBlocking, Supplier<List<Processor>> processors) {
+    static final Side BLOCKING = new Side(true, List::of);
+
+    /** The async code that all programs share. */
+    static final String BASE = """
+            public abstract class Base extends Script {
+              public abstract Coroutine<String> probe(int p, String q) throws Exception;
+
+              @Async @SuppressWarnings("swallowed-cancellation") public Coroutine<Void> drive() {
+                try { say("returned", await(probe(1, "q"))); } catch (Throwable e) { say("threw", e); }
+                return done();
+              }
+
+              @Async public static <T> Coroutine<T> later(T value) {
+                say("await", value);
+                Plan.Fate fate = nextFate();
+                if (fate == Plan.Fate.IS_CANCELLED) Asyncio.createTask(cancel(Asyncio.currentTask()));
+                if (fate != Plan.Fate.FINISHES_AT_ONCE && fate != Plan.Fate.FAILS_AT_ONCE) await(Asyncio.sleep(0));
+                if (fate == Plan.Fate.FAILS_AT_ONCE || fate == Plan.Fate.FAILS_AFTER_SUSPENDING) throw new Boom(-1);
+                return result(value);
+              }
+
+              @Async public static <T> Coroutine<T> relayed(T value) { return later(value); }
+
+              @Async static Coroutine<Void> cancel(Task<?> task) { task.cancel(); return done(); }
+            }
+            """;
+
+    /** Puts a class in a package. All that is added goes on its first line, so that line numbers stay. */
+    String file(String packageName, String type) {
+        return "package " + packageName + "; import static " + (isBlocking ? Blocking.class : Asyncio.class).getName()
+                + ".*; import base.Base; import dev.fermata.*; import dev.fermata.annotations.Async;"
+                + " import dev.fermata.processor.fuzz.*; import java.util.*; import java.util.function.*;"
+                + " @SuppressWarnings(\"swallowed-cancellation\") " + type;
+    }
+
+    /** One at a time, since programs keep their trace in a static field. */
+    Trace run(Class<?> program, Plan plan) throws ReflectiveOperationException {
+        synchronized (Script.class) {
+            return runAlone(program, plan);
+        }
+    }
+
+    private Trace runAlone(Class<?> program, Plan plan) throws ReflectiveOperationException {
+        Trace trace = new Trace(plan, isBlocking);
+        Script.begin(trace);
+        Script script = (Script) program.getConstructor().newInstance();
+        if (isBlocking) {
+            Blocking.await(script.drive());
+        } else {
+            Loop.withVirtualTime().run(script.drive());
+        }
+        script.end();
+        return trace;
+    }
+}
