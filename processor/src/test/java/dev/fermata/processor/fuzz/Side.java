@@ -46,7 +46,7 @@ record Side(boolean isBlocking, Supplier<List<Processor>> processors) {
 
     /** One at a time, since programs keep their trace in a static field. */
     Trace run(Class<?> program, Plan plan) throws ReflectiveOperationException {
-        synchronized (Script.class) {
+        synchronized (Side.class) {
             return runAlone(program, plan);
         }
     }
