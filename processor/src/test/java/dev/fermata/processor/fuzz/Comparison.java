@@ -53,6 +53,9 @@ final class Comparison {
         } catch (ReflectiveOperationException | LinkageError e) {
             return new Verdict(Kind.REJECTED, e.toString());
         }
+        if (expected.values().stream().flatMap(List::stream).anyMatch(event -> event.contains("VerifyError"))) {
+            return new Verdict(Kind.REJECTED, "plain javac wrote a class that fails verification");
+        }
         if (!built.errors.isEmpty()) {
             return new Verdict(Kind.DOES_NOT_COMPILE, String.join("\n", built.errors));
         }
