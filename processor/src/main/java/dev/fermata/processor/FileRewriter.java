@@ -60,7 +60,7 @@ final class FileRewriter {
 
     void rewrite(TreePath topLevelClass, List<AsyncBody> bodies) {
         if (!bodies.isEmpty()) {
-            swap(topLevelClass, bodies);
+            DeepStack.run(() -> swap(topLevelClass, bodies));
         }
         if (--classesLeft == 0) {
             readable.write(file, edits, imports.added());

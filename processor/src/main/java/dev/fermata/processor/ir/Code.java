@@ -7,6 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Java text with no await in it: an expression, a statement or a part of one. */
 public record Code(List<Part> parts) {
+    /** Starts an expression that has statements in it. {@link #YIELD}, its value and {@link #END_OF_YIELD} follow them. */
+    public static final String BLOCK_EXPRESSION = "(switch (0) { default -> { ";
+
+    /** With a comma inside just one pair of parentheses, javac would take this for a method call. */
+    public static final String YIELD = "yield ((";
+
+    public static final String END_OF_YIELD = ")); } })";
+
     public Code {
         parts = List.copyOf(parts);
     }

@@ -119,10 +119,10 @@ final class CaptureCopies {
                 }
             }
             Part renaming = new Part.Open(open.captured(), open.site(), open.isExpression(), copies);
-            endings.push(inline.parts().isEmpty() ? "" : "; } })");
+            endings.push(inline.parts().isEmpty() ? "" : Code.END_OF_YIELD);
             return inline.parts().isEmpty()
                     ? Code.of(renaming)
-                    : Code.of("(switch (0) { default -> { ", inline, "yield ", renaming);
+                    : Code.of(Code.BLOCK_EXPRESSION, inline, Code.YIELD, renaming);
         }
     }
 }

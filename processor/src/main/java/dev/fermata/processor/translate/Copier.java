@@ -225,8 +225,8 @@ final class Copier {
         if (!isFieldValue || isArrayInitialiser(tree) || Bindings.in(tree).isEmpty()) {
             return "";
         }
-        insert(file.start(tree), "switch (0) { default -> { yield ");
-        return "; } }";
+        insert(file.start(tree), Code.BLOCK_EXPRESSION + Code.YIELD);
+        return Code.END_OF_YIELD;
     }
 
     private static boolean isArrayInitialiser(Tree tree) {
