@@ -3,7 +3,7 @@ package dev.fermata.processor;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
-/** Each {@code else if} that awaits nests deeper than it did, which could overflow the stack that javac runs on. */
+/** Rewriting takes more stack per level of nesting than javac does, so a long expression could overflow javac's. */
 final class DeepStack {
     /** Only reserved; the system supplies what is used. */
     private static final long SIZE = 256L << 20;

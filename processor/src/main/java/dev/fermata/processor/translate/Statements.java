@@ -1,5 +1,7 @@
 package dev.fermata.processor.translate;
 
+import dev.fermata.processor.ir.Marks;
+import dev.fermata.processor.ir.Reachability;
 import com.sun.source.tree.AssertTree;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
@@ -149,8 +151,37 @@ final class Statements {
     }
 
     private void choice(IfTree tree) {
+        if (awaitingConditions(tree.getElseStatement()) > 1) {
+            chain(tree);
+            return;
+        }
         Code condition = t.expressions.condition(tree.getCondition());
         t.out.add(new Stmt.If(condition, block(tree.getThenStatement()), block(tree.getElseStatement())));
+    }
+
+    private int awaitingConditions(@Nullable StatementTree chain) {
+        int count = 0;
+        for (StatementTree next = chain; next instanceof IfTree link; next = link.getElseStatement()) {
+            count += t.holdsAwait(link.getCondition()) ? 1 : 0;
+        }
+        return count;
+    }
+
+    /** Each {@code else if} that awaits would nest one level deeper, so the branches follow one another instead. */
+    private void chain(IfTree first) {
+        Target end = Target.generated(t.member.names, "branches");
+        Stmt.Block branches = t.out.block(() -> {
+            StatementTree next = first;
+            while (next instanceof IfTree link && t.holdsAwait(link)) {
+                Code condition = t.expressions.condition(link.getCondition());
+                Stmt.Block then = block(link.getThenStatement());
+                Stmt.Block leaving = Reachability.completes(then) ? then.then(new Stmt.Break(end, Marks.NO_LINE)) : then;
+                t.out.add(new Stmt.If(condition, leaving, Stmt.Block.EMPTY));
+                next = link.getElseStatement();
+            }
+            t.out.addScoped(block(next));
+        });
+        t.out.add(new Stmt.Labelled(end, branches));
     }
 
     /** No block of its own, since a pattern's variable can outlive the statement. */
