@@ -1,5 +1,8 @@
 package dev.fermata;
 
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.CompletionStage;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.engine.Nanos;
@@ -32,6 +35,41 @@ public final class Asyncio {
     public static <T extends @Nullable Object, X extends Throwable> T await(Awaitable<T> awaitable, Class<X> mayThrow)
             throws X {
         throw notRewritten("await");
+    }
+
+    /** As {@link #await(Awaitable)}, for any of the JDK's futures. See {@link #from}. */
+    public static <T extends @Nullable Object> T await(CompletionStage<T> stage) {
+        throw notRewritten("await");
+    }
+
+    /** {@link #await(CompletionStage)} and {@link #mayThrow} in one. */
+    public static <T extends @Nullable Object, X extends Throwable> T await(CompletionStage<T> stage, Class<X> mayThrow) throws X {
+        throw notRewritten("await");
+    }
+
+    /**
+     * Hands the next item of a generator to its consumer, and waits until that asks for another. If the consumer leaves
+     * instead, this throws {@link CancelledError}. The processor checks the item's type.
+     *
+     * @throws IllegalStateException in code that was compiled without the processor
+     */
+    public static void emit(Object item) {
+        throw notRewritten("emit");
+    }
+
+    /** Ends a generator: {@code return end()}. Elsewhere, an iterator with no items. */
+    public static <T> AsyncIterator<T> end() {
+        return () -> result(Optional.empty());
+    }
+
+    /**
+     * Awaits each item, as in {@code for (String line : awaitEach(lines()))}. If the loop is left early, the iterator is
+     * {@linkplain AsyncIterator#stop stopped} before the code goes on.
+     *
+     * @throws IllegalStateException in code that was compiled without the processor
+     */
+    public static <T> Iterable<T> awaitEach(AsyncIterator<T> items) {
+        throw notRewritten("awaitEach");
     }
 
     /** Does nothing. It lets javac accept a {@code catch} of a checked exception that an await nearby may throw. */
@@ -183,6 +221,65 @@ public final class Asyncio {
     public static <T extends @Nullable Object> Coroutine<List<Outcome<T>>> gatherSettled(
             Iterable<? extends Awaitable<? extends T>> all) {
         return new Gather<>(all, true);
+    }
+
+    /** Awaits without passing a cancel on: the waiter gets it at once, and the awaitable goes on as a task of its own. */
+    public static <T extends @Nullable Object> Coroutine<T> shield(Awaitable<T> awaitable) {
+        return Shield.of(awaitable);
+    }
+
+    /** Runs all concurrently and gives the first outcome, value or failure, once the others have been cancelled and have cleaned up. */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T extends @Nullable Object> Coroutine<T> race(Awaitable<? extends T>... all) {
+        return Race.of(Arrays.asList(all));
+    }
+
+    /** As {@link #race(Awaitable...)}. */
+    public static <T extends @Nullable Object> Coroutine<T> race(Iterable<? extends Awaitable<? extends T>> all) {
+        return Race.of(all);
+    }
+
+    /** Runs all concurrently and gives their values as they finish. Left early, it cancels and awaits the rest. */
+    public static <T> AsyncIterator<T> asCompleted(Iterable<? extends Awaitable<? extends T>> all) {
+        return AsCompleted.of(all);
+    }
+
+    /**
+     * A coroutine that awaits the stage, for {@code waitFor} or {@code gather}. It resumes on the loop's thread and throws
+     * the failure's cause, not a {@code CompletionException}. Cancelling it cancels the stage.
+     */
+    public static <T extends @Nullable Object> Coroutine<T> from(CompletionStage<T> stage) {
+        return StageWait.of(requireNonNull(stage, "Can't await null"));
+    }
+
+    /** Makes a blocking call on another thread. Cancelling this interrupts the call and waits for it to return. */
+    public static <T extends @Nullable Object> Coroutine<T> toThread(Callable<T> blockingCall) {
+        return ThreadCall.of(null, requireNonNull(blockingCall, "blockingCall"));
+    }
+
+    /** As {@link #toThread(Callable)}, for a call with no value. */
+    public static Coroutine<Void> toThread(Block blockingCall) {
+        return toThread(withoutValue(blockingCall));
+    }
+
+    /** As {@link #toThread(Callable)}, on a thread of the executor. */
+    public static <T extends @Nullable Object> Coroutine<T> toThread(Executor executor, Callable<T> blockingCall) {
+        return ThreadCall.of(requireNonNull(executor, "executor"), requireNonNull(blockingCall, "blockingCall"));
+    }
+
+    /** As {@link #toThread(Block)}, on a thread of the executor. */
+    public static Coroutine<Void> toThread(Executor executor, Block blockingCall) {
+        return toThread(executor, withoutValue(blockingCall));
+    }
+
+    @SuppressWarnings("NullAway") // Null is the only Void.
+    private static Callable<Void> withoutValue(Block blockingCall) {
+        requireNonNull(blockingCall, "blockingCall");
+        return () -> {
+            blockingCall.run();
+            return null;
+        };
     }
 
     private static Scheduler runningScheduler(String operation) {

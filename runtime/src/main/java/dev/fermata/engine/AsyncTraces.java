@@ -69,7 +69,7 @@ public final class AsyncTraces {
             if (isHidden(stack[i])) {
                 continue;
             }
-            boolean isStep = is(stack[i + 1], STATE_MACHINE, "step") || is(stack[i + 1], STATE_MACHINE, "suspendsOn");
+            boolean isStep = stack[i + 1].getClassName().equals(STATE_MACHINE) && stack[i].getMethodName().startsWith(LAMBDA);
             trace.add(isStep ? underMethodName(stack[i]) : stack[i]);
             if (isStep && firstStepOnly) {
                 break;
@@ -90,7 +90,7 @@ public final class AsyncTraces {
     }
 
     private static boolean isHidden(StackTraceElement call) {
-        return call.getClassName().startsWith(ENGINE) || call.getClassName().equals(STATE_MACHINE);
+        return call.getClassName().startsWith(ENGINE) || call.getClassName().startsWith("dev.fermata.internal.");
     }
 
     /** Shows {@code lambda$grab$0} as {@code grab}. */

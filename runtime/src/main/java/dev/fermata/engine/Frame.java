@@ -108,6 +108,13 @@ public abstract class Frame {
         return outcome;
     }
 
+    /** Ends the current await by handing its outcome to a frame that this one stands in for. */
+    protected final void passOutcomeTo(Frame other) {
+        other.receive(slot, slotIsFailure);
+        receive(null, false);
+        state = 0;
+    }
+
     /** Reserves a coroutine to be the root of a task that this frame will wait for. */
     protected final void claimChild(Frame child) {
         child.claim(depth + CHILD_DEPTH);
@@ -129,7 +136,7 @@ public abstract class Frame {
         depth = position;
     }
 
-    final void receive(@Nullable Object outcome, boolean isFailure) {
+    protected final void receive(@Nullable Object outcome, boolean isFailure) {
         slot = outcome;
         slotIsFailure = isFailure;
     }

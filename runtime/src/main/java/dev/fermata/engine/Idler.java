@@ -3,7 +3,7 @@ package dev.fermata.engine;
 import java.util.concurrent.locks.LockSupport;
 
 /** How a loop's thread passes the time when nothing is ready. */
-interface Idler {
+public interface Idler {
     /** Blocks until the time is up, {@link #wake} is called or the thread is interrupted. It may return sooner. */
     void idle(long nanos);
 

@@ -1,5 +1,9 @@
 package dev.fermata.internal;
 
+import dev.fermata.Asyncio;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CompletableFuture;
+import dev.fermata.AsyncIterator;
 import dev.fermata.Awaitable;
 import dev.fermata.Coroutine;
 import dev.fermata.engine.AsyncTraces;
@@ -39,6 +43,17 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         StateMachine<T> typed = (StateMachine<T>) machine;
         typed.logic = (Step<Object, ?>) (Step<?, ?>) step;
         return typed;
+    }
+
+    /** As {@link #of}, for a generator. */
+    public static <T, M extends StateMachine<@Nullable Void>> AsyncIterator<T> generator(M machine, Step<M, @Nullable Void> step) {
+        ofInferred(machine, step);
+        return new Generator<>(machine);
+    }
+
+    /** As {@link #of}, for a method that returns a future: the machine is made a task at once. */
+    public static <T extends @Nullable Object, M extends StateMachine<T>> CompletableFuture<T> future(M machine, Step<M, T> step) {
+        return Futures.start(of(machine, step));
     }
 
     /** Where in the user's source the machine stands. Implemented with {@link #at}. */
@@ -115,6 +130,21 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         return awaited();
     }
 
+    /** What to await for a stage. */
+    public final <V extends @Nullable Object> Awaitable<V> stage(CompletionStage<V> stage) {
+        return Asyncio.from(stage);
+    }
+
+    /** What a generator awaits to emit the item. */
+    public final <V> Awaitable<Void> emit(V item) {
+        return new Emit(Objects.requireNonNull(item, "A generator can't emit null. Emit an Optional instead."));
+    }
+
+    /** What to await when an {@code awaitEach} is left early, by this failure or by none. */
+    public final Awaitable<Void> stop(AsyncIterator<?> iterator, @Nullable Throwable failure) {
+        return new Stop(iterator, failure);
+    }
+
     /** An unchecked cast. */
     public final <V extends @Nullable Object> V cast(@Nullable Object value) {
         return Unchecked.cast(value);
@@ -153,6 +183,21 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     /** For a place that javac takes to be reachable and that isn't. */
     public final AssertionError unreachable() {
         return new AssertionError("Generated code reached a place that it never should. This is a bug in Fermata.");
+    }
+
+    /** Runs a generator's next step, and gives what that awaits, or null if it has ended. */
+    @SuppressWarnings("NullAway") // A machine has its logic until it has ended.
+    final @Nullable Object resumeAt(int position) throws Throwable {
+        depth = position;
+        logic.run(this);
+        Object awaited = slot;
+        slot = null;
+        return state == 0 ? null : awaited;
+    }
+
+    /** Makes the await that a generator is suspended at throw. */
+    final void failAwait(Throwable failure) {
+        receive(failure, true);
     }
 
     @Override

@@ -1,0 +1,8 @@
+package dev.fermata;
+
+
+final class Race {
+    static <T> Coroutine<T> of(Iterable<? extends Awaitable<? extends T>> all) {
+        throw new UnsupportedOperationException();
+    }
+}

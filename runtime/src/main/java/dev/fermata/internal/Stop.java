@@ -1,0 +1,41 @@
+package dev.fermata.internal;
+
+import dev.fermata.AsyncIterator;
+import dev.fermata.CancelledError;
+import dev.fermata.Coroutine;
+import dev.fermata.engine.Fiber;
+import org.jspecify.annotations.Nullable;
+
+/** Stops the iterator of an {@code awaitEach} that is left early, and loses no failure or cancel on the way. */
+final class Stop extends Coroutine<Void> {
+    private final AsyncIterator<?> iterator;
+    private final @Nullable Throwable leftBy;
+
+    Stop(AsyncIterator<?> iterator, @Nullable Throwable leftBy) {
+        this.iterator = iterator;
+        this.leftBy = leftBy;
+    }
+
+    @Override
+    protected @Nullable Object step(Fiber fiber) throws Throwable {
+        try {
+            if (state == 0 && mustSuspendFor(iterator.stop(), depth)) {
+                state = 1;
+                return null;
+            }
+            return takeOutcome();
+        } catch (Throwable failure) {
+            if (leftBy == null || leftBy.equals(failure)) {
+                throw failure;
+            }
+            if (!(failure instanceof CancelledError)) {
+                leftBy.addSuppressed(failure);
+                return null;
+            }
+            for (Throwable lost : leftBy instanceof CancelledError ? leftBy.getSuppressed() : new Throwable[] {leftBy}) {
+                failure.addSuppressed(lost);
+            }
+            throw failure;
+        }
+    }
+}
