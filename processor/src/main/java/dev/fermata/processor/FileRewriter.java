@@ -1,5 +1,6 @@
 package dev.fermata.processor;
 
+import java.util.HashMap;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
@@ -38,7 +39,8 @@ final class FileRewriter {
     /** Kept as text, since javac empties a class's tree once it has written its class file. */
     private final List<ReadableSources.Edit> edits = new ArrayList<>();
 
-    private long classesLeft;
+    private final Map<Integer, String> likelyErrors = new HashMap<>();
+ private long classesLeft;
 
     FileRewriter(SourceFile file, Compiler compiler, ReadableSources readable) {
         this.file = file;
@@ -151,6 +153,7 @@ final class FileRewriter {
                     file.start(replaced), at, Marks.resolve(machine).text()));
         }
         text.append(Texts.unmoved(file, at, file.end(code)));
+ likelyErrors.putAll(member.likelyErrors());
         return new Compiler.Replacement(
                 path, Marks.resolve(text.toString()), foreign.parameterChecks(path.getLeaf()), renderer.debugNames());
     }
@@ -167,7 +170,7 @@ final class FileRewriter {
                 problem.line(),
                 problem.isTooLarge()
                         ? "This async code is too large for one JVM method. Split it into several @Async methods."
-                        : OWN_FAULT.formatted(problem.message()));
+                        : likelyErrors.getOrDefault(problem.line(), OWN_FAULT.formatted(problem.message())));
     }
 
     private void error(int line, String message) {

@@ -1,5 +1,7 @@
 package dev.fermata.processor.check;
 
+import com.sun.source.tree.EnhancedForLoopTree;
+import com.sun.source.tree.TryTree;
 import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.ExpressionStatementTree;
@@ -34,6 +36,7 @@ public final class Checker {
     private final SourceFile file;
     private final Reporter report;
     private final Hazards hazards;
+ private final Emits emits;
     private final List<AsyncBody> outermost = new ArrayList<>();
 
     /** What kind of code a tree stands in. */
@@ -64,6 +67,7 @@ public final class Checker {
         this.file = file;
         this.report = new Reporter(file);
         this.hazards = new Hazards(file, report);
+ this.emits = new Emits(file, report);
     }
 
     /** Checks the class, and gives its async bodies, without those inside other ones. */
@@ -112,6 +116,8 @@ public final class Checker {
         public @Nullable Void visitMethodInvocation(MethodInvocationTree tree, Place place) {
             switch (Intrinsic.of(file, tree)) {
                 case AWAIT -> checkSuspension(tree, "await", place);
+                case AWAIT_EACH -> checkAwaitEach(getCurrentPath(), place);
+                case EMIT -> checkEmit(getCurrentPath(), place);
                 case ASYNC -> {
                     if (!(Syntax.skipParentheses(tree.getArguments().get(0)) instanceof LambdaExpressionTree)) {
                         report.error(tree, "async takes a lambda that is written in place. Write async(() -> ...).");
@@ -163,9 +169,22 @@ public final class Checker {
                     checkBlockValue(value);
                 } else if (!Suspensions.isFinished(file, place.body.kind(), value)) {
                     checkSuspension(tree, "This return, which awaits what it is given,", place);
+                    if (place.body.kind() == AsyncBody.Kind.GENERATOR) {
+                        emits.checkOutsideScopes(getCurrentPath(), place.body);
+                    }
                 }
             }
             return super.visitReturn(tree, place);
+        }
+
+        @Override
+        public @Nullable Void visitTry(TryTree tree, Place place) {
+            for (Tree resource : tree.getResources()) {
+                if (Api.closesAsync(file, resource)) {
+                    checkSuspension(resource, "An AsyncCloseable resource, whose closing awaits,", place);
+                }
+            }
+            return super.visitTry(tree, place);
         }
 
         @Override
@@ -189,7 +208,8 @@ public final class Checker {
         if (body == null) {
             report.error(
                     method,
-                    "An @Async method must return Coroutine<T>. Declare Coroutine<T> and write return result(x),"
+                    "An @Async method must return Coroutine<T>, AsyncIterator<T>, CompletableFuture<T> or"
+ + " CompletionStage<T>. Declare Coroutine<T> and write return result(x),"
                             + " or Coroutine<Void> and return done().");
         }
         if (method.getModifiers().getFlags().contains(Modifier.SYNCHRONIZED)) {
@@ -197,6 +217,29 @@ public final class Checker {
                     method,
                     "An @Async method can't be synchronized, since its body runs after the call has returned."
                             + " Use synchronized blocks between the awaits.");
+        }
+    }
+
+    private void checkAwaitEach(TreePath call, Place place) {
+        if (Syntax.outsideParentheses(call).getLeaf() instanceof EnhancedForLoopTree) {
+            checkSuspension(call.getLeaf(), "awaitEach", place);
+        } else {
+            report.error(
+                    call.getLeaf(),
+                    "awaitEach is only allowed as the expression of a for-each loop."
+                            + " Write for (var item : awaitEach(...)), or await next() yourself.");
+        }
+    }
+
+    private void checkEmit(TreePath call, Place place) {
+        if (place.body == null || place.body.kind() != AsyncBody.Kind.GENERATOR) {
+            report.error(
+                    call.getLeaf(),
+                    "emit is only allowed directly in a generator. Put it in an @Async method that returns"
+                            + " AsyncIterator<T>, outside any lambda or class.");
+        } else {
+            checkSuspension(call.getLeaf(), "emit", place);
+            emits.checkEmit(call, place.body);
         }
     }
 

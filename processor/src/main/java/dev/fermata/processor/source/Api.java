@@ -1,5 +1,6 @@
 package dev.fermata.processor.source;
 
+import com.sun.source.tree.Tree;
 import com.sun.source.tree.MethodTree;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
@@ -11,14 +12,30 @@ import org.jspecify.annotations.Nullable;
 /** The runtime's types, known by name so that the processor doesn't depend on it. */
 public final class Api {
     public static final String ASYNC = "dev.fermata.annotations.Async";
+    public static final String ASYNC_CLOSEABLE = "dev.fermata.AsyncCloseable";
+    public static final String ASYNC_ITERATOR = "dev.fermata.AsyncIterator";
     public static final String ASYNCIO = "dev.fermata.Asyncio";
     public static final String BLOCK = "dev.fermata.Block";
     public static final String CANCELLED_ERROR = "dev.fermata.CancelledError";
+    public static final String COMPLETABLE_FUTURE = "java.util.concurrent.CompletableFuture";
+    public static final String COMPLETION_STAGE = "java.util.concurrent.CompletionStage";
     public static final String COROUTINE = "dev.fermata.Coroutine";
     public static final String STATE_MACHINE = "dev.fermata.internal.StateMachine";
     public static final String STEP = "dev.fermata.internal.Step";
+    public static final String TASK_GROUP = "dev.fermata.TaskGroup";
+    public static final String TIMEOUT = "dev.fermata.Timeout";
 
     private Api() {}
+
+    /** The error for an item that a generator can't emit. */
+    public static String wrongItem(TypeMirror wanted) {
+        return "This generator can only emit " + wanted + ". Convert the item, or change the method's return type.";
+    }
+
+    /** Whether try-with-resources has to await the closing of this resource. */
+    public static boolean closesAsync(SourceFile file, Tree resource) {
+        return asSuper(file, file.type(resource), ASYNC_CLOSEABLE) != null;
+    }
 
     public static boolean isNamed(@Nullable Element element, String qualifiedName) {
         return element instanceof TypeElement type && type.getQualifiedName().contentEquals(qualifiedName);

@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record AsyncBody(Kind kind, TreePath path, Tree code, TypeMirror gives) {
     /** What the body becomes, and so what its {@code return} statements mean. */
     public enum Kind {
-        COROUTINE,
-        VALUE_BLOCK,
+        COROUTINE, GENERATOR, FUTURE, VALUE_BLOCK,
         VOID_BLOCK;
 
         public boolean isBlock() {
@@ -30,7 +29,22 @@ public record AsyncBody(Kind kind, TreePath path, Tree code, TypeMirror gives) {
 
         /** The kind of an {@code @Async} method with this return type; null if it can't have it. */
         public static @Nullable Kind returning(TypeMirror type) {
+            if (Api.is(type, Api.COMPLETABLE_FUTURE) || Api.is(type, Api.COMPLETION_STAGE)) {
+                return FUTURE;
+            } else if (Api.is(type, Api.ASYNC_ITERATOR)) {
+                return GENERATOR;
+            }
             return Api.is(type, Api.COROUTINE) ? COROUTINE : null;
+        }
+
+        /** Whether returning a call of this method ends the body at once. */
+        boolean isEndedBy(Intrinsic call) {
+            return switch (call) {
+                case RESULT, DONE -> this == COROUTINE;
+                case END -> this == GENERATOR;
+                case COMPLETED_FUTURE, COMPLETED_STAGE -> this == FUTURE;
+                default -> false;
+            };
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.fermata.processor.source;
 
+import com.sun.source.util.TreePath;
 import com.sun.source.tree.BindingPatternTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ExpressionTree;
@@ -26,6 +27,14 @@ public final class Cases {
 
     public static @Nullable ExpressionTree guard(CaseTree arm) {
         return hasPattern(arm) && Runtime.version().feature() >= 21 ? (ExpressionTree) get(arm, "getGuard") : null;
+    }
+
+    /** Whether the expression is all of a case's label. */
+    public static boolean isLabel(TreePath expression) {
+        Tree parent = Syntax.outsideParentheses(expression).getLeaf();
+        return parent.getKind().name().equals("CONSTANT_CASE_LABEL")
+                || (parent instanceof CaseTree arm
+                        && arm.getExpressions().stream().map(Syntax::skipParentheses).anyMatch(expression.getLeaf()::equals));
     }
 
     public static boolean hasPattern(CaseTree arm) {

@@ -14,6 +14,11 @@ public enum Intrinsic {
     ASYNC(Api.ASYNCIO, "async"),
     RESULT(Api.ASYNCIO, "result"),
     DONE(Api.ASYNCIO, "done"),
+    EMIT(Api.ASYNCIO, "emit"),
+    END(Api.ASYNCIO, "end"),
+    AWAIT_EACH(Api.ASYNCIO, "awaitEach"),
+    COMPLETED_FUTURE(Api.COMPLETABLE_FUTURE, "completedFuture"),
+    COMPLETED_STAGE(Api.COMPLETABLE_FUTURE, "completedStage"),
     NONE("", "");
 
     private static final Map<String, Intrinsic> BY_NAME =
@@ -33,7 +38,11 @@ public enum Intrinsic {
 
     /** Whether a call only works once the processor has rewritten it. */
     public boolean needsRewriting() {
-        return this == AWAIT || this == ASYNC;
+        return suspends() || this == ASYNC;
+    }
+
+    public boolean suspends() {
+        return this == AWAIT || this == EMIT || this == AWAIT_EACH;
     }
 
     /** What the call or method reference resolves to, however it is spelled. */

@@ -1,5 +1,6 @@
 package dev.fermata.processor.source;
 
+import com.sun.source.tree.TryTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.ExpressionTree;
@@ -38,7 +39,7 @@ public final class Suspensions {
         if (Syntax.isOwnBody(tree)) {
             return false;
         }
-        boolean holds = Intrinsic.of(file, tree) == Intrinsic.AWAIT;
+        boolean holds = Intrinsic.of(file, tree).suspends() || (tree instanceof TryTree attempt && attempt.getResources().stream().anyMatch(resource -> Api.closesAsync(file, resource)));
         for (Tree child : Syntax.children(tree)) {
             holds |= scan(child);
         }
@@ -74,8 +75,7 @@ public final class Suspensions {
         if (!branches.isEmpty()) {
             return branches.stream().allMatch(branch -> isFinished(file, kind, branch));
         }
-        Intrinsic intrinsic = Intrinsic.of(file, tree);
-        return kind == AsyncBody.Kind.COROUTINE && (intrinsic == Intrinsic.RESULT || intrinsic == Intrinsic.DONE);
+        return kind.isEndedBy(Intrinsic.of(file, tree));
     }
 
     /** The expressions that can be the value of a conditional or a switch; none for other trees. */

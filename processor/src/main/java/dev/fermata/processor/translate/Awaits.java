@@ -1,5 +1,7 @@
 package dev.fermata.processor.translate;
 
+import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.Api;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
@@ -26,7 +28,7 @@ final class Awaits {
     }
 
     boolean isAwait(Tree tree) {
-        return Intrinsic.of(t.file, tree) == Intrinsic.AWAIT;
+        return Intrinsic.of(t.file, tree).suspends();
     }
 
     /** How many have been translated. */
@@ -35,7 +37,27 @@ final class Awaits {
     }
 
     void forEffect(ExpressionTree await) {
-        t.out.add(Stmt.evaluate(outcome(start((MethodInvocationTree) await, null), Code.of())));
+        MethodInvocationTree call = (MethodInvocationTree) await;
+        if (Intrinsic.of(t.file, call) != Intrinsic.EMIT) {
+            t.out.add(Stmt.evaluate(outcome(start(call, null), Code.of())));
+            return;
+        }
+        t.operands.evaluateQualifier(call);
+        ExpressionTree item = call.getArguments().get(0);
+        int line = t.file.line(call);
+        Code typeArgument = Code.of();
+        // The checker has had to pass such an item, since it can't tell what inference would make of it.
+        if (Typing.isPoly(t.file, item) && !t.file.types().isAssignable(t.file.type(item), t.valueType())) {
+            typeArgument = inBrackets(t.spelling.nearest(t.valueType(), t.file.start(call)));
+            t.member.likelyErrors().put(line, Api.wrongItem(t.valueType()));
+        }
+        forEffect(Code.of(t.machine, ".", typeArgument, "emit(", t.expressions.lower(item), ")"), line, call);
+    }
+
+    /** An await that the user's code only implies. */
+    void forEffect(Code operand, int line, Tree quoted) {
+        suspend(operand, Code.of(), line, quoted);
+        t.out.add(Stmt.evaluate(outcome(line, Code.of())));
     }
 
     /** Gives a variable that holds the value. */
@@ -64,7 +86,8 @@ final class Awaits {
     /** Awaits the coroutine of a {@code return other()}, and gives its value. */
     Code returned(ExpressionTree coroutine) {
         List<? extends TypeMirror> arguments = ((DeclaredType) t.body.gives()).getTypeArguments();
-        Code operand = t.expressions.lower(coroutine);
+        Code value = t.expressions.lower(coroutine);
+ Code operand = t.body.kind() == AsyncBody.Kind.FUTURE ? t.call("stage", value) : value;
         int line = t.file.line(coroutine);
         suspend(operand, arguments.isEmpty() ? Code.of() : typeArgument(coroutine, arguments.get(0)), line, coroutine);
         return outcome(line, Code.of());
@@ -86,11 +109,15 @@ final class Awaits {
             operand = Code.of(t.expressions.hold(awaitable, "awaitable"));
             t.expressions.hold(arguments.get(1), "unused");
         }
+        ExecutableType overload = (ExecutableType) t.file.type(call.getMethodSelect());
+        if (Api.is(overload.getParameterTypes().get(0), Api.COMPLETION_STAGE)) {
+            operand = t.call("stage", operand);
+        }
         if (holder != null) {
             t.out.add(new Stmt.Declare(holder, operand));
             operand = Code.of(holder);
         }
-        TypeMirror value = ((ExecutableType) t.file.type(call.getMethodSelect())).getReturnType();
+        TypeMirror value = overload.getReturnType();
         int line = t.file.line(t.file.end(call.getMethodSelect()));
         suspend(operand, operand.soleVariable() != null ? Code.of() : typeArgument(awaitable, value), line, call);
         return line;

@@ -1,5 +1,7 @@
 package dev.fermata.processor.translate;
 
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.VariableElement;
 import com.sun.source.tree.BindingPatternTree;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CaseTree;
@@ -167,7 +169,7 @@ final class Copier {
                     Code.of(new Part.Nested(t.member.lower(nested))).then(mentions));
             return;
         }
-        leaf(tree);
+        leaf(path, place);
         Code bindings = place.isOwn && tree instanceof InstanceOfTree test ? widenBindings(path, test) : null;
         if (bindings != null) {
             insert(file.start(tree), "(");
@@ -248,9 +250,18 @@ final class Copier {
                 place.isTrapped || traps);
     }
 
-    private void leaf(Tree tree) {
+    private void leaf(TreePath path, Place place) {
+        Tree tree = path.getLeaf();
         Local local = t.locals.namedBy(tree);
-        if (local != null && file.isWritten(tree)) {
+        if (!place.isOwn
+                && tree instanceof IdentifierTree
+                && file.element(tree) instanceof VariableElement variable
+                && variable.getKind() == ElementKind.LOCAL_VARIABLE
+                && variable.getConstantValue() != null
+                && Cases.isLabel(path)) {
+            // javac 17 crashes on a case label in a local class that names a constant of the lambda around it.
+            replace(tree, Code.of(file.elements().getConstantExpression(variable.getConstantValue())));
+        } else if (local != null && file.isWritten(tree)) {
             replace(tree, Code.of(new Part.Name(local)));
         } else if (tree.getKind() == Tree.Kind.STRING_LITERAL
                 && file.isWritten(tree)

@@ -1,5 +1,6 @@
 package dev.fermata.processor.translate;
 
+import dev.fermata.processor.source.AsyncBody;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.ContinueTree;
 import com.sun.source.tree.ExpressionTree;
@@ -92,7 +93,11 @@ final class Jumps {
             Code condition = t.expressions.condition(choice.getCondition());
             t.out.add(new Stmt.If(condition, branch(choice.getTrueExpression()), branch(choice.getFalseExpression())));
         } else if (!Suspensions.isFinished(t.file, t.body.kind(), tree)) {
-            t.out.add(new Stmt.Return(t.awaits.returned(tree), line));
+            boolean delegates = t.body.kind() == AsyncBody.Kind.GENERATOR;
+            if (delegates) {
+                t.loops.delegate(tree);
+            }
+            t.out.add(new Stmt.Return(delegates ? null : t.awaits.returned(tree), line));
         } else if (tree instanceof SwitchExpressionTree choice) {
             t.switches.returning(choice);
         } else {
@@ -104,7 +109,7 @@ final class Jumps {
         return t.out.block(() -> giveBack(returned, t.file.line(returned)));
     }
 
-    /** {@code result(x)} or {@code done()}. */
+    /** {@code result(x)}, {@code done()} or one of their kin. */
     private void finish(MethodInvocationTree call, int line) {
         t.operands.evaluateQualifier(call);
         if (call.getArguments().isEmpty()) {

@@ -1,5 +1,9 @@
 package dev.fermata.processor.translate;
 
+import javax.lang.model.util.Types;
+import com.sun.source.tree.MethodInvocationTree;
+import dev.fermata.processor.source.Syntax;
+import dev.fermata.processor.source.Intrinsic;
 import com.sun.source.tree.DoWhileLoopTree;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionStatementTree;
@@ -155,7 +159,11 @@ final class Loops {
         TypeMirror type = t.file.type(source);
         int position = t.file.start(tree);
         int line = t.file.line(tree);
-        if (t.file.types().erasure(type).getKind() == TypeKind.ARRAY) {
+        if (Syntax.skipParentheses(source) instanceof MethodInvocationTree call && Intrinsic.of(t.file, call) == Intrinsic.AWAIT_EACH) {
+            t.operands.evaluateQualifier(call);
+            new AwaitEach(t, call.getArguments().get(0), call)
+                    .add(loop.target, item -> t.out.addAll(element(tree, item)), body -> add(loop, true, null, List.of(), body));
+        } else if (t.file.types().erasure(type).getKind() == TypeKind.ARRAY) {
             Code value = t.expressions.lower(source);
             Local array = t.locals.hold(Hints.forPart(source, "array"), t.spelling.of(type, position), value);
             Local index = t.locals.hold(Hints.forPart(source, "index"), VarType.INT, Code.at(line, "0"));
@@ -165,19 +173,28 @@ final class Loops {
         } else {
             Code value = Code.of(t.expressions.primary(source), ".iterator()");
             Local iterator =
-                    t.locals.hold(Hints.forPart(source, "iterator"), t.spelling.of(iteratorOf(type), position), value);
+                    t.locals.hold(Hints.forPart(source, "iterator"), t.spelling.of(withElementOf(type, "java.lang.Iterable", "java.util.Iterator"), position), value);
             Stmt.Block body = element(tree, Code.at(line, iterator, ".next()"));
             add(loop, true, Code.at(line, iterator, ".hasNext()"), List.of(), body);
         }
     }
 
-    private TypeMirror iteratorOf(TypeMirror iterable) {
-        TypeElement iterator = t.file.elements().getTypeElement("java.util.Iterator");
-        TypeMirror element =
-                Typing.argumentBound(Api.asSuper(t.file, t.file.types().capture(iterable), "java.lang.Iterable"));
-        return t.file.types()
-                .getDeclaredType(
-                        iterator, element != null ? element : t.file.types().getWildcardType(null, null));
+    /** The second class, with the type argument that the source has as the first. */
+    TypeMirror withElementOf(TypeMirror source, String sourceClass, String resultClass) {
+        Types types = t.file.types();
+        TypeMirror element = Typing.argumentBound(Api.asSuper(t.file, types.capture(source), sourceClass));
+        return types.getDeclaredType(
+                t.file.elements().getTypeElement(resultClass), element != null ? element : types.getWildcardType(null, null));
+    }
+
+    /** {@code return other()} in a generator emits all that the other gives. */
+    void delegate(ExpressionTree other) {
+        Target loop = Target.unlabelled();
+        new AwaitEach(t, other, other)
+                .add(
+                        loop,
+                        item -> t.awaits.forEffect(t.call("emit", item), t.file.line(other), other),
+                        body -> t.out.add(new Stmt.Loop(loop, true, null, List.of(), body)));
     }
 
     private Stmt.Block element(EnhancedForLoopTree tree, Code value) {

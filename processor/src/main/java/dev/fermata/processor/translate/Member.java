@@ -30,7 +30,8 @@ public final class Member {
     final SourceFile file;
     final Names names;
     final Map<Element, Local> locals = new HashMap<>();
-    private final TypeScope scope;
+    private final Map<Integer, String> likelyErrors = new HashMap<>();
+ private final TypeScope scope;
     private final Imports imports;
     private final BiFunction<Frame, Stmt.Block, Machine> passes;
 
@@ -52,6 +53,11 @@ public final class Member {
         Translation translation = new Translation(this, body);
         Stmt.Block statements = translation.translateBody();
         return passes.apply(translation.frame(), statements);
+    }
+
+    /** What an error of javac's in the generated code would mean, for the lines where the fault would be the user's. */
+    public Map<Integer, String> likelyErrors() {
+        return likelyErrors;
     }
 
     boolean isAccessible(TypeElement type) {

@@ -1,5 +1,6 @@
 package dev.fermata.processor.translate;
 
+import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Reachability;
 import com.sun.source.tree.AssertTree;
@@ -113,7 +114,7 @@ final class Statements {
             default -> null;
         };
         if (first == null
-                || !t.holdsAwait(first)
+                || !t.holdsAwait(first) || Intrinsic.of(t.file, Syntax.skipParentheses(first)) == Intrinsic.AWAIT_EACH
                 || Syntax.children(tree).stream().filter(t::holdsAwait).count() > 1) {
             return false;
         }

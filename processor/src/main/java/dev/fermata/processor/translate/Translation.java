@@ -62,9 +62,14 @@ final class Translation {
         this.flow = new ControlFlow(file, body.code());
         this.variables = new Variables(file, body.code());
         this.machine = member.names.fresh("machine");
-        this.resultType = Objects.requireNonNullElseGet(Typing.argumentBound(body.gives()), () -> typeOf(Object.class));
+        this.resultType = body.kind() == AsyncBody.Kind.GENERATOR ? typeOf(Void.class) : valueType();
         index(new TreePath(body.path(), body.code()));
         lines.add(file.line(body.replaced()));
+    }
+
+    /** What the body's coroutine, future or iterator gives. */
+    TypeMirror valueType() {
+        return Objects.requireNonNullElseGet(Typing.argumentBound(body.gives()), () -> typeOf(Object.class));
     }
 
     Stmt.Block translateBody() {
@@ -99,7 +104,7 @@ final class Translation {
                 member.names,
                 machine,
                 isBlock ? null : member.names.fresh(Hints.capitalised(method) + "State"),
-                inferred ? "ofInferred" : "of",
+                switch (body.kind()) { case GENERATOR -> "generator"; case FUTURE -> "future"; default -> inferred ? "ofInferred" : "of"; },
                 method,
                 file.name(),
                 List.copyOf(lines),

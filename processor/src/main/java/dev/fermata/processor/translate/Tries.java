@@ -1,5 +1,6 @@
 package dev.fermata.processor.translate;
 
+import dev.fermata.processor.source.Api;
 import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.Tree;
@@ -103,8 +104,13 @@ final class Tries {
         Stmt.Block body = t.out.block(() -> withResources(tree, first + 1));
         failure.hasNoValueThrough(t.awaits.count());
         int line = t.file.line(t.file.end(tree.getBlock()) - 1);
-        Stmt.Block close = Stmt.Block.of(Stmt.evaluate(Code.at(line, t.call("close", resource, ", ", failure))));
-        t.out.add(new Stmt.Try(body, List.of(), close, failure));
+        Stmt close = Stmt.evaluate(Code.at(line, t.call("close", resource, ", ", failure)));
+        if (Api.closesAsync(t.file, declaration)) {
+            Code closing = Code.of(resource, ".closeAsync(", failure, ")");
+            Stmt.Block await = t.out.block(() -> t.awaits.forEffect(closing, line, declaration));
+            close = new Stmt.If(Code.of(resource, " != null"), await, Stmt.Block.EMPTY);
+        }
+        t.out.add(new Stmt.Try(body, List.of(), Stmt.Block.of(close), failure));
     }
 
     private Local open(Tree declaration) {
