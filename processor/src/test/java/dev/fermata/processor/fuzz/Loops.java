@@ -11,6 +11,9 @@ final class Loops {
     }
 
     Node next(Scope outer) {
+        if (outer.canAwait && g.oneIn(7)) {
+            return awaitEach(outer.copy());
+        }
         String label = "loop" + g.id();
         boolean labelled = g.oneIn(2);
         Scope header = outer.copy();
@@ -28,6 +31,24 @@ final class Loops {
                 () -> counting(header, jumps),
                 () -> each(header, jumps));
         return labelled ? g.fill(outer, "%0: %1", label, loop) : loop;
+    }
+
+    /** The comments mark where {@link Side} must add to it for blocking Java, which has no generators. */
+    private Node awaitEach(Scope header) {
+        Node generator = g.fill(
+                header.method(Scope.Body.GENERATOR, null),
+                "new Object() {\n@Async AsyncIterator<String> items() throws Exception {\n"
+                        + g.pick("emit(\"a\");\n$open", "try {\nemit(\"b\");\n$open} finally {\n$open}\n")
+                        + "\nreturn end();\n}\n}.items()");
+        String name = g.name(header);
+        header.declare(name, Type.STRING, g.localAccess());
+        return g.fill(
+                header,
+                "/*<%0*/ for (String %1 : /*%0:*/awaitEach(%2)) {\n%3} /*%0>*/",
+                g.id(),
+                name,
+                generator,
+                body(header, "break", "continue"));
     }
 
     /** A loop that can't complete normally. */

@@ -19,7 +19,7 @@ final class Scope {
     /** How a body gives its value. */
     enum Body {
         ASYNC_METHOD,
-        ASYNC_BLOCK,
+        ASYNC_BLOCK, GENERATOR,
         PLAIN
     }
 

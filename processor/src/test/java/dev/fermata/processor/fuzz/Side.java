@@ -32,6 +32,20 @@ record Side(boolean isBlocking, Supplier<List<Processor>> processors) {
 
               @Async public static <T> Coroutine<T> relayed(T value) { return later(value); }
 
+              public record AsyncResource(boolean fails) implements AsyncCloseable {
+                @Async @SuppressWarnings("swallowed-cancellation") public Coroutine<Void> closeAsync(Throwable failure) {
+                  try {
+                    if (await(later(fails))) throw new Boom(-2);
+                  } catch (Throwable e) {
+                    if (failure == null) throw e;
+                    failure.addSuppressed(e);
+                  }
+                  return done();
+                }
+                // Blocking Java calls this, and suppresses what it throws just as closeAsync does.
+                public void close() { run(closeAsync(null)); }
+              }
+
               @Async static Coroutine<Void> cancel(Task<?> task) { task.cancel(); return done(); }
             }
             """;
@@ -41,7 +55,17 @@ record Side(boolean isBlocking, Supplier<List<Processor>> processors) {
         return "package " + packageName + "; import static " + (isBlocking ? Blocking.class : Asyncio.class).getName()
                 + ".*; import base.Base; import dev.fermata.*; import dev.fermata.annotations.Async;"
                 + " import dev.fermata.processor.fuzz.*; import java.util.*; import java.util.function.*;"
-                + " @SuppressWarnings(\"swallowed-cancellation\") " + type;
+                + " @SuppressWarnings(\"swallowed-cancellation\") " + (isBlocking ? withoutAwaitEach(type) : type);
+    }
+
+    private static String withoutAwaitEach(String code) {
+        return code.replaceAll("/\\*<(\\d+)\\*/", "{ Pulled pulled$1 = new Pulled(); Throwable left$1 = null; try {")
+                .replaceAll("/\\*(\\d+):\\*/awaitEach\\(", "pulled$1.of(String.class, () -> ")
+                .replaceAll(
+                        "/\\*(\\d+)>\\*/",
+                        "} catch (Throwable e$1) { left$1 = e$1; throw e$1; } finally { pulled$1.stop(left$1); } }")
+                .replace("emit(", "Pulled.emit(")
+                .replace("return end()", "return Asyncio.end()");
     }
 
     /** One at a time, since programs keep their trace in a static field. */
@@ -58,7 +82,10 @@ record Side(boolean isBlocking, Supplier<List<Processor>> processors) {
         if (isBlocking) {
             Blocking.await(script.drive());
         } else {
-            Loop.withVirtualTime().run(script.drive());
+            Loop loop = Loop.withVirtualTime();
+            // Failures during a generator's stop are reported, which blocking Java has no way to do.
+            loop.setExceptionHandler((unused, context) -> {});
+            loop.run(script.drive());
         }
         script.end();
         return trace;

@@ -83,6 +83,9 @@ final class Statements {
     }
 
     private Node simple(Scope scope) {
+        if (scope.body == Body.GENERATOR && scope.canAwait && g.oneIn(2)) {
+            return g.fill(scope, "emit(\"\" + $any);");
+        }
         if (g.oneIn(8)) {
             return g.fill(scope.lambda(Body.PLAIN, null), "defer(() -> say($any, $any));");
         }
@@ -145,7 +148,7 @@ final class Statements {
             return g.fill(scope, "yield %0;", g.expressions.of(scope, scope.yields));
         }
         if (scope.returns == null) {
-            return g.fill(scope, "return;");
+            return g.fill(scope, scope.body == Body.GENERATOR ? "return end();" : "return;");
         }
         Node value = g.expressions.of(scope, scope.returns);
         if (scope.body != Body.ASYNC_METHOD) {

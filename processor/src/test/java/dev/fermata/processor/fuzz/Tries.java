@@ -59,6 +59,9 @@ final class Tries {
 
     private Node resource(Scope scope) {
         String name = g.name(scope);
+        if (scope.canAwait && g.oneIn(4)) {
+            return g.fill(scope, "var %0 = new AsyncResource($boolean)", name);
+        }
         Node value = g.fill(scope, g.pick("open($int, false)", "open($int, $boolean)", "openOrNull($boolean)"));
         if (scope.canAwait && g.oneIn(3)) {
             value = g.await(scope, g.fill(scope, "later(%0)", value));

@@ -63,6 +63,15 @@ final class AwkwardShapesTest {
     }
 
     @Test
+    void aLocalClassMaySwitchOnAConstant() {
+        assertSameAsBlocking("""
+                final int value = 98;
+                class Chooser { int of(int n) { return switch (n) { case value -> 1; default -> 0; }; } }
+                say(new Chooser().of(await(later(98))));
+                """);
+    }
+
+    @Test
     void aWildcardResultMayBeALambda() {
         assertSameAsBlocking("""
                 @Async static Coroutine<?> any() {

@@ -1,0 +1,184 @@
+package dev.fermata.rules;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.emit;
+import static dev.fermata.Asyncio.end;
+import static dev.fermata.Asyncio.sleepMs;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.fermata.AsyncCloseable;
+import dev.fermata.AsyncIterator;
+import dev.fermata.CancelledError;
+import dev.fermata.Coroutine;
+import dev.fermata.annotations.Async;
+import java.io.IOException;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+
+/** Generators and users' own async resources. */
+final class GeneratorRulesTest extends Scenario {
+    @Async
+    private AsyncIterator<Integer> numbers(boolean cleanupFails) throws IOException {
+        try {
+            for (int i = 1; i <= 2; i++) {
+                await(sleepMs(10));
+                log("making " + i);
+                emit(i);
+            }
+            return end();
+        } finally {
+            await(sleepMs(100));
+            log("closed");
+            failIf(cleanupFails);
+        }
+    }
+
+    private void failIf(boolean fails) throws IOException {
+        if (fails) {
+            throw failure;
+        }
+    }
+
+    @Async
+    private Coroutine<Void> consume(AsyncIterator<Integer> items, int last) {
+        for (int item : awaitEach(items)) {
+            log("using " + item);
+            await(sleepMs(1000));
+            if (item == last) {
+                break;
+            }
+        }
+        return done();
+    }
+
+    @Test
+    void s8_runsOnlyAsFarAsItsConsumerAsks() throws IOException {
+        loop.run(logOutcome(consume(numbers(false), 0)));
+        assertLog("10 making 1", "10 using 1", "1020 making 2", "1020 using 2", "2120 closed", "2120 got null");
+    }
+
+    @Test
+    void s8_leavingEarlyRunsItsFinallyFirst() throws IOException {
+        loop.run(logOutcome(consume(numbers(false), 1)));
+        assertLog("10 making 1", "10 using 1", "1110 closed", "1110 got null");
+    }
+
+    @Test
+    void s8_aCancelledConsumerStopsIt() throws IOException {
+        runCancelling(consume(numbers(false), 0), 500);
+        assertLog("10 making 1", "10 using 1", "600 closed", "600 threw CancelledError");
+    }
+
+    @Test
+    void s8_aCancelDuringTheStopIsNotLost() throws IOException {
+        runCancelling(consume(numbers(false), 1), 1050);
+        assertLog("10 making 1", "10 using 1", "1050 threw CancelledError");
+    }
+
+    @Test
+    void s8_aFailedCleanupIsThrown() throws IOException {
+        loop.run(logOutcome(consume(numbers(true), 1)));
+        assertLog("10 making 1", "10 using 1", "1110 closed", "1110 threw failure");
+    }
+
+    @Test
+    void s8_aFailedCleanupIsSuppressedOnTheConsumersOwnFailure() {
+        ArithmeticException thrown = assertThrows(ArithmeticException.class, () -> loop.run(async(() -> {
+            for (int item : awaitEach(numbers(true))) {
+                throw new ArithmeticException("at " + item);
+            }
+        })));
+        assertThat(thrown.getSuppressed()).asList().containsExactly(failure);
+    }
+
+    @Test
+    void s8_stoppedBeforeItsFirstItemItNeverStarts() throws IOException {
+        AsyncIterator<Integer> items = numbers(false);
+        loop.run(async(() -> {
+            await(items.stop());
+            log(await(items.next()));
+        }));
+        assertLog("0 Optional.empty");
+    }
+
+    @Async
+    private AsyncIterator<Integer> zeroThenNumbers() throws IOException {
+        emit(0);
+        return numbers(false);
+    }
+
+    @Test
+    void j2_returningAnotherIteratorEmitsItsItems() throws IOException {
+        loop.run(consume(zeroThenNumbers(), 1));
+        assertLog("0 using 0", "1010 making 1", "1010 using 1", "2110 closed");
+    }
+
+    @Async
+    @SuppressWarnings("swallowed-cancellation")
+    private AsyncIterator<Integer> stubborn() {
+        try {
+            emit(1);
+        } catch (CancelledError e) {
+            emit(2);
+        } finally {
+            log("closed");
+        }
+        return end();
+    }
+
+    @Test
+    void s8_emittingAfterTheConsumerHasLeftIsRefused() {
+        loop.run(logOutcome(consume(stubborn(), 1)));
+        assertLog("0 using 1", "1000 closed", "1000 threw IllegalStateException");
+    }
+
+    @Test
+    void aSecondConsumerIsRefusedAndTheFirstGoesOn() throws IOException {
+        AsyncIterator<Integer> items = numbers(false);
+        loop.run(async(() -> {
+            createTask(logOutcome(items.next()));
+            await(logOutcome(items.next()));
+            await(items.stop());
+        }));
+        assertLog("0 threw IllegalStateException", "10 making 1", "10 got Optional[1]", "110 closed");
+    }
+
+    @Test
+    void j5_aTraceShowsTheGeneratorAndThenItsConsumer() {
+        IOException thrown = assertThrows(IOException.class, () -> loop.run(consume(failing(), 0)));
+        assertThat(Arrays.stream(thrown.getStackTrace()).map(StackTraceElement::getMethodName).limit(2))
+                .containsExactly("failing", "consume")
+                .inOrder();
+    }
+
+    @Async
+    private static AsyncIterator<Integer> failing() throws IOException {
+        await(sleepMs(1));
+        throw new IOException();
+    }
+
+    private AsyncCloseable resource(String name, boolean fails) {
+        return thrown -> async(() -> {
+            await(sleepMs(10));
+            log(name + " saw " + (thrown == null ? "nothing" : describe(thrown)));
+            failIf(fails);
+        });
+    }
+
+    @Test
+    @SuppressWarnings("try")
+    void anAsyncResourceSeesTheFailureAndMayReplaceIt() {
+        loop.run(logOutcome(async(() -> {
+            try (var outer = resource("outer", false);
+                    var inner = resource("inner", true)) {
+                throw new ArithmeticException();
+            }
+        })));
+        assertLog("10 inner saw ArithmeticException", "20 outer saw failure", "20 threw failure");
+    }
+}
