@@ -18,7 +18,8 @@ public interface AsyncCloseable extends AutoCloseable {
      */
     @Override
     default void close() {
-        throw new IllegalStateException(getClass().getName() + " has to be awaited to close. Use it in try-with-resources"
-                + " in async code that Fermata's processor has rewritten, and don't declare it as a plain AutoCloseable.");
+        throw new IllegalStateException(
+                getClass().getName() + " has to be awaited to close. Use it in try-with-resources"
+                        + " in async code that Fermata's processor has rewritten, and don't declare it as a plain AutoCloseable.");
     }
 }

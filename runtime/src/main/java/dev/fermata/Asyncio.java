@@ -1,8 +1,5 @@
 package dev.fermata;
 
-import java.util.Optional;
-import java.util.concurrent.Executor;
-import java.util.concurrent.CompletionStage;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.engine.Nanos;
@@ -10,7 +7,10 @@ import dev.fermata.engine.Scheduler;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +43,8 @@ public final class Asyncio {
     }
 
     /** {@link #await(CompletionStage)} and {@link #mayThrow} in one. */
-    public static <T extends @Nullable Object, X extends Throwable> T await(CompletionStage<T> stage, Class<X> mayThrow) throws X {
+    public static <T extends @Nullable Object, X extends Throwable> T await(CompletionStage<T> stage, Class<X> mayThrow)
+            throws X {
         throw notRewritten("await");
     }
 

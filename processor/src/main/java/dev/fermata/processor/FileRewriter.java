@@ -1,6 +1,5 @@
 package dev.fermata.processor;
 
-import java.util.HashMap;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
@@ -21,6 +20,7 @@ import dev.fermata.processor.types.Imports;
 import dev.fermata.processor.types.TypeScope;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ final class FileRewriter {
     private final List<ReadableSources.Edit> edits = new ArrayList<>();
 
     private final Map<Integer, String> likelyErrors = new HashMap<>();
- private long classesLeft;
+    private long classesLeft;
 
     FileRewriter(SourceFile file, Compiler compiler, ReadableSources readable) {
         this.file = file;
@@ -153,7 +153,7 @@ final class FileRewriter {
                     file.start(replaced), at, Marks.resolve(machine).text()));
         }
         text.append(Texts.unmoved(file, at, file.end(code)));
- likelyErrors.putAll(member.likelyErrors());
+        likelyErrors.putAll(member.likelyErrors());
         return new Compiler.Replacement(
                 path, Marks.resolve(text.toString()), foreign.parameterChecks(path.getLeaf()), renderer.debugNames());
     }

@@ -71,8 +71,8 @@ final class Generator<T> implements AsyncIterator<T> {
         private @Nullable Object advance(StateMachine<?> running) throws Throwable {
             Object awaited = running.resumeAt(depth);
             if (stops && awaited instanceof Emit) {
-                IllegalStateException misuse = new IllegalStateException("A generator emitted after its consumer had left."
-                        + " Let the CancelledError from emit pass.");
+                IllegalStateException misuse = new IllegalStateException(
+                        "A generator emitted after its consumer had left." + " Let the CancelledError from emit pass.");
                 running.failAwait(misuse);
                 awaited = running.resumeAt(depth);
                 if (awaited instanceof Emit) {

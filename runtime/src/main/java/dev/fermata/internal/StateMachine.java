@@ -1,9 +1,7 @@
 package dev.fermata.internal;
 
-import dev.fermata.Asyncio;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.CompletableFuture;
 import dev.fermata.AsyncIterator;
+import dev.fermata.Asyncio;
 import dev.fermata.Awaitable;
 import dev.fermata.Coroutine;
 import dev.fermata.engine.AsyncTraces;
@@ -11,6 +9,8 @@ import dev.fermata.engine.Fiber;
 import dev.fermata.engine.Unchecked;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,13 +46,15 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     }
 
     /** As {@link #of}, for a generator. */
-    public static <T, M extends StateMachine<@Nullable Void>> AsyncIterator<T> generator(M machine, Step<M, @Nullable Void> step) {
+    public static <T, M extends StateMachine<@Nullable Void>> AsyncIterator<T> generator(
+            M machine, Step<M, @Nullable Void> step) {
         ofInferred(machine, step);
         return new Generator<>(machine);
     }
 
     /** As {@link #of}, for a method that returns a future: the machine is made a task at once. */
-    public static <T extends @Nullable Object, M extends StateMachine<T>> CompletableFuture<T> future(M machine, Step<M, T> step) {
+    public static <T extends @Nullable Object, M extends StateMachine<T>> CompletableFuture<T> future(
+            M machine, Step<M, T> step) {
         return Futures.start(of(machine, step));
     }
 

@@ -32,7 +32,8 @@ final class Stop extends Coroutine<Void> {
                 leftBy.addSuppressed(failure);
                 return null;
             }
-            for (Throwable lost : leftBy instanceof CancelledError ? leftBy.getSuppressed() : new Throwable[] {leftBy}) {
+            for (Throwable lost :
+                    leftBy instanceof CancelledError ? leftBy.getSuppressed() : new Throwable[] {leftBy}) {
                 failure.addSuppressed(lost);
             }
             throw failure;

@@ -1,9 +1,8 @@
 package dev.fermata.processor.check;
 
-import com.sun.source.tree.EnhancedForLoopTree;
-import com.sun.source.tree.TryTree;
 import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.LambdaExpressionTree;
@@ -14,6 +13,7 @@ import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.SynchronizedTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.TryTree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import dev.fermata.processor.source.Api;
@@ -36,7 +36,7 @@ public final class Checker {
     private final SourceFile file;
     private final Reporter report;
     private final Hazards hazards;
- private final Emits emits;
+    private final Emits emits;
     private final List<AsyncBody> outermost = new ArrayList<>();
 
     /** What kind of code a tree stands in. */
@@ -67,7 +67,7 @@ public final class Checker {
         this.file = file;
         this.report = new Reporter(file);
         this.hazards = new Hazards(file, report);
- this.emits = new Emits(file, report);
+        this.emits = new Emits(file, report);
     }
 
     /** Checks the class, and gives its async bodies, without those inside other ones. */
@@ -209,7 +209,7 @@ public final class Checker {
             report.error(
                     method,
                     "An @Async method must return Coroutine<T>, AsyncIterator<T>, CompletableFuture<T> or"
- + " CompletionStage<T>. Declare Coroutine<T> and write return result(x),"
+                            + " CompletionStage<T>. Declare Coroutine<T> and write return result(x),"
                             + " or Coroutine<Void> and return done().");
         }
         if (method.getModifiers().getFlags().contains(Modifier.SYNCHRONIZED)) {

@@ -27,7 +27,8 @@ final class Emits {
     }
 
     void checkEmit(TreePath path, AsyncBody generator) {
-        ExpressionTree item = ((MethodInvocationTree) path.getLeaf()).getArguments().get(0);
+        ExpressionTree item =
+                ((MethodInvocationTree) path.getLeaf()).getArguments().get(0);
         TypeMirror wanted = Typing.argumentBound(generator.gives());
         if (wanted != null && !fits(item, wanted)) {
             report.error(path.getLeaf(), Api.wrongItem(wanted));
@@ -61,7 +62,8 @@ final class Emits {
         ExpressionTree tree = Syntax.skipParentheses(item);
         TypeMirror type = file.type(tree);
         if (type.getKind().isPrimitive()) {
-            return types.isSubtype(types.boxedClass(types.getPrimitiveType(type.getKind())).asType(), wanted);
+            return types.isSubtype(
+                    types.boxedClass(types.getPrimitiveType(type.getKind())).asType(), wanted);
         }
         List<ExpressionTree> branches = Suspensions.branches(tree);
         if (!branches.isEmpty()) {

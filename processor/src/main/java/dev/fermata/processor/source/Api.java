@@ -1,7 +1,7 @@
 package dev.fermata.processor.source;
 
-import com.sun.source.tree.Tree;
 import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.Tree;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 public record AsyncBody(Kind kind, TreePath path, Tree code, TypeMirror gives) {
     /** What the body becomes, and so what its {@code return} statements mean. */
     public enum Kind {
-        COROUTINE, GENERATOR, FUTURE, VALUE_BLOCK,
+        COROUTINE,
+        GENERATOR,
+        FUTURE,
+        VALUE_BLOCK,
         VOID_BLOCK;
 
         public boolean isBlock() {

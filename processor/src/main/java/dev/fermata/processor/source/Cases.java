@@ -1,10 +1,10 @@
 package dev.fermata.processor.source;
 
-import com.sun.source.util.TreePath;
 import com.sun.source.tree.BindingPatternTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.util.TreePath;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,9 @@ public final class Cases {
         Tree parent = Syntax.outsideParentheses(expression).getLeaf();
         return parent.getKind().name().equals("CONSTANT_CASE_LABEL")
                 || (parent instanceof CaseTree arm
-                        && arm.getExpressions().stream().map(Syntax::skipParentheses).anyMatch(expression.getLeaf()::equals));
+                        && arm.getExpressions().stream()
+                                .map(Syntax::skipParentheses)
+                                .anyMatch(expression.getLeaf()::equals));
     }
 
     public static boolean hasPattern(CaseTree arm) {

@@ -1,6 +1,5 @@
 package dev.fermata.processor.source;
 
-import com.sun.source.tree.TryTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.ExpressionTree;
@@ -8,6 +7,7 @@ import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.TryTree;
 import com.sun.source.tree.YieldTree;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -39,7 +39,9 @@ public final class Suspensions {
         if (Syntax.isOwnBody(tree)) {
             return false;
         }
-        boolean holds = Intrinsic.of(file, tree).suspends() || (tree instanceof TryTree attempt && attempt.getResources().stream().anyMatch(resource -> Api.closesAsync(file, resource)));
+        boolean holds = Intrinsic.of(file, tree).suspends()
+                || (tree instanceof TryTree attempt
+                        && attempt.getResources().stream().anyMatch(resource -> Api.closesAsync(file, resource)));
         for (Tree child : Syntax.children(tree)) {
             holds |= scan(child);
         }

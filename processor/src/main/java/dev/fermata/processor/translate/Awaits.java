@@ -1,7 +1,5 @@
 package dev.fermata.processor.translate;
 
-import dev.fermata.processor.source.AsyncBody;
-import dev.fermata.processor.source.Api;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
@@ -10,6 +8,8 @@ import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.VarType;
+import dev.fermata.processor.source.Api;
+import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.source.Typing;
 import java.util.List;
@@ -87,7 +87,7 @@ final class Awaits {
     Code returned(ExpressionTree coroutine) {
         List<? extends TypeMirror> arguments = ((DeclaredType) t.body.gives()).getTypeArguments();
         Code value = t.expressions.lower(coroutine);
- Code operand = t.body.kind() == AsyncBody.Kind.FUTURE ? t.call("stage", value) : value;
+        Code operand = t.body.kind() == AsyncBody.Kind.FUTURE ? t.call("stage", value) : value;
         int line = t.file.line(coroutine);
         suspend(operand, arguments.isEmpty() ? Code.of() : typeArgument(coroutine, arguments.get(0)), line, coroutine);
         return outcome(line, Code.of());

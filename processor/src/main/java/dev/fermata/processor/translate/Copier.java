@@ -1,7 +1,5 @@
 package dev.fermata.processor.translate;
 
-import javax.lang.model.element.ElementKind;
-import javax.lang.model.element.VariableElement;
 import com.sun.source.tree.BindingPatternTree;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CaseTree;
@@ -36,6 +34,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.VariableElement;
 import org.jspecify.annotations.Nullable;
 
 /** Copies code that has no await as the user wrote it, noting the places that the passes may have to change. */

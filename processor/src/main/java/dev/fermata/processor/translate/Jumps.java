@@ -1,6 +1,5 @@
 package dev.fermata.processor.translate;
 
-import dev.fermata.processor.source.AsyncBody;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.ContinueTree;
 import com.sun.source.tree.ExpressionTree;
@@ -14,6 +13,7 @@ import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
+import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.Suspensions;
 import dev.fermata.processor.source.Syntax;
 import dev.fermata.processor.source.Typing;

@@ -1,15 +1,12 @@
 package dev.fermata.processor.translate;
 
-import javax.lang.model.util.Types;
-import com.sun.source.tree.MethodInvocationTree;
-import dev.fermata.processor.source.Syntax;
-import dev.fermata.processor.source.Intrinsic;
 import com.sun.source.tree.DoWhileLoopTree;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.ForLoopTree;
 import com.sun.source.tree.LabeledStatementTree;
+import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.tree.WhileLoopTree;
@@ -22,12 +19,14 @@ import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.Api;
+import dev.fermata.processor.source.Intrinsic;
+import dev.fermata.processor.source.Syntax;
 import dev.fermata.processor.source.Typing;
 import java.util.ArrayList;
 import java.util.List;
-import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,10 +158,14 @@ final class Loops {
         TypeMirror type = t.file.type(source);
         int position = t.file.start(tree);
         int line = t.file.line(tree);
-        if (Syntax.skipParentheses(source) instanceof MethodInvocationTree call && Intrinsic.of(t.file, call) == Intrinsic.AWAIT_EACH) {
+        if (Syntax.skipParentheses(source) instanceof MethodInvocationTree call
+                && Intrinsic.of(t.file, call) == Intrinsic.AWAIT_EACH) {
             t.operands.evaluateQualifier(call);
             new AwaitEach(t, call.getArguments().get(0), call)
-                    .add(loop.target, item -> t.out.addAll(element(tree, item)), body -> add(loop, true, null, List.of(), body));
+                    .add(
+                            loop.target,
+                            item -> t.out.addAll(element(tree, item)),
+                            body -> add(loop, true, null, List.of(), body));
         } else if (t.file.types().erasure(type).getKind() == TypeKind.ARRAY) {
             Code value = t.expressions.lower(source);
             Local array = t.locals.hold(Hints.forPart(source, "array"), t.spelling.of(type, position), value);
@@ -172,8 +175,10 @@ final class Loops {
             add(loop, true, Code.at(line, index, " < ", array, ".length"), List.of(next), body);
         } else {
             Code value = Code.of(t.expressions.primary(source), ".iterator()");
-            Local iterator =
-                    t.locals.hold(Hints.forPart(source, "iterator"), t.spelling.of(withElementOf(type, "java.lang.Iterable", "java.util.Iterator"), position), value);
+            Local iterator = t.locals.hold(
+                    Hints.forPart(source, "iterator"),
+                    t.spelling.of(withElementOf(type, "java.lang.Iterable", "java.util.Iterator"), position),
+                    value);
             Stmt.Block body = element(tree, Code.at(line, iterator, ".next()"));
             add(loop, true, Code.at(line, iterator, ".hasNext()"), List.of(), body);
         }
@@ -184,7 +189,8 @@ final class Loops {
         Types types = t.file.types();
         TypeMirror element = Typing.argumentBound(Api.asSuper(t.file, types.capture(source), sourceClass));
         return types.getDeclaredType(
-                t.file.elements().getTypeElement(resultClass), element != null ? element : types.getWildcardType(null, null));
+                t.file.elements().getTypeElement(resultClass),
+                element != null ? element : types.getWildcardType(null, null));
     }
 
     /** {@code return other()} in a generator emits all that the other gives. */

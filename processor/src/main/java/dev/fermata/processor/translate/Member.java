@@ -31,7 +31,7 @@ public final class Member {
     final Names names;
     final Map<Element, Local> locals = new HashMap<>();
     private final Map<Integer, String> likelyErrors = new HashMap<>();
- private final TypeScope scope;
+    private final TypeScope scope;
     private final Imports imports;
     private final BiFunction<Frame, Stmt.Block, Machine> passes;
 

@@ -1,8 +1,5 @@
 package dev.fermata.processor.translate;
 
-import dev.fermata.processor.source.Intrinsic;
-import dev.fermata.processor.ir.Marks;
-import dev.fermata.processor.ir.Reachability;
 import com.sun.source.tree.AssertTree;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
@@ -21,11 +18,14 @@ import com.sun.source.tree.TryTree;
 import com.sun.source.tree.VariableTree;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Part;
+import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.source.Syntax;
 import java.util.HashMap;
 import java.util.List;
@@ -114,7 +114,8 @@ final class Statements {
             default -> null;
         };
         if (first == null
-                || !t.holdsAwait(first) || Intrinsic.of(t.file, Syntax.skipParentheses(first)) == Intrinsic.AWAIT_EACH
+                || !t.holdsAwait(first)
+                || Intrinsic.of(t.file, Syntax.skipParentheses(first)) == Intrinsic.AWAIT_EACH
                 || Syntax.children(tree).stream().filter(t::holdsAwait).count() > 1) {
             return false;
         }
@@ -176,7 +177,8 @@ final class Statements {
             while (next instanceof IfTree link && t.holdsAwait(link)) {
                 Code condition = t.expressions.condition(link.getCondition());
                 Stmt.Block then = block(link.getThenStatement());
-                Stmt.Block leaving = Reachability.completes(then) ? then.then(new Stmt.Break(end, Marks.NO_LINE)) : then;
+                Stmt.Block leaving =
+                        Reachability.completes(then) ? then.then(new Stmt.Break(end, Marks.NO_LINE)) : then;
                 t.out.add(new Stmt.If(condition, leaving, Stmt.Block.EMPTY));
                 next = link.getElseStatement();
             }

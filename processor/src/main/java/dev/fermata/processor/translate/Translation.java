@@ -104,7 +104,11 @@ final class Translation {
                 member.names,
                 machine,
                 isBlock ? null : member.names.fresh(Hints.capitalised(method) + "State"),
-                switch (body.kind()) { case GENERATOR -> "generator"; case FUTURE -> "future"; default -> inferred ? "ofInferred" : "of"; },
+                switch (body.kind()) {
+                    case GENERATOR -> "generator";
+                    case FUTURE -> "future";
+                    default -> inferred ? "ofInferred" : "of";
+                },
                 method,
                 file.name(),
                 List.copyOf(lines),

@@ -1,6 +1,5 @@
 package dev.fermata.processor.translate;
 
-import dev.fermata.processor.source.Api;
 import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.Tree;
@@ -11,6 +10,7 @@ import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.VarType;
+import dev.fermata.processor.source.Api;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

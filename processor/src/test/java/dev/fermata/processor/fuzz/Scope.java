@@ -19,7 +19,8 @@ final class Scope {
     /** How a body gives its value. */
     enum Body {
         ASYNC_METHOD,
-        ASYNC_BLOCK, GENERATOR,
+        ASYNC_BLOCK,
+        GENERATOR,
         PLAIN
     }
 

@@ -1,5 +1,8 @@
 package dev.fermata.processor.language;
 
+import static com.google.common.truth.Truth.assertThat;
+import dev.fermata.processor.harness.Program;
+import dev.fermata.processor.harness.Sample;
 import static dev.fermata.processor.harness.Sample.assertSameAsBlocking;
 
 import org.junit.jupiter.api.Test;
@@ -8,11 +11,25 @@ import org.junit.jupiter.api.Test;
 final class AwkwardShapesTest {
     @Test
     void aValueOfAnInaccessibleClassSurvivesAnAwait() {
-        assertSameAsBlocking("""
-                var text = true ? new StringBuilder("a") : new StringBuffer("bb");
-                await(later(0));
-                say(text.length());
+        Sample.Rewritten rewritten = Sample.rewrite("User", """
+                import static dev.fermata.Asyncio.*;
+
+                class Library {
+                  private static final class Hidden { @Override public String toString() { return "hidden"; } }
+                  static Hidden make() { return new Hidden(); }
+                }
+                class User {
+                  static String probe() {
+                    return run(async(() -> {
+                      var value = Library.make();
+                      await(sleep(0));
+                      return String.valueOf(value);
+                    }));
+                  }
+                }
                 """);
+
+        assertThat(new Program(rewritten.compilation()).call("User", "probe")).isEqualTo("hidden");
     }
 
     @Test
