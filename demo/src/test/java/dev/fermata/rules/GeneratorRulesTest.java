@@ -88,11 +88,13 @@ final class GeneratorRulesTest extends Scenario {
 
     @Test
     void s8_aFailedCleanupIsSuppressedOnTheConsumersOwnFailure() {
-        ArithmeticException thrown = assertThrows(ArithmeticException.class, () -> loop.run(async(() -> {
-            for (int item : awaitEach(numbers(true))) {
-                throw new ArithmeticException("at " + item);
-            }
-        })));
+        ArithmeticException thrown = assertThrows(
+                ArithmeticException.class,
+                () -> loop.run(async(() -> {
+                    for (int item : awaitEach(numbers(true))) {
+                        throw new ArithmeticException("at " + item);
+                    }
+                })));
         assertThat(thrown.getSuppressed()).asList().containsExactly(failure);
     }
 
@@ -151,7 +153,9 @@ final class GeneratorRulesTest extends Scenario {
     @Test
     void j5_aTraceShowsTheGeneratorAndThenItsConsumer() {
         IOException thrown = assertThrows(IOException.class, () -> loop.run(consume(failing(), 0)));
-        assertThat(Arrays.stream(thrown.getStackTrace()).map(StackTraceElement::getMethodName).limit(2))
+        assertThat(Arrays.stream(thrown.getStackTrace())
+                        .map(StackTraceElement::getMethodName)
+                        .limit(2))
                 .containsExactly("failing", "consume")
                 .inOrder();
     }

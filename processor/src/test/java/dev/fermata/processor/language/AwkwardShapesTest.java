@@ -1,10 +1,10 @@
 package dev.fermata.processor.language;
 
 import static com.google.common.truth.Truth.assertThat;
-import dev.fermata.processor.harness.Program;
-import dev.fermata.processor.harness.Sample;
 import static dev.fermata.processor.harness.Sample.assertSameAsBlocking;
 
+import dev.fermata.processor.harness.Program;
+import dev.fermata.processor.harness.Sample;
 import org.junit.jupiter.api.Test;
 
 /** Rule J1 where the obvious rewrite would not compile, or javac would get it wrong. */
