@@ -8,24 +8,19 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.InstanceOfTree;
 import com.sun.source.tree.LambdaExpressionTree;
-import com.sun.source.tree.MemberReferenceTree;
-import com.sun.source.tree.NewArrayTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
 import com.sun.source.tree.TypeCastTree;
-import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.source.AsyncBody;
-import dev.fermata.processor.source.CaptureBug;
 import dev.fermata.processor.source.Cases;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
-import dev.fermata.processor.source.Typing;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,8 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import javax.lang.model.element.ElementKind;
-import javax.lang.model.element.VariableElement;
 import org.jspecify.annotations.Nullable;
 
 /** Copies code that has no await as the user wrote it, noting the places that the passes may have to change. */
@@ -45,8 +38,6 @@ final class Copier {
     private final Map<Tree, Code> replaced;
     private final List<Edit> edits = new ArrayList<>();
     private final Set<Part.Site> sites = new LinkedHashSet<>();
-
-    private record Edit(int from, int to, Code code) {}
 
     /**
      * Where the scan is.
@@ -75,17 +66,16 @@ final class Copier {
         int origin = file.start(tree);
         int at = origin;
         List<Edit> all = Stream.concat(
-                        sites.stream().map(site -> new Edit(site.position(), site.position(), Code.of(site))),
-                        edits.stream())
+                        sites.stream().map(site -> Edit.insertion(site.position(), site)), edits.stream())
                 .sorted(Comparator.comparingInt(Edit::from))
                 .toList();
         parts.add(new Part.Text(Texts.marked(file, at, at, origin)));
         for (Edit edit : all) {
             // Declarators share their type, so the scan can meet a tree twice.
-            if (edit.from >= at) {
-                addText(parts, at, edit.from, origin);
-                parts.addAll(edit.code.parts());
-                at = edit.to;
+            if (edit.from() >= at) {
+                addText(parts, at, edit.from(), origin);
+                parts.addAll(edit.code().parts());
+                at = edit.to();
             }
         }
         addText(parts, at, file.end(tree), origin);
@@ -174,13 +164,12 @@ final class Copier {
         if (bindings != null) {
             insert(file.start(tree), "(");
         }
-        String ending = place.isOwn ? "" : avoidCaptureBug(path) + fenceBindings(path);
+        JavacBugs.Wrapping wrapping = place.isOwn ? JavacBugs.Wrapping.NONE : new JavacBugs(t).wrap(path);
+        edits.addAll(wrapping.before());
         for (Tree child : Syntax.children(tree)) {
             scan(new TreePath(path, child), inside(tree, child, place));
         }
-        if (!ending.isEmpty()) {
-            insert(file.end(tree), ending);
-        }
+        edits.addAll(wrapping.after());
         if (bindings != null) {
             insert(file.end(tree), bindings, ")");
         }
@@ -189,50 +178,6 @@ final class Copier {
         if (assigned != null) {
             insert(file.end(tree), Part.Effect.assignment(assigned));
         }
-    }
-
-    /** Makes a threatened lambda use {@code this}, and gives what must then follow its body. */
-    private String avoidCaptureBug(TreePath path) {
-        Tree tree = path.getLeaf();
-        if (!(tree instanceof LambdaExpressionTree || tree instanceof MemberReferenceTree)
-                || !CaptureBug.threatens(file, path)) {
-            return "";
-        }
-        if (!(tree instanceof LambdaExpressionTree lambda)) {
-            throw new Refusal(
-                    file.line(tree),
-                    "javac before 24 miscompiles this reference to a local class in async code. Write it as a lambda.");
-        }
-        if (lambda.getBodyKind() == LambdaExpressionTree.BodyKind.STATEMENT) {
-            insert(file.start(lambda.getBody()) + 1, " ", t.useOfThis());
-            return "";
-        }
-        insert(file.start(lambda.getBody()), "{ ", t.useOfThis(), Typing.givesValue(file, lambda) ? " return " : " ");
-        return "; }";
-    }
-
-    /**
-     * javac crashes on a pattern in a field of an anonymous class if that class stands in a condition, where generated
-     * code may put it. This starts a block around the field's value, which prevents that, and gives its end.
-     */
-    private String fenceBindings(TreePath path) {
-        Tree tree = path.getLeaf();
-        TreePath owner = path.getParentPath();
-        while (isArrayInitialiser(owner.getLeaf())) {
-            owner = owner.getParentPath();
-        }
-        boolean isFieldValue = owner.getLeaf() instanceof VariableTree
-                && owner.getParentPath().getLeaf() instanceof ClassTree type
-                && type.getSimpleName().isEmpty();
-        if (!isFieldValue || isArrayInitialiser(tree) || Bindings.in(tree).isEmpty()) {
-            return "";
-        }
-        insert(file.start(tree), Code.BLOCK_EXPRESSION + Code.YIELD);
-        return Code.END_OF_YIELD;
-    }
-
-    private static boolean isArrayInitialiser(Tree tree) {
-        return tree instanceof NewArrayTree array && array.getType() == null;
     }
 
     private Place inside(Tree parent, Tree child, Place place) {
@@ -253,14 +198,9 @@ final class Copier {
     private void leaf(TreePath path, Place place) {
         Tree tree = path.getLeaf();
         Local local = t.locals.namedBy(tree);
-        if (!place.isOwn
-                && tree instanceof IdentifierTree
-                && file.element(tree) instanceof VariableElement variable
-                && variable.getKind() == ElementKind.LOCAL_VARIABLE
-                && variable.getConstantValue() != null
-                && Cases.isLabel(path)) {
-            // javac 17 crashes on a case label in a local class that names a constant of the lambda around it.
-            replace(tree, Code.of(file.elements().getConstantExpression(variable.getConstantValue())));
+        Code constant = place.isOwn ? null : new JavacBugs(t).constantLabel(path);
+        if (constant != null) {
+            replace(tree, constant);
         } else if (local != null && file.isWritten(tree)) {
             replace(tree, Code.of(new Part.Name(local)));
         } else if (tree.getKind() == Tree.Kind.STRING_LITERAL
@@ -289,6 +229,6 @@ final class Copier {
     }
 
     private void insert(int position, Object... pieces) {
-        edits.add(new Edit(position, position, Code.of(pieces)));
+        edits.add(Edit.insertion(position, pieces));
     }
 }
