@@ -27,6 +27,7 @@
     <!-- A module that must turn a javac warning off overrides this, and says why. -->
     <javac.lint>all</javac.lint>
     <javac.testLint>${javac.lint}</javac.testLint>
+    <nullaway.checksGenerics>false</nullaway.checksGenerics>
   </properties>
 
   <dependencyManagement>
@@ -170,6 +171,16 @@
 
   <profiles>
     <profile>
+      <!-- Older javacs don't show NullAway the type annotations that its JSpecify mode needs. -->
+      <id>jspecify</id>
+      <activation>
+        <jdk>[22,)</jdk>
+      </activation>
+      <properties>
+        <nullaway.checksGenerics>true</nullaway.checksGenerics>
+      </properties>
+    </profile>
+    <profile>
       <!-- Error Prone, NullAway and the format check. On unless -Dquick is given. -->
       <id>lint</id>
       <activation>
@@ -185,7 +196,6 @@
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
               </compilerArgs>
               <annotationProcessorPaths combine.children="append">
                 <path>
@@ -206,7 +216,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.fermata -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.fermata -XepOpt:NullAway:JSpecifyMode=${nullaway.checksGenerics}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

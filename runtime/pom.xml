@@ -17,6 +17,8 @@
   <properties>
     <!-- The exports warning asks for "requires transitive org.jspecify", which would force JSpecify on users. -->
     <javac.lint>all,-exports</javac.lint>
+    <!-- Traces keep their lines. The names of locals would add a tenth to the jar. -->
+    <maven.compiler.debuglevel>source,lines</maven.compiler.debuglevel>
   </properties>
 
   <dependencies>

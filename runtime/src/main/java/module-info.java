@@ -6,4 +6,6 @@ module dev.fermata {
 
     exports dev.fermata;
     exports dev.fermata.internal;
+    exports dev.fermata.net;
+    exports dev.fermata.sync;
 }

@@ -116,10 +116,7 @@ public final class Asyncio {
      * @throws IllegalStateException outside a task
      */
     public static Task<?> currentTask() {
-        if (runningScheduler("currentTask").currentFiber() instanceof Task<?> task) {
-            return task;
-        }
-        throw new IllegalStateException("currentTask() was called in a callback. Call it from async code instead.");
+        return runningTask("currentTask");
     }
 
     /**
@@ -138,15 +135,8 @@ public final class Asyncio {
      * {@code throws} clause: what the call throws is the task's failure.
      */
     public static <T extends @Nullable Object> Task<T> createTask(Callable<? extends Coroutine<T>> call) {
-        requireNonNull(call, "call");
         runningScheduler("createTask");
-        Coroutine<T> coroutine;
-        try {
-            coroutine = call.call();
-        } catch (Exception failure) {
-            coroutine = Finished.withFailure(failure);
-        }
-        return createTask(coroutine);
+        return createTask(Finished.orCoroutineOf(call));
     }
 
     /**
@@ -198,13 +188,13 @@ public final class Asyncio {
     @SafeVarargs
     @SuppressWarnings("varargs") // The array is only read.
     public static <T extends @Nullable Object> Coroutine<List<T>> gather(Awaitable<? extends T>... all) {
-        return new Gather<>(Arrays.asList(all), false);
+        return new Gather<>(Arrays.asList(all), Gather.Mode.VALUES);
     }
 
     /** As {@link #gather(Awaitable...)}. */
     public static <T extends @Nullable Object> Coroutine<List<T>> gather(
             Iterable<? extends Awaitable<? extends T>> all) {
-        return new Gather<>(all, false);
+        return new Gather<>(all, Gather.Mode.VALUES);
     }
 
     /**
@@ -215,35 +205,44 @@ public final class Asyncio {
     @SuppressWarnings("varargs") // The array is only read.
     public static <T extends @Nullable Object> Coroutine<List<Outcome<T>>> gatherSettled(
             Awaitable<? extends T>... all) {
-        return new Gather<>(Arrays.asList(all), true);
+        return new Gather<>(Arrays.asList(all), Gather.Mode.OUTCOMES);
     }
 
     /** As {@link #gatherSettled(Awaitable...)}. */
     public static <T extends @Nullable Object> Coroutine<List<Outcome<T>>> gatherSettled(
             Iterable<? extends Awaitable<? extends T>> all) {
-        return new Gather<>(all, true);
+        return new Gather<>(all, Gather.Mode.OUTCOMES);
     }
 
     /** Awaits without passing a cancel on: the waiter gets it at once, and the awaitable goes on as a task of its own. */
     public static <T extends @Nullable Object> Coroutine<T> shield(Awaitable<T> awaitable) {
-        return Shield.of(awaitable);
+        return new Shield<>(awaitable);
     }
 
-    /** Runs all concurrently and gives the first outcome, value or failure, once the others have been cancelled and have cleaned up. */
+    /**
+     * Runs all concurrently and gives the first outcome, value or failure, once the others have been cancelled and have
+     * cleaned up. Their failures go to the exception handler.
+     *
+     * @throws IllegalArgumentException if there are none
+     */
     @SafeVarargs
     @SuppressWarnings("varargs") // The array is only read.
     public static <T extends @Nullable Object> Coroutine<T> race(Awaitable<? extends T>... all) {
-        return Race.of(Arrays.asList(all));
+        return race(Arrays.asList(all));
     }
 
     /** As {@link #race(Awaitable...)}. */
     public static <T extends @Nullable Object> Coroutine<T> race(Iterable<? extends Awaitable<? extends T>> all) {
-        return Race.of(all);
+        return new Gather<>(all, Gather.Mode.FIRST);
     }
 
-    /** Runs all concurrently and gives their values as they finish. Left early, it cancels and awaits the rest. */
+    /**
+     * Runs all concurrently, from the first request for an item, and gives their values as they finish. A failure is thrown
+     * in its turn, and so is a {@link NullPointerException} for a null value. Left early, it cancels and awaits the rest,
+     * whose failures go to the exception handler.
+     */
     public static <T> AsyncIterator<T> asCompleted(Iterable<? extends Awaitable<? extends T>> all) {
-        return AsCompleted.of(all);
+        return new AsCompleted<>(all);
     }
 
     /**
@@ -251,12 +250,15 @@ public final class Asyncio {
      * the failure's cause, not a {@code CompletionException}. Cancelling it cancels the stage.
      */
     public static <T extends @Nullable Object> Coroutine<T> from(CompletionStage<T> stage) {
-        return StageWait.of(requireNonNull(stage, "Can't await null"));
+        return new StageWait<>(requireNonNull(stage, "Can't await null"));
     }
 
-    /** Makes a blocking call on another thread. Cancelling this interrupts the call and waits for it to return. */
+    /**
+     * Makes a blocking call on another thread. Cancelling this interrupts the call and waits for it to return. The threads
+     * are daemons that all loops share, and 64 calls run at a time.
+     */
     public static <T extends @Nullable Object> Coroutine<T> toThread(Callable<T> blockingCall) {
-        return ThreadCall.of(null, requireNonNull(blockingCall, "blockingCall"));
+        return new ThreadCall<>(ThreadCall.SHARED_POOL, requireNonNull(blockingCall, "blockingCall"));
     }
 
     /** As {@link #toThread(Callable)}, for a call with no value. */
@@ -266,7 +268,7 @@ public final class Asyncio {
 
     /** As {@link #toThread(Callable)}, on a thread of the executor. */
     public static <T extends @Nullable Object> Coroutine<T> toThread(Executor executor, Callable<T> blockingCall) {
-        return ThreadCall.of(requireNonNull(executor, "executor"), requireNonNull(blockingCall, "blockingCall"));
+        return new ThreadCall<>(requireNonNull(executor, "executor"), requireNonNull(blockingCall, "blockingCall"));
     }
 
     /** As {@link #toThread(Block)}, on a thread of the executor. */
@@ -281,6 +283,13 @@ public final class Asyncio {
             blockingCall.run();
             return null;
         };
+    }
+
+    static Task<?> runningTask(String operation) {
+        if (runningScheduler(operation).currentFiber() instanceof Task<?> task) {
+            return task;
+        }
+        throw new IllegalStateException(operation + "() was called in a callback. Call it from async code instead.");
     }
 
     private static Scheduler runningScheduler(String operation) {

@@ -15,95 +15,101 @@ import org.jspecify.annotations.Nullable;
  * The wait for several tasks or promises. It ends only when all of them have, whatever is cancelled, and it answers for
  * their failures: each is thrown, suppressed on the one that is thrown, listed or reported.
  */
-final class Children extends Waiter {
-    private final List<Completion> all;
-    private final boolean failFast;
+abstract class Children extends Waiter {
+    List<Completion> all;
 
     /** Those that failed other than by a cancellation, in the order that they did. */
     private final List<Completion> failed = new ArrayList<>();
 
-    private @Nullable Throwable firstFailure;
+    private @Nullable Throwable toThrow;
     private int running;
+    private boolean unwinding;
     private boolean cancelledFromOutside;
 
     /** Whether the waiter has gone on. It does so before all have ended only to break a ring of awaits. */
     private boolean left;
 
-    /**
-     * Starts to watch the children.
-     *
-     * @param failFast whether the first failure cancels the rest and is thrown
-     * @param cancelled whether the waiter was cancelled before it began to wait
-     */
-    Children(List<Completion> all, boolean failFast, boolean cancelled) {
+    Children(List<Completion> all) {
         this.all = all;
-        this.failFast = failFast;
-        cancelledFromOutside = cancelled;
-        running = all.size();
-        for (Completion child : all) {
-            Completions.listen(child, new Waiter() {
-                @Override
-                protected void woken() {
-                    childEnded(child);
-                }
-            });
-        }
-        if (cancelled) {
-            cancelAll();
-        }
     }
 
-    boolean anyRunning() {
-        return running > 0;
+    /** Called as each child ends. It may {@link #unwind}. */
+    abstract void childEnded(Completion child);
+
+    /** Starts to watch a child that is in the list. */
+    final void watch(Completion child) {
+        running++;
+        Completions.listen(child, new Waiter() {
+            @Override
+            protected void woken() {
+                ended(child);
+            }
+        });
     }
 
-    private void childEnded(Completion child) {
+    private void ended(Completion child) {
         if (left) {
             return;
         }
         Completions.markDelivered(child);
-        Throwable failure = Completions.failure(child);
-        if (failure != null && !Completions.isCancelled(child)) {
+        if (Completions.failure(child) != null && !Completions.isCancelled(child)) {
             failed.add(child);
         }
         if (--running == 0) {
             wake();
         }
-        if (failure != null && failFast && firstFailure == null && !cancelledFromOutside) {
-            firstFailure = failure;
+        childEnded(child);
+    }
+
+    final int running() {
+        return running;
+    }
+
+    final boolean isUnwinding() {
+        return unwinding;
+    }
+
+    /** Cancels the children, once, and notes what the waiter is to throw after their cleanup, if anything. */
+    final void unwind(@Nullable Throwable failure) {
+        if (!unwinding) {
+            unwinding = true;
+            toThrow = failure;
             cancelAll();
         }
     }
 
-    private void cancelAll() {
+    final void cancelAll() {
         for (Completion child : all) {
             Completions.cancel(child);
         }
     }
 
+    /** Notes a cancel from outside. Whoever calls this passes it on to the children. */
     @Override
-    protected boolean abort() {
+    protected final boolean abort() {
+        unwinding = true;
         cancelledFromOutside = true;
         return false;
     }
 
     @Override
-    protected List<Completion> dependencies() {
+    protected final List<Completion> dependencies() {
         return all;
     }
 
+    final boolean includeFailure(Throwable failure) {
+        return failed.stream().anyMatch(child -> Completions.failure(child) == failure);
+    }
+
     /** Once all have ended, throws what the waiter is due, if anything. */
-    void throwIfFailed(Scheduler scheduler) throws Throwable {
-        if (cancelledFromOutside) {
-            throw reportingFailures(scheduler.newCancellation());
-        }
-        Throwable thrown = firstFailure;
+    final void throwIfFailed(Scheduler scheduler) throws Throwable {
+        Throwable thrown = cancelledFromOutside ? scheduler.newCancellation() : toThrow;
         if (thrown instanceof CancelledError) {
-            throw reportingFailures(thrown);
+            reportFailures(null);
+            throw thrown;
         }
         if (thrown != null) {
-            Set<Throwable> seen = identitySet();
-            seen.add(thrown);
+            Set<Throwable> seen = identitySet(thrown);
             Collections.addAll(seen, thrown.getSuppressed());
             for (Completion child : failed) {
                 Throwable failure = Completions.failure(child);
@@ -115,21 +121,23 @@ final class Children extends Waiter {
         }
     }
 
-    /** Hands every failure to the exception handler, and returns the cancellation that is thrown in their place. */
-    Throwable reportingFailures(Throwable cancellation) {
+    /** Hands the exception handler every failure but the one given. */
+    final void reportFailures(@Nullable Throwable except) {
         left = true;
         if (!failed.isEmpty()) {
-            Set<Throwable> seen = identitySet();
+            Set<Throwable> seen = identitySet(except);
             for (Completion child : failed) {
                 if (seen.add(Completions.failure(child))) {
-                    Completions.report(child, "A child of a gather that ended cancelled has failed");
+                    Completions.report(
+                            child, Completions.future(child) + " failed, and its waiter was cancelled or had moved on");
                 }
             }
         }
-        return cancellation;
     }
 
-    private static Set<Throwable> identitySet() {
-        return Collections.newSetFromMap(new IdentityHashMap<>());
+    private static Set<Throwable> identitySet(@Nullable Throwable first) {
+        Set<Throwable> set = Collections.newSetFromMap(new IdentityHashMap<>());
+        set.add(first);
+        return set;
     }
 }

@@ -1,6 +1,11 @@
 package dev.fermata;
 
+import dev.fermata.engine.Completion;
+import dev.fermata.engine.Completions;
 import dev.fermata.engine.Frame;
+import dev.fermata.engine.Scheduler;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,5 +25,25 @@ public abstract non-sealed class Coroutine<T extends @Nullable Object> extends F
     final Coroutine<T> claimed() {
         claimRoot(this);
         return this;
+    }
+
+    /** Makes tasks of the coroutines among the awaitables, for this one to wait for. */
+    final List<Completion> startChildren(List<? extends Awaitable<?>> awaitables, Scheduler scheduler) {
+        // All are checked first, so that a misuse leaves no child running.
+        for (Awaitable<?> awaitable : awaitables) {
+            if (awaitable instanceof Coroutine<?> coroutine) {
+                claimChild(coroutine);
+            } else {
+                Completions.toAwait(awaitable);
+            }
+        }
+        List<Completion> children = new ArrayList<>(awaitables.size());
+        for (Awaitable<?> awaitable : awaitables) {
+            children.add(
+                    awaitable instanceof Coroutine<?> coroutine
+                            ? new Task<>(scheduler, coroutine)
+                            : Completions.of(awaitable));
+        }
+        return children;
     }
 }

@@ -1,6 +1,9 @@
 package dev.fermata;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fermata.engine.Fiber;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** A coroutine whose outcome is known from the start. */
@@ -18,6 +21,16 @@ final class Finished<T extends @Nullable Object> extends Coroutine<T> {
 
     static <T extends @Nullable Object> Coroutine<T> withFailure(Throwable failure) {
         return new Finished<>(null, failure);
+    }
+
+    /** Makes the call, and gives its coroutine or one that fails as the call did. */
+    static <T extends @Nullable Object> Coroutine<T> orCoroutineOf(Callable<? extends Coroutine<T>> call) {
+        requireNonNull(call, "call");
+        try {
+            return call.call();
+        } catch (Exception failure) {
+            return withFailure(failure);
+        }
     }
 
     @Override

@@ -7,24 +7,44 @@ import dev.fermata.engine.Completions;
 import dev.fermata.engine.Fiber;
 import dev.fermata.engine.Frame;
 import dev.fermata.engine.Scheduler;
-import dev.fermata.engine.Unchecked;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Runs awaitables concurrently, and lists their values or, if it is settled, their outcomes. */
-final class Gather<R extends @Nullable Object> extends Coroutine<List<R>> {
-    private final boolean settled;
+/** Runs awaitables concurrently, and ends when all of them have. */
+final class Gather<T extends @Nullable Object> extends Coroutine<T> {
+    /** What it gives. */
+    enum Mode {
+        /** The list of values. The first failure cancels the rest. */
+        VALUES,
+        /** The list of outcomes. */
+        OUTCOMES,
+        /** The outcome of the first to end, which cancels the rest. */
+        FIRST,
+        /** Nothing: it cancels them all at once. */
+        NOTHING
+    }
+
+    private final Mode mode;
     private List<Awaitable<?>> awaitables;
     private @Nullable Children children;
+    private @Nullable Completion first;
     private boolean cancelledBeforeStart;
 
-    Gather(Iterable<? extends Awaitable<?>> all, boolean settled) {
-        this.settled = settled;
-        awaitables = new ArrayList<>();
-        for (Awaitable<?> awaitable : all) {
-            awaitables.add(requireNonNull(awaitable, "Can't gather null"));
+    Gather(Iterable<? extends Awaitable<?>> all, Mode mode) {
+        this.mode = mode;
+        awaitables = listOf(all);
+        if (mode == Mode.FIRST && awaitables.isEmpty()) {
+            throw new IllegalArgumentException("A race of nothing would never end");
         }
+    }
+
+    static List<Awaitable<?>> listOf(Iterable<? extends Awaitable<?>> all) {
+        List<Awaitable<?>> list = new ArrayList<>();
+        for (Awaitable<?> awaitable : all) {
+            list.add(requireNonNull(awaitable, "Can't await null"));
+        }
+        return list;
     }
 
     @Override
@@ -32,7 +52,7 @@ final class Gather<R extends @Nullable Object> extends Coroutine<List<R>> {
         Scheduler scheduler = Scheduler.of(fiber);
         if (children == null) {
             children = start(scheduler);
-            if (children.anyRunning()) {
+            if (children.running() > 0) {
                 suspendOn(children);
                 return null;
             }
@@ -40,34 +60,46 @@ final class Gather<R extends @Nullable Object> extends Coroutine<List<R>> {
         try {
             takeOutcome();
         } catch (CancelledError cancel) {
-            throw children.reportingFailures(cancel);
+            children.reportFailures(null);
+            throw cancel;
         }
         children.throwIfFailed(scheduler);
-        List<R> results = new ArrayList<>(children.dependencies().size());
-        for (Completion child : children.dependencies()) {
-            results.add(Unchecked.<R>cast(settled ? Task.outcomeOf(child) : Completions.resultNow(child)));
+        if (mode == Mode.VALUES || mode == Mode.OUTCOMES) {
+            return results(children.all);
+        }
+        children.reportFailures(first == null ? null : Completions.failure(first));
+        return first == null ? null : Completions.resultNow(first);
+    }
+
+    private List<@Nullable Object> results(List<Completion> ended) {
+        List<@Nullable Object> results = new ArrayList<>(ended.size());
+        for (Completion child : ended) {
+            results.add(mode == Mode.OUTCOMES ? Task.outcomeOf(child) : Completions.resultNow(child));
         }
         return results;
     }
 
     private Children start(Scheduler scheduler) {
-        // All are checked first, so that a misuse leaves no child running.
-        for (Awaitable<?> awaitable : awaitables) {
-            if (awaitable instanceof Coroutine<?> coroutine) {
-                claimChild(coroutine);
-            } else {
-                Completions.toAwait(awaitable);
+        Children started = new Children(startChildren(awaitables, scheduler)) {
+            @Override
+            void childEnded(Completion child) {
+                if (mode == Mode.FIRST && first == null) {
+                    first = child;
+                    unwind(null);
+                } else if (mode == Mode.VALUES && Completions.failure(child) != null) {
+                    unwind(Completions.failure(child));
+                }
             }
-        }
-        List<Completion> all = new ArrayList<>(awaitables.size());
-        for (Awaitable<?> awaitable : awaitables) {
-            all.add(
-                    awaitable instanceof Coroutine<?> coroutine
-                            ? new Task<>(scheduler, coroutine)
-                            : Completions.of(awaitable));
-        }
+        };
         awaitables = List.of();
-        return new Children(all, !settled, cancelledBeforeStart);
+        if (cancelledBeforeStart || mode == Mode.NOTHING) {
+            started.unwind(null);
+        }
+        if (cancelledBeforeStart) {
+            started.abort();
+        }
+        started.all.forEach(started::watch);
+        return started;
     }
 
     @Override
@@ -80,5 +112,6 @@ final class Gather<R extends @Nullable Object> extends Coroutine<List<R>> {
     protected void ended() {
         awaitables = List.of();
         children = null;
+        first = null;
     }
 }

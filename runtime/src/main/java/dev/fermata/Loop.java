@@ -3,15 +3,28 @@ package dev.fermata;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.engine.Clock;
+import dev.fermata.engine.Guest;
+import dev.fermata.engine.Inbox;
 import dev.fermata.engine.Nanos;
 import dev.fermata.engine.Runner;
 import dev.fermata.engine.Scheduler;
+import dev.fermata.engine.TaskDump;
 import dev.fermata.engine.Unchecked;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
-/** An event loop: it runs tasks one at a time, on the thread that calls {@link #run}. A loop runs once. */
-public final class Loop {
+/**
+ * An event loop: it runs tasks one at a time, on the thread that calls {@link #run} or on a {@linkplain #on host's}. A
+ * loop runs once, and shares nothing with other loops. All its methods but {@code run} are safe from any thread.
+ *
+ * <p>If the system property {@code fermata.debug} is {@code true} when the loop is made, the exception handler is
+ * warned of each step that holds it for over 100 ms.
+ */
+public final class Loop implements Executor {
     /** The loop that each thread's next {@link Asyncio#run} will use, if it has been asked for. */
     private static final ThreadLocal<@Nullable Loop> NEXT = new ThreadLocal<>();
 
@@ -36,6 +49,20 @@ public final class Loop {
      */
     public static Loop withVirtualTime() {
         return new Loop(Clock.virtual());
+    }
+
+    /**
+     * Makes a loop that runs, from now until {@link #shutdown}, as jobs of an executor with a single thread, such as a
+     * Netty {@code EventLoop}. Other code on that thread may use its tasks, promises and queues directly. It can't open
+     * Fermata's sockets. Shut it down before the executor, or its tasks get no chance to clean up.
+     *
+     * @throws RejectedExecutionException if the executor has been shut down
+     */
+    public static Loop on(ScheduledExecutorService singleThread) {
+        requireNonNull(singleThread, "singleThread");
+        Loop loop = create();
+        Guest.start(loop.scheduler, singleThread);
+        return loop;
     }
 
     /** The running loop, or else the one that this thread will run next. */
@@ -67,10 +94,80 @@ public final class Loop {
         scheduler.checkCanStart();
         Coroutine<T> root =
                 (main instanceof Coroutine<T> coroutine ? coroutine : new WaitFor<>(main, Nanos.FOREVER)).claimed();
+        if (!scheduler.claim()) {
+            throw Scheduler.ranBefore();
+        }
         if (NEXT.get() == this) {
             NEXT.set(null);
         }
+        return drive(root);
+    }
+
+    private <T extends @Nullable Object> T drive(Coroutine<T> root) {
         return Unchecked.cast(Runner.run(scheduler, () -> new Task<>(scheduler, root)));
+    }
+
+    /**
+     * Queues a callback. What it throws goes to the exception handler. A loop that has not started keeps it until then.
+     *
+     * @throws RejectedExecutionException once the loop's last task has ended
+     */
+    @Override
+    public void execute(Runnable callback) {
+        requireNonNull(callback, "callback");
+        if (scheduler.isOnThisThread() && scheduler.inbox().accepts(Inbox.CALLBACK)) {
+            scheduler.callSoon(callback, null);
+        } else {
+            post(Inbox.CALLBACK, () -> scheduler.callSoon(callback, null));
+        }
+    }
+
+    /**
+     * Makes a task of the coroutine, and gives the future of its outcome. Cancelling the future cancels the task.
+     *
+     * @throws RejectedExecutionException on another thread than the loop's, once main has ended or {@link #shutdown} has been called
+     */
+    public <T extends @Nullable Object> CompletableFuture<T> submit(Coroutine<T> coroutine) {
+        Submission<T> submission = new Submission<>(
+                scheduler, requireNonNull(coroutine, "coroutine").claimed());
+        if (scheduler.isOnThisThread()) {
+            submission.start();
+        } else {
+            post(Inbox.TASK, submission::start);
+        }
+        return submission.future;
+    }
+
+    private void post(int kind, Runnable message) {
+        if (!scheduler.inbox().post(kind, message)) {
+            throw new RejectedExecutionException("The loop is shutting down or has ended");
+        }
+    }
+
+    /**
+     * Cancels and awaits every task, then ends the loop, and with it the future. A {@link #run} that is under way ends
+     * as its main does, which is normally with {@link CancelledError}.
+     */
+    public CompletableFuture<@Nullable Void> shutdown() {
+        CompletableFuture<@Nullable Void> ending = scheduler.shutdown();
+        if (scheduler.claim()) {
+            // It never ran, and what it has accepted must still be run or cancelled.
+            new Thread(this::runNothing, "fermata-shutdown").start();
+        }
+        return ending;
+    }
+
+    @SuppressWarnings("EmptyCatch")
+    private void runNothing() {
+        try {
+            drive(Asyncio.done().claimed());
+        } catch (CancelledError mainWasShutDown) {
+        }
+    }
+
+    /** Lists each live task, oldest first, with its chain of awaits as in a stack trace. */
+    public String dumpTasks() {
+        return TaskDump.of(scheduler);
     }
 
     /** The time since the loop was made. It never goes back. */

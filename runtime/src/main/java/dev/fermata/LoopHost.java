@@ -2,6 +2,7 @@ package dev.fermata;
 
 import dev.fermata.engine.Host;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Connects a scheduler to its loop and to the API's exception types. */
 record LoopHost(Loop loop) implements Host {
@@ -32,8 +33,8 @@ record LoopHost(Loop loop) implements Host {
     }
 
     @Override
-    public void report(String message, Throwable failure, Object future) {
-        loop.callExceptionHandler(
-                new ExceptionContext(message, Optional.of(failure), Optional.of((Awaitable<?>) future)));
+    public void report(String message, @Nullable Throwable failure, @Nullable Object future) {
+        loop.callExceptionHandler(new ExceptionContext(
+                message, Optional.ofNullable(failure), Optional.ofNullable((Awaitable<?>) future)));
     }
 }

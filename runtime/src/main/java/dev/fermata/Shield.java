@@ -1,8 +1,54 @@
 package dev.fermata;
 
+import static java.util.Objects.requireNonNull;
 
-final class Shield {
-    static <T> Coroutine<T> of(Awaitable<T> awaitable) {
-        throw new UnsupportedOperationException();
+import dev.fermata.engine.Completion;
+import dev.fermata.engine.Completions;
+import dev.fermata.engine.Fiber;
+import dev.fermata.engine.Frame;
+import dev.fermata.engine.Scheduler;
+import dev.fermata.engine.Waiter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Waits for something without passing a cancel on to it. */
+final class Shield<T extends @Nullable Object> extends Coroutine<T> {
+    private List<Awaitable<T>> unstarted;
+    private @Nullable Completion inner;
+    private boolean cancelledBeforeStart;
+
+    Shield(Awaitable<T> awaitable) {
+        unstarted = List.of(requireNonNull(awaitable, "awaitable"));
+    }
+
+    @Override
+    protected @Nullable Object step(Fiber fiber) throws Throwable {
+        if (inner == null) {
+            inner = startChildren(unstarted, Scheduler.of(fiber)).get(0);
+            if (cancelledBeforeStart) {
+                throw Scheduler.of(fiber).newCancellation();
+            }
+            if (!Completions.isDone(inner)) {
+                Waiter waiter = new Waiter();
+                Completions.listen(inner, waiter);
+                suspendOn(waiter);
+                return null;
+            }
+        }
+        takeOutcome();
+        return Completions.resultNow(inner);
+    }
+
+    /** Not even the earliest cancel may keep the work from running. */
+    @Override
+    protected Frame cleanupIfNeverStarted() {
+        cancelledBeforeStart = true;
+        return this;
+    }
+
+    @Override
+    protected void ended() {
+        unstarted = List.of();
+        inner = null;
     }
 }

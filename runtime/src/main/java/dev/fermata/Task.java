@@ -7,6 +7,7 @@ import dev.fermata.engine.Completions;
 import dev.fermata.engine.Fiber;
 import dev.fermata.engine.Scheduler;
 import dev.fermata.engine.Unchecked;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,15 @@ import org.jspecify.annotations.Nullable;
  * @see Asyncio#createTask(Coroutine)
  */
 public final class Task<T extends @Nullable Object> extends Fiber implements Awaitable<T> {
+    /** The values of its {@link TaskLocal}s. The map is shared with other tasks, so it is replaced, never changed. */
+    @Nullable
+    Map<TaskLocal<?>, Object> locals;
+
     Task(Scheduler scheduler, Coroutine<T> claimed) {
         super(scheduler, claimed);
+        if (scheduler.currentFiber() instanceof Task<?> creator) {
+            locals = creator.locals;
+        }
     }
 
     /**

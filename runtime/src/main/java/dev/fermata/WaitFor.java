@@ -7,7 +7,6 @@ import dev.fermata.engine.Completions;
 import dev.fermata.engine.Fiber;
 import dev.fermata.engine.Frame;
 import dev.fermata.engine.Scheduler;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +46,7 @@ final class WaitFor<T extends @Nullable Object> extends Coroutine<T> {
                 return value;
             }
         } catch (CancelledError cancel) {
-            StackTraceElement[] waitingAt = closing.cancelledAt();
-            throw waitingAt == null || closing.isCancelledFromOutside() ? cancel : timeout(cancel, waitingAt);
+            throw TimeoutError.ifDeadlineCaused(cancel, closing, nanos);
         } catch (Throwable failure) {
             if (!closing.isCancelledFromOutside()) {
                 throw failure;
@@ -56,16 +54,6 @@ final class WaitFor<T extends @Nullable Object> extends Coroutine<T> {
             report(failure, fiber);
         }
         throw Scheduler.of(fiber).newCancellation();
-    }
-
-    private TimeoutError timeout(CancelledError cancel, StackTraceElement[] waitingAt) {
-        TimeoutError timeout =
-                new TimeoutError("Timed out after " + Duration.ofNanos(nanos).toMillis() + " ms");
-        timeout.setStackTrace(waitingAt);
-        for (Throwable cleanupFailure : cancel.takeSuppressed()) {
-            timeout.addSuppressed(cleanupFailure);
-        }
-        return timeout;
     }
 
     private void report(Throwable failure, Fiber fiber) {
@@ -78,7 +66,7 @@ final class WaitFor<T extends @Nullable Object> extends Coroutine<T> {
 
     @Override
     protected Frame cleanupIfNeverStarted() {
-        Gather<?> cleanup = new Gather<>(List.of(requireNonNull(awaitable)), true);
+        Gather<?> cleanup = new Gather<>(List.of(requireNonNull(awaitable)), Gather.Mode.OUTCOMES);
         ended();
         return cleanup.cleanupIfNeverStarted();
     }

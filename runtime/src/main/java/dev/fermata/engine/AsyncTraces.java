@@ -57,24 +57,11 @@ public final class AsyncTraces {
 
     private static boolean spliceOne(Throwable failure, @Nullable Frame callers, boolean firstStepOnly) {
         StackTraceElement[] stack = failure.getStackTrace();
-        int fiberCall = 0;
-        while (fiberCall < stack.length && !is(stack[fiberCall], ENGINE + "Fiber", "advance")) {
-            fiberCall++;
-        }
+        int fiberCall = fiberCallIn(stack);
         if (fiberCall == stack.length) {
             return false;
         }
-        List<StackTraceElement> trace = new ArrayList<>();
-        for (int i = 0; i < fiberCall; i++) {
-            if (isHidden(stack[i])) {
-                continue;
-            }
-            boolean isStep = stack[i + 1].getClassName().equals(STATE_MACHINE) && stack[i].getMethodName().startsWith(LAMBDA);
-            trace.add(isStep ? underMethodName(stack[i]) : stack[i]);
-            if (isStep && firstStepOnly) {
-                break;
-            }
-        }
+        List<StackTraceElement> trace = usersCalls(stack, fiberCall, firstStepOnly);
         trace.addAll(Arrays.asList(locations(callers, MAX_CALLERS)));
         for (int i = fiberCall; i < stack.length; i++) {
             if (!isHidden(stack[i])) {
@@ -83,6 +70,40 @@ public final class AsyncTraces {
         }
         failure.setStackTrace(trace.toArray(new StackTraceElement[0]));
         return true;
+    }
+
+    /** Adds the fiber's chain of awaits to a failure that another thread made for it alone. */
+    public static void appendAwaits(Throwable failure, Fiber fiber) {
+        List<StackTraceElement> trace = new ArrayList<>(Arrays.asList(failure.getStackTrace()));
+        if (trace.size() < MAX_CALLERS) {
+            trace.addAll(chainOf(fiber, null));
+            failure.setStackTrace(trace.toArray(new StackTraceElement[0]));
+        }
+    }
+
+    private static int fiberCallIn(StackTraceElement[] stack) {
+        int index = 0;
+        while (index < stack.length && !is(stack[index], ENGINE + "Fiber", "advance")) {
+            index++;
+        }
+        return index;
+    }
+
+    /** The calls above the fiber's, without the runtime's own. */
+    private static List<StackTraceElement> usersCalls(StackTraceElement[] stack, int fiberCall, boolean firstStepOnly) {
+        List<StackTraceElement> calls = new ArrayList<>();
+        for (int i = 0; i < fiberCall; i++) {
+            if (isHidden(stack[i])) {
+                continue;
+            }
+            boolean isStep = stack[i + 1].getClassName().equals(STATE_MACHINE)
+                    && stack[i].getMethodName().startsWith(LAMBDA);
+            calls.add(isStep ? underMethodName(stack[i]) : stack[i]);
+            if (isStep && firstStepOnly) {
+                break;
+            }
+        }
+        return calls;
     }
 
     private static boolean is(StackTraceElement call, String className, String method) {
@@ -128,16 +149,17 @@ public final class AsyncTraces {
                 : null;
     }
 
-    /** Each fiber's name and chain of awaits. */
-    static String dump(List<Fiber> fibers) {
-        StringBuilder text = new StringBuilder();
-        for (Fiber fiber : fibers) {
-            text.append(fiber.label()).append('\n');
-            for (StackTraceElement location : locations(fiber.frame, MAX_CALLERS)) {
-                text.append("\tat ").append(location).append('\n');
-            }
+    /** A fiber's chain of awaits, innermost first. If it is running, that begins with its calls on the given thread. */
+    static List<StackTraceElement> chainOf(Fiber fiber, @Nullable Thread runningOn) {
+        Frame innermost = fiber.frame;
+        StackTraceElement[] stack = runningOn == null ? new StackTraceElement[0] : runningOn.getStackTrace();
+        int fiberCall = fiberCallIn(stack);
+        if (fiberCall == stack.length || innermost == null) {
+            return Arrays.asList(locations(innermost, MAX_CALLERS));
         }
-        return text.toString();
+        List<StackTraceElement> chain = usersCalls(stack, fiberCall, false);
+        chain.addAll(Arrays.asList(locations(innermost.caller, MAX_CALLERS)));
+        return chain;
     }
 
     private static StackTraceElement[] locations(@Nullable Frame innermost, int limit) {

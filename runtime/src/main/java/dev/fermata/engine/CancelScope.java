@@ -21,6 +21,10 @@ public final class CancelScope extends Job {
     private StackTraceElement @Nullable [] cancelledAt;
     private boolean cancelledFromOutside;
     private boolean closed;
+    private boolean queued;
+
+    /** Whether the deadline has passed. It can be moved while the scope waits in the ready queue. */
+    private boolean due;
 
     /** Opens a scope in the running fiber. */
     public CancelScope(Fiber fiber) {
@@ -31,16 +35,56 @@ public final class CancelScope extends Job {
         fiber.scope = this;
     }
 
-    /** Sets the deadline. Even with zero, the work runs to its next suspension. Call it at most once. */
+    /** Sets or moves the deadline. Even with zero, the work runs to its next suspension. */
     public void cancelAfter(long nanos) {
-        fiber.scheduler.schedule(this, nanos);
+        fiber.scheduler.timers.remove(this);
+        due = false;
+        if (nanos == 0) {
+            timerFired();
+        } else {
+            fiber.scheduler.setTimer(this, nanos);
+        }
     }
 
-    /** Closes the innermost scope, which must be this one, and removes its timer. */
+    /** As {@link #cancelAfter}, for a caller that may be outside the fiber. */
+    public void reschedule(long nanos) {
+        fiber.scheduler.checkThread();
+        cancelAfter(nanos);
+        fiber.scheduler.wakeIfResting();
+    }
+
+    /** Cancels the work, which must not be running, unless it is closed or already unwinding. */
+    public void cancelNow() {
+        if (!closed && !cancelledFromOutside && cancelledAt == null) {
+            cancelledAt = AsyncTraces.waitingAtEndOfJoins(fiber);
+            fiber.scheduler.canceller.cancelScope(fiber, level);
+        }
+    }
+
+    /** Closes it and removes its timer. */
     public void close() {
         closed = true;
-        fiber.scope = parent;
         fiber.scheduler.timers.remove(this);
+        while (fiber.scope != null && fiber.scope.closed) {
+            fiber.scope = fiber.scope.parent;
+        }
+    }
+
+    /** As {@link #close}, for a scope whose closing is up to the user. */
+    public void closeChecked() {
+        if (closed || !fiber.scheduler.isOnThisThread() || fiber.status != Completion.RUNNING) {
+            throw new IllegalStateException(
+                    "A Timeout or TaskGroup must be closed once, by the task that opened it. Use try-with-resources.");
+        }
+        close();
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public Fiber fiber() {
+        return fiber;
     }
 
     /** Where the work was waiting when this scope cancelled it, or null if it didn't. */
@@ -55,10 +99,19 @@ public final class CancelScope extends Job {
 
     /** The deadline takes its turn in the ready queue, so work that was woken in time gets to run first. */
     @Override
+    void timerFired() {
+        due = true;
+        if (!queued) {
+            queued = true;
+            fiber.scheduler.enqueue(this);
+        }
+    }
+
+    @Override
     void run() {
-        if (!closed && !cancelledFromOutside) {
-            cancelledAt = AsyncTraces.waitingAtEndOfJoins(fiber);
-            fiber.scheduler.canceller.cancelScope(fiber, level);
+        queued = false;
+        if (due) {
+            cancelNow();
         }
     }
 

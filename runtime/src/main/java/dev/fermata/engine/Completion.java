@@ -27,6 +27,7 @@ public abstract class Completion extends Job {
     private @Nullable WaitList waiters;
     private boolean delivered;
     private boolean reported;
+    private boolean held;
 
     Completion() {}
 
@@ -89,12 +90,24 @@ public abstract class Completion extends Job {
     }
 
     /** Notes that somebody has taken charge of the failure, so it doesn't count as unawaited. */
-    void markDelivered() {
+    final void markDelivered() {
         delivered = true;
+        if (held) {
+            held = false;
+            requireNonNull(owner()).heldFailures.remove(this);
+        }
     }
 
-    final boolean isDelivered() {
-        return delivered;
+    /** If it has failed, puts the report off to the end of the loop, since somebody may yet come for the failure. */
+    final void holdFailure(@Nullable Scheduler owner) {
+        if (status == FAILED && !delivered && owner != null && !owner.hasEnded()) {
+            held = true;
+            owner.heldFailures.add(this);
+        }
+    }
+
+    final boolean isHeld() {
+        return held;
     }
 
     final @Nullable Throwable failure() {

@@ -85,6 +85,16 @@ public final class Completions {
         completion.markDelivered();
     }
 
+    /** Keeps its failure from being reported until the loop ends. */
+    public static void holdFailure(Completion completion) {
+        completion.holdFailure(completion.owner());
+    }
+
+    /** The task or promise that users know it as. */
+    public static Object future(Completion completion) {
+        return completion.future();
+    }
+
     /** Hands its failure to the exception handler, unless it was reported before or is a cancellation. */
     public static void report(Completion completion, String message) {
         completion.report(message);

@@ -31,7 +31,7 @@ public abstract class Deferred {
         Scheduler owner() {
             if (scheduler == null) {
                 scheduler = Scheduler.running();
-                expectAwait();
+                holdFailure(scheduler);
             }
             return scheduler;
         }
@@ -51,22 +51,8 @@ public abstract class Deferred {
                 AsyncTraces.spliceIntoRunning((Throwable) requireNonNull(result));
             }
             settle(ending, result);
-            expectAwait();
+            holdFailure(scheduler);
             return true;
-        }
-
-        private void expectAwait() {
-            if (status == FAILED && scheduler != null && !scheduler.hasEnded() && !isDelivered()) {
-                scheduler.unawaitedPromises.add(this);
-            }
-        }
-
-        @Override
-        void markDelivered() {
-            super.markDelivered();
-            if (status == FAILED && scheduler != null && !scheduler.hasEnded()) {
-                scheduler.unawaitedPromises.remove(this);
-            }
         }
 
         @Override

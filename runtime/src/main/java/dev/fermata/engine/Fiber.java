@@ -60,7 +60,9 @@ public abstract class Fiber extends Completion {
     final void run() {
         Frame current = frame;
         if (current == null) {
-            reportIfUnawaited();
+            if (!isHeld()) {
+                reportIfUnawaited();
+            }
             return;
         }
         if (cancelPending) {
@@ -164,6 +166,9 @@ public abstract class Fiber extends Completion {
 
     private void finish(@Nullable Object result, boolean isFailure) {
         scheduler.retire(this);
+        if (scope != null) {
+            closeForgottenScopes();
+        }
         if (!isFailure) {
             settle(SUCCEEDED, result);
             return;
@@ -179,6 +184,14 @@ public abstract class Fiber extends Completion {
         }
     }
 
+    private void closeForgottenScopes() {
+        while (scope != null) {
+            scope.close();
+        }
+        scheduler.host.report(
+                this + " ended with a Timeout or TaskGroup still open. Use try-with-resources.", null, this);
+    }
+
     final void makeReady() {
         status = READY;
         scheduler.enqueue(this);
@@ -186,7 +199,7 @@ public abstract class Fiber extends Completion {
 
     @Override
     final void timerFired() {
-        status = READY;
+        makeReady();
     }
 
     @Override

@@ -93,6 +93,13 @@ public abstract class Frame {
         state = 1;
     }
 
+    /** Suspends a frame of the library to await a coroutine. Its step must return next. */
+    protected final void suspendFor(Frame callee) {
+        callee.claim(depth);
+        slot = callee;
+        state = 1;
+    }
+
     /** Ends the current await: returns its value or throws its failure. */
     protected final @Nullable Object takeOutcome() throws Throwable {
         // No branch comes before the slot is cleared, so the JIT can drop the store that filled it.

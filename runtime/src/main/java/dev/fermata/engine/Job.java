@@ -13,6 +13,6 @@ abstract class Job {
 
     abstract void run();
 
-    /** Called when its timer fires, just before it joins the ready queue. */
+    /** Called when its timer fires. It must then queue itself. */
     void timerFired() {}
 }

@@ -13,7 +13,8 @@ final class Join extends Waiter {
 
     @Override
     protected boolean abort() {
-        return false;
+        // The target may have ended, and an earlier waiter of it be cancelling this one.
+        return target.hasEnded();
     }
 
     @Override

@@ -3,12 +3,12 @@ package dev.fermata.engine;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Drives a scheduler on the calling thread: runs main, cleans up after it, and answers interrupts on the way. */
-public final class Runner {
+public final class Runner implements Idler {
     /**
      * {@link #runUntilEnded}, behind a handle that is not a constant, so that the JIT can't inline it into the caller of
      * {@code run}. That would use up the inlining depth that users' awaits need in order to allocate nothing.
@@ -17,8 +17,8 @@ public final class Runner {
     private static MethodHandle opaqueRunUntilEnded = findRunUntilEnded();
 
     private final Scheduler scheduler;
-    private final Idler idler = new Idler.Parking(Thread.currentThread());
-    private final Inbox inbox = new Inbox(idler);
+    private final Thread thread = Thread.currentThread();
+    private final Inbox inbox;
     private final Fiber main;
 
     /** What the run will throw in place of main's outcome. */
@@ -27,16 +27,18 @@ public final class Runner {
     private boolean interrupted;
     private boolean threadWasInterrupted;
     private boolean abandoned;
+    private boolean cleaningUp;
 
     private Runner(Scheduler scheduler, Fiber main) {
         this.scheduler = scheduler;
         this.main = main;
+        inbox = scheduler.inbox();
         main.markDelivered();
     }
 
-    /** Starts the scheduler, makes the main fiber on it, and returns that fiber's value or throws its failure. */
+    /** Starts a claimed scheduler, makes the main fiber on it, and returns that fiber's value or throws its failure. */
     public static @Nullable Object run(Scheduler scheduler, Supplier<Fiber> main) {
-        scheduler.start();
+        scheduler.bindToThisThread();
         try {
             return new Runner(scheduler, main.get()).run();
         } finally {
@@ -45,6 +47,7 @@ public final class Runner {
     }
 
     private @Nullable Object run() {
+        inbox.wakeThrough(this);
         Signals signals = Signals.takeOverIfMainThread(this);
         try {
             opaqueRunUntilEnded.invokeExact(this, main);
@@ -82,27 +85,38 @@ public final class Runner {
     private void runUntilEnded(Fiber goal) {
         while (!goal.hasEnded()) {
             pollInterrupts();
-            if (abandoned) {
+            if (abandoned || (scheduler.shutdownRequested && !cleaningUp)) {
                 return;
             }
             scheduler.turn(goal);
-            if (!scheduler.hasReadyJobs() && !goal.hasEnded()) {
+            if (goal.hasEnded()) {
+                return;
+            }
+            if (!scheduler.hasReadyJobs()) {
                 idle();
+            } else if (scheduler.poller != null) {
+                scheduler.poller.pollIfDue();
             }
         }
     }
 
     private void idle() {
-        // The mail is checked too, since a task that blocked may have used up the idler's wake.
-        if (inbox.hasMail() || Thread.currentThread().isInterrupted()) {
-            return;
-        }
         long deadline = scheduler.timers.firstDeadline();
         Clock clock = scheduler.clock;
         if (!clock.virtual) {
-            idler.idle(deadline == Nanos.FOREVER ? deadline : deadline - clock.now());
-        } else if (deadline != Nanos.FOREVER) {
+            block(deadline == Nanos.FOREVER ? deadline : deadline - clock.now());
+            return;
+        }
+        block(0);
+        if (scheduler.hasReadyJobs() || hasNews()) {
+            return;
+        }
+        if (deadline != Nanos.FOREVER && scheduler.threadCalls == 0) {
             clock.jumpTo(deadline);
+        } else if (scheduler.threadCalls > 0
+                || scheduler.stagesAwaited > 0
+                || (scheduler.poller != null && scheduler.poller.isAwaited())) {
+            block(Nanos.FOREVER);
         } else if (stopReason == null) {
             stop(deadlock());
         } else {
@@ -111,47 +125,48 @@ public final class Runner {
         }
     }
 
+    /** Waits for at most this long, until there is news or a socket is ready. */
+    private void block(long nanos) {
+        // The mail is checked first, since a task that blocked may have used up the wake.
+        long wait = hasNews() ? 0 : nanos;
+        if (scheduler.poller != null) {
+            scheduler.poller.idle(wait);
+        } else if (wait == Nanos.FOREVER) {
+            LockSupport.park(this);
+        } else {
+            LockSupport.parkNanos(this, wait);
+        }
+    }
+
+    private boolean hasNews() {
+        return inbox.hasMail() || thread.isInterrupted();
+    }
+
+    @Override
+    public boolean wake() {
+        LockSupport.unpark(thread);
+        return true;
+    }
+
     private IllegalStateException deadlock() {
         return new IllegalStateException("Deadlock: every task is waiting, and there is no timer for virtual time to"
-                + " jump to.\n" + AsyncTraces.dump(scheduler.liveFibers()));
+                + " jump to.\n" + TaskDump.of(scheduler));
     }
 
-    /** Callbacks and the exception handler can make more tasks and failures, so this goes on until all is quiet. */
     private void cleanUp() {
-        while (!abandoned) {
-            if (scheduler.hasLiveFibers()) {
-                cancelAndAwait(scheduler.liveFibers());
-            } else if (scheduler.hasReadyJobs()) {
-                scheduler.runNext();
-                pollInterrupts();
-            } else if (scheduler.unawaitedPromises.isEmpty()) {
-                return;
+        cleaningUp = true;
+        Cleanup cleanup = new Cleanup(scheduler);
+        while (!abandoned && !cleanup.isDone()) {
+            Fiber awaited = cleanup.step();
+            if (awaited != null) {
+                runUntilEnded(awaited);
             } else {
-                queuePromiseReports();
+                pollInterrupts();
             }
         }
-        queuePromiseReports();
-        while (scheduler.hasReadyJobs()) {
-            if (scheduler.dequeue() instanceof Completion completion) {
-                completion.reportIfUnawaited();
-            }
+        if (abandoned) {
+            cleanup.abandon();
         }
-    }
-
-    private void cancelAndAwait(List<Fiber> fibers) {
-        for (Fiber fiber : fibers) {
-            Completions.cancel(fiber);
-        }
-        for (Fiber fiber : fibers) {
-            runUntilEnded(fiber);
-        }
-    }
-
-    private void queuePromiseReports() {
-        for (Completion promise : scheduler.unawaitedPromises) {
-            scheduler.enqueue(promise);
-        }
-        scheduler.unawaitedPromises.clear();
     }
 
     private void pollInterrupts() {
@@ -165,7 +180,7 @@ public final class Runner {
 
     /** Asks for the run to stop. If one was asked for before, an insistent request gives up on the cleanup. */
     void interruptFromAnyThread(boolean insistent) {
-        inbox.post(() -> interrupt(insistent));
+        inbox.post(Inbox.NEWS, () -> interrupt(insistent));
     }
 
     private void interrupt(boolean insistent) {

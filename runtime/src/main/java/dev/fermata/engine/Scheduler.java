@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,26 @@ public final class Scheduler {
     final Clock clock;
     final TimerHeap timers = new TimerHeap();
     final Canceller canceller = new Canceller(this);
-    final Set<Completion> unawaitedPromises = new LinkedHashSet<>();
+    /** Failures that are reported at the end, unless somebody takes them first. */
+    final Set<Completion> heldFailures = new LinkedHashSet<>();
+
+    final CompletableFuture<@Nullable Void> ending = new CompletableFuture<>();
+
+    /** How many calls on other threads are under way. Virtual time stands still for them. */
+    public int threadCalls;
+
+    /** How many of the JDK's futures are awaited. With any, a loop that has no timer is not yet deadlocked. */
+    public int stagesAwaited;
+
+    boolean shutdownRequested;
+    boolean hosted;
+
+    /** The driver of a hosted loop between its turns, when it has to be told of new work. */
+    @Nullable
+    Idler resting;
+
+    @Nullable
+    Poller poller;
 
     long jobsRun;
 
@@ -30,6 +51,8 @@ public final class Scheduler {
     WeakReference<Throwable> lastTraced;
 
     private final AtomicBoolean started = new AtomicBoolean();
+    private final Inbox inbox = new Inbox();
+    private final boolean reportsSlowSteps = SlowSteps.areReported();
     private @Nullable Thread thread;
     private @Nullable Job current;
     private @Nullable Job firstReady;
@@ -59,6 +82,39 @@ public final class Scheduler {
         return host;
     }
 
+    public Inbox inbox() {
+        return inbox;
+    }
+
+    /** Passes on news from any thread: now on the loop's own, otherwise between two turns. It must not throw. */
+    public void runOnLoop(Runnable news) {
+        if (isOnThisThread()) {
+            news.run();
+        } else {
+            inbox.post(Inbox.NEWS, news);
+        }
+    }
+
+    /** The loop's poller, which the first call makes. */
+    public Poller poller(Supplier<Poller> opener) {
+        if (hosted) {
+            throw new IllegalStateException(
+                    "Fermata's sockets need a loop that owns its thread, and this one is hosted by Loop.on(...). Use the host's own networking and await its futures, or a loop from Loop.create().");
+        }
+        if (poller == null) {
+            poller = opener.get();
+            inbox.wakeThrough(poller);
+        }
+        return poller;
+    }
+
+    /** Asks for the cleanup to start, and gives the future of the loop's end. Safe from any thread. */
+    public CompletableFuture<@Nullable Void> shutdown() {
+        inbox.refuse(Inbox.TASK);
+        inbox.post(Inbox.NEWS, () -> shutdownRequested = true);
+        return ending.copy();
+    }
+
     /** The fiber whose code is running, or null in a callback. */
     public @Nullable Fiber currentFiber() {
         return current instanceof Fiber fiber && fiber.status == Completion.RUNNING ? fiber : null;
@@ -84,24 +140,30 @@ public final class Scheduler {
         }
     }
 
-    /** Binds it to this thread. */
-    void start() {
-        if (started.getAndSet(true)) {
-            throw ranBefore();
-        }
+    /** Reserves it for the caller to drive. Returns false if somebody else was first. */
+    public boolean claim() {
+        return !started.getAndSet(true);
+    }
+
+    public static IllegalStateException ranBefore() {
+        return new IllegalStateException(
+                "A loop runs only once, and this one has run, is hosted or was shut down. Make a new one with Loop.create(), or call Asyncio.run(...).");
+    }
+
+    void bindToThisThread() {
         thread = Thread.currentThread();
         RUNNING.set(this);
     }
 
-    private static IllegalStateException ranBefore() {
-        return new IllegalStateException(
-                "A loop runs only once. Make a new one with Loop.create(), or call Asyncio.run(...).");
-    }
-
     void end() {
+        inbox.refuse(Inbox.NEWS);
+        if (poller != null) {
+            poller.close();
+        }
         thread = null;
         current = null;
         RUNNING.set(null);
+        ending.complete(null);
     }
 
     /** Only meaningful once it has started. */
@@ -109,11 +171,20 @@ public final class Scheduler {
         return thread == null;
     }
 
-    void checkThread() {
+    @Nullable
+    Thread thread() {
+        return thread;
+    }
+
+    public boolean isOnThisThread() {
+        return thread == Thread.currentThread();
+    }
+
+    public void checkThread() {
         Thread owner = thread;
         if (owner != Thread.currentThread() && owner != null) {
             throw new IllegalStateException("This belongs to the loop on thread \"" + owner.getName()
-                    + "\" and is not thread-safe. Use it from that loop's own tasks and callbacks instead.");
+                    + "\" and is not thread-safe. Use it from that loop's own tasks, or through loop.execute(...).");
         }
     }
 
@@ -164,10 +235,17 @@ public final class Scheduler {
         Job last = lastReady;
         if (last == null) {
             firstReady = job;
+            wakeIfResting();
         } else {
             last.nextReady = job;
         }
         lastReady = job;
+    }
+
+    void wakeIfResting() {
+        if (resting != null) {
+            resting.wake();
+        }
     }
 
     /** Queues the job after a delay, which may be zero or {@link Nanos#FOREVER}. */
@@ -179,22 +257,25 @@ public final class Scheduler {
         }
     }
 
-    private void setTimer(Job job, long nanos) {
+    void setTimer(Job job, long nanos) {
         recentTime = clock.now();
         if (nanos < Nanos.FOREVER - recentTime) {
             timers.add(job, recentTime + nanos);
         }
     }
 
-    /** Queues a user's callback about a fiber, or runs it now if there is no loop left to do so. */
-    void callSoon(Runnable callback, Fiber subject) {
+    /** Queues a user's callback, which may be about a fiber, or runs it now if there is no loop left to do so. */
+    public void callSoon(Runnable callback, @Nullable Fiber subject) {
         Job job = new Job() {
             @Override
             void run() {
                 try {
                     callback.run();
                 } catch (Throwable failure) {
-                    host.report("A callback of " + subject + " failed", failure, subject);
+                    host.report(
+                            subject == null ? "A callback failed" : "A callback of " + subject + " failed",
+                            failure,
+                            subject);
                 }
             }
         };
@@ -210,11 +291,11 @@ public final class Scheduler {
     }
 
     /** Queues the timers that are due, then runs the jobs that are ready by now, stopping early if the goal ends. */
-    void turn(Completion goal) {
+    void turn(@Nullable Completion goal) {
         fireTimers();
         Job last = lastReady;
         boolean more = last != null;
-        while (more && !goal.hasEnded()) {
+        while (more && (goal == null || !goal.hasEnded())) {
             more = runNext() != last;
         }
     }
@@ -224,9 +305,7 @@ public final class Scheduler {
             // An old reading can only make a timer late, and by one turn at most.
             long now = recentTime >= 0 && hasReadyJobs() ? recentTime : clock.now();
             while (timers.firstDeadline() <= now) {
-                Job due = timers.removeFirst();
-                due.timerFired();
-                enqueue(due);
+                timers.removeFirst().timerFired();
             }
         }
         recentTime = -1;
@@ -237,7 +316,11 @@ public final class Scheduler {
         Job job = dequeue();
         current = job;
         jobsRun++;
-        job.run();
+        if (reportsSlowSteps) {
+            SlowSteps.run(job, host);
+        } else {
+            job.run();
+        }
         return job;
     }
 

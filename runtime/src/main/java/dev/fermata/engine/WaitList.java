@@ -6,8 +6,10 @@ import org.jspecify.annotations.Nullable;
 public final class WaitList extends Link {
     public WaitList() {}
 
-    public void add(Waiter waiter) {
+    /** Returns the waiter. */
+    public <W extends Waiter> W add(W waiter) {
         waiter.insertBefore(this);
+        return waiter;
     }
 
     /** The waiter that has waited longest, or null. */

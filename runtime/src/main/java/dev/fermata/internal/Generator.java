@@ -35,6 +35,9 @@ final class Generator<T> implements AsyncIterator<T> {
         /** What was thrown at the emit to stop the machine. */
         private @Nullable Throwable stopping;
 
+        /** What was thrown at an emit after that. A machine that emits yet again is abandoned. */
+        private @Nullable IllegalStateException misuse;
+
         Pull(boolean stops) {
             this.stops = stops;
         }
@@ -70,15 +73,16 @@ final class Generator<T> implements AsyncIterator<T> {
 
         private @Nullable Object advance(StateMachine<?> running) throws Throwable {
             Object awaited = running.resumeAt(depth);
-            if (stops && awaited instanceof Emit) {
-                IllegalStateException misuse = new IllegalStateException(
-                        "A generator emitted after its consumer had left." + " Let the CancelledError from emit pass.");
-                running.failAwait(misuse);
-                awaited = running.resumeAt(depth);
-                if (awaited instanceof Emit) {
+            while (stops && awaited instanceof Emit) {
+                if (misuse != null) {
                     throw misuse;
                 }
+                misuse = new IllegalStateException(
+                        "A generator emitted after its consumer had left. Let the CancelledError from emit pass.");
+                running.failAwait(misuse);
+                awaited = running.resumeAt(depth);
             }
+
             if (awaited instanceof Emit emit) {
                 busy = false;
                 return Optional.of(emit.item);

@@ -1,0 +1,80 @@
+package dev.fermata;
+
+import dev.fermata.engine.CancelScope;
+import dev.fermata.engine.Nanos;
+import dev.fermata.engine.Scheduler;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A deadline for a block: {@link Asyncio#waitFor} without a coroutine.
+ *
+ * <pre>{@code
+ * try (var deadline = Timeout.after(2.0)) {
+ *     await(connect());
+ *     await(login());
+ * } catch (TimeoutError e) {
+ *     ...
+ * }
+ * }</pre>
+ *
+ * <p>At the deadline the block gets a {@link CancelledError}, which leaves the {@code try} as a {@link TimeoutError}.
+ */
+public final class Timeout implements AsyncCloseable {
+    private final CancelScope scope;
+    private long nanos;
+
+    private Timeout(long nanos) {
+        this.nanos = nanos;
+        scope = new CancelScope(Asyncio.runningTask("Timeout.after"));
+        scope.cancelAfter(nanos);
+    }
+
+    /**
+     * Starts the clock, as the resource of a {@code try}.
+     *
+     * @throws IllegalArgumentException for NaN
+     * @throws IllegalStateException outside a task
+     */
+    public static Timeout after(double seconds) {
+        return new Timeout(Nanos.ofSeconds(seconds));
+    }
+
+    /** As {@link #after(double)}. */
+    public static Timeout after(Duration duration) {
+        return new Timeout(Nanos.of(duration));
+    }
+
+    /**
+     * Moves the deadline, earlier or later. It has no effect once the deadline has cancelled the block.
+     *
+     * @throws IllegalStateException if the block has been left
+     */
+    public void reschedule(Duration fromNow) {
+        long next = Nanos.of(fromNow);
+        if (scope.isClosed()) {
+            throw new IllegalStateException("This Timeout has ended. Reschedule it while its try block runs.");
+        }
+        if (scope.cancelledAt() == null) {
+            scope.reschedule(next);
+            nanos = next;
+        }
+    }
+
+    /** Stops the clock. Try-with-resources calls this. */
+    @Override
+    public Coroutine<Void> closeAsync(@Nullable Throwable failure) {
+        scope.closeChecked();
+        if (failure instanceof CancelledError cancel) {
+            return Finished.withFailure(TimeoutError.ifDeadlineCaused(cancel, scope, nanos));
+        }
+        if (!scope.isCancelledFromOutside()) {
+            return Finished.withValue(null);
+        }
+        Scheduler scheduler = Scheduler.of(scope.fiber());
+        if (failure != null) {
+            scheduler.host().report("The block of a Timeout failed while it was cancelled", failure, scope.fiber());
+        }
+        return Finished.withFailure(scheduler.newCancellation());
+    }
+}

@@ -1,0 +1,48 @@
+package dev.fermata.net;
+
+import dev.fermata.Asyncio;
+import dev.fermata.Coroutine;
+import dev.fermata.engine.Fiber;
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import org.jspecify.annotations.Nullable;
+
+/** Makes attempts at a read, and waits for the socket between them. */
+final class Read<T extends @Nullable Object> extends Coroutine<T> {
+    /** What an attempt gives when the socket has nothing for it. */
+    static final Object BLOCKED = new Object();
+
+    /** What an attempt gives when it has got further, and needs another. */
+    static final Object AGAIN = new Object();
+
+    /** It must take no bytes unless it gives the result. */
+    interface Attempt {
+        @Nullable
+        Object run() throws IOException;
+    }
+
+    private final Endpoint endpoint;
+    private final Attempt attempt;
+
+    Read(Endpoint endpoint, Attempt attempt) {
+        this.endpoint = endpoint;
+        this.attempt = attempt;
+    }
+
+    @Override
+    protected @Nullable Object step(Fiber fiber) throws Throwable {
+        takeOutcome();
+        endpoint.checkUsable();
+        while (!endpoint.hasUsedItsTurn()) {
+            Object result = attempt.run();
+            if (result == BLOCKED) {
+                suspendOn(endpoint.whenReady(SelectionKey.OP_READ));
+                return null;
+            } else if (result != AGAIN) {
+                return result;
+            }
+        }
+        suspendFor(Asyncio.sleep(0));
+        return null;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.fermata.sync;
+
+import dev.fermata.Coroutine;
+import dev.fermata.engine.Fiber;
+import dev.fermata.engine.Owner;
+import dev.fermata.engine.Scheduler;
+import dev.fermata.engine.WaitList;
+import dev.fermata.engine.Waiter;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A flag that tasks can wait for. It belongs to the first loop that waits for it, but any thread may set or clear it. */
+public final class AsyncEvent {
+    private final Owner owner = new Owner();
+    private final WaitList waiting = new WaitList();
+
+    /** Odd while it is set. A count, so that a set from another thread wakes just those who waited before it. */
+    private final AtomicLong changes = new AtomicLong();
+
+    /** Makes one that is not set. */
+    public AsyncEvent() {}
+
+    /** Sets it. All who wait now go on, even if it is cleared before they run. */
+    public void set() {
+        if (!isSet(changes.getAndUpdate(count -> count | 1))) {
+            Scheduler scheduler = owner.scheduler();
+            if (scheduler != null) {
+                scheduler.runOnLoop(this::wakeWaiters);
+            }
+        }
+    }
+
+    /** Makes later waiters wait again. */
+    public void clear() {
+        changes.updateAndGet(count -> count + (count & 1));
+    }
+
+    /** Whether it is set. */
+    public boolean isSet() {
+        return isSet(changes.get());
+    }
+
+    private static boolean isSet(long count) {
+        return (count & 1) != 0;
+    }
+
+    /** Waits until it is set. If it already is, this doesn't suspend. */
+    public Coroutine<Void> whenSet() {
+        return new Coroutine<>() {
+            @Override
+            protected @Nullable Object step(Fiber fiber) throws Throwable {
+                if (state != 0) {
+                    return takeOutcome();
+                }
+                owner.check();
+                long count = changes.get();
+                if (!isSet(count)) {
+                    suspendOn(waiting.add(new Watcher(count)));
+                }
+                return null;
+            }
+        };
+    }
+
+    private void wakeWaiters() {
+        long count = changes.get();
+        while (waiting.first() instanceof Watcher first && first.seen != count) {
+            first.wake();
+        }
+    }
+
+    private static final class Watcher extends Waiter {
+        final long seen;
+
+        Watcher(long seen) {
+            this.seen = seen;
+        }
+    }
+}

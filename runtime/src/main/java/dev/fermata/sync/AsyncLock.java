@@ -1,0 +1,24 @@
+package dev.fermata.sync;
+
+import dev.fermata.Coroutine;
+
+/**
+ * Lets one task in at a time, in the order that they asked, and may be held across an await. It is not reentrant: a
+ * task that asks again waits for itself. It belongs to the first loop that uses it.
+ */
+public final class AsyncLock {
+    private final AsyncSemaphore permit = new AsyncSemaphore(1);
+
+    /** Makes one that is not locked. */
+    public AsyncLock() {}
+
+    /** Waits for the lock: {@code try (var held = await(lock.acquire())) {...}}. */
+    public Coroutine<Permit> acquire() {
+        return permit.acquire();
+    }
+
+    /** Whether a task holds it, or has been given it and has yet to run. */
+    public boolean isLocked() {
+        return permit.available() == 0;
+    }
+}
