@@ -15,6 +15,7 @@
   <description>Example programs, and the tests that need both the processor and the runtime</description>
 
   <properties>
+    <netty.version>4.2.21.Final</netty.version>
     <maven.install.skip>true</maven.install.skip>
     <!-- No processor claims JUnit's annotations. -->
     <javac.testLint>all,-processing</javac.testLint>
@@ -30,6 +31,12 @@
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-processor</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport</artifactId>
+      <version>${netty.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

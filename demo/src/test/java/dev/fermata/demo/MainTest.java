@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +44,7 @@ final class MainTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--for-ever", "camera --forever twice"})
+    @ValueSource(strings = {"--for-ever", "camera --forever twice", "kv 70000", "fetch ftp://127.0.0.1/"})
     void unknownArgumentsGetUsageAndAFailingStatus(String arguments) throws Exception {
         start(List.of(), arguments.split(" ", -1));
 
@@ -60,13 +62,35 @@ final class MainTest {
         assertThat(story.lines().anyMatch(line -> line.endsWith("captured frame 7")))
                 .isTrue();
 
+        pressCtrlC();
+
+        assertThat(rest(story)).containsMatch("(?s)Shutdown.*stopped watching.*hung up.*powered off.*Interrupted");
+        assertThat(demo.waitFor()).isEqualTo(130);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void theKeyValueServerAnswersAndClosesItsClientsOnCtrlC() throws Exception {
+        start(List.of("env", "--default-signal=INT"), "kv", "0");
+        BufferedReader output = demo.inputReader(UTF_8);
+        int port = Integer.parseInt(output.readLine().replaceAll(".* -p | ping", ""));
+        try (Socket client = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            client.getOutputStream().write("PING\r\n".getBytes(UTF_8));
+            assertThat(client.getInputStream().readNBytes(7)).isEqualTo("+PONG\r\n".getBytes(UTF_8));
+
+            pressCtrlC();
+
+            assertThat(client.getInputStream().read()).isEqualTo(-1);
+        }
+        assertThat(rest(output)).startsWith("Stopped. Clients still connected: 0");
+        assertThat(demo.waitFor()).isEqualTo(130);
+    }
+
+    private void pressCtrlC() throws Exception {
         assertThat(new ProcessBuilder("sh", "-c", "kill -INT " + demo.pid())
                         .start()
                         .waitFor())
                 .isEqualTo(0);
-
-        assertThat(rest(story)).containsMatch("(?s)Shutdown.*stopped watching.*hung up.*powered off.*Interrupted");
-        assertThat(demo.waitFor()).isEqualTo(130);
     }
 
     private void start(List<String> launcher, String... arguments) throws IOException {

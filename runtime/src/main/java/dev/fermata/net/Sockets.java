@@ -10,7 +10,6 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 
 /** A loop's selector, and the one native buffer that all its reads and writes pass through. */
 final class Sockets implements Poller {
@@ -18,7 +17,6 @@ final class Sockets implements Poller {
 
     /** How long a busy loop goes without looking at its sockets. */
     private static final long POLL_NANOS = 100_000;
-
 
     final Scheduler scheduler;
     final Selector selector;
@@ -48,7 +46,8 @@ final class Sockets implements Poller {
             if (nanos <= 0) {
                 selector.selectNow(Sockets::dispatch);
             } else {
-                selector.select(Sockets::dispatch, nanos == Nanos.FOREVER ? 0 : TimeUnit.NANOSECONDS.toMillis(nanos - 1) + 1);
+                selector.select(
+                        Sockets::dispatch, nanos == Nanos.FOREVER ? 0 : TimeUnit.NANOSECONDS.toMillis(nanos - 1) + 1);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -56,9 +55,12 @@ final class Sockets implements Poller {
         lastPoll = System.nanoTime();
     }
 
-    private static void dispatch(SelectionKey key) { ((Endpoint) key.attachment()).ready(key.readyOps()); }
+    private static void dispatch(SelectionKey key) {
+        ((Endpoint) key.attachment()).ready(key.readyOps());
+    }
 
-@Override public void pollIfDue() {
+    @Override
+    public void pollIfDue() {
         if (System.nanoTime() - lastPoll >= POLL_NANOS) {
             idle(0);
         }
