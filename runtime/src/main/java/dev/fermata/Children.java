@@ -2,6 +2,7 @@ package dev.fermata;
 
 import dev.fermata.engine.Completion;
 import dev.fermata.engine.Completions;
+import dev.fermata.engine.Relay;
 import dev.fermata.engine.Scheduler;
 import dev.fermata.engine.Waiter;
 import java.util.ArrayList;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The wait for several tasks or promises. It ends only when all of them have, whatever is cancelled, and it answers for
  * their failures: each is thrown, suppressed on the one that is thrown, listed or reported.
  */
-abstract class Children extends Waiter {
+abstract class Children extends Relay {
     List<Completion> all;
 
     /** Those that failed other than by a cancellation, in the order that they did. */

@@ -3,15 +3,17 @@ package dev.fermata;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.engine.Fiber;
+import dev.fermata.engine.Frame;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** A coroutine whose outcome is known from the start. */
 final class Finished<T extends @Nullable Object> extends Coroutine<T> {
+    private @Nullable Object value;
     private @Nullable Throwable failure;
 
     private Finished(@Nullable Object value, @Nullable Throwable failure) {
-        this.slot = value;
+        this.value = value;
         this.failure = failure;
     }
 
@@ -34,20 +36,24 @@ final class Finished<T extends @Nullable Object> extends Coroutine<T> {
     }
 
     @Override
-    protected boolean endsAtOnce() {
-        return failure == null;
+    protected boolean suspends(Frame caller) throws Throwable {
+        Object given = value;
+        Throwable thrown = failure;
+        ended();
+        if (thrown != null) {
+            throw thrown;
+        }
+        return gives(caller, given);
     }
 
     @Override
     protected @Nullable Object step(Fiber fiber) throws Throwable {
-        if (failure != null) {
-            throw failure;
-        }
-        return slot;
+        return stepAsOwnCaller();
     }
 
     @Override
     protected void ended() {
+        value = null;
         failure = null;
     }
 }

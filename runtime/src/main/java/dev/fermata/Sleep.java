@@ -1,6 +1,7 @@
 package dev.fermata;
 
 import dev.fermata.engine.Fiber;
+import dev.fermata.engine.Frame;
 import org.jspecify.annotations.Nullable;
 
 /** A sleep. Its caller's task is the timer, so nothing of this object stays alive meanwhile. */
@@ -12,18 +13,17 @@ final class Sleep extends Coroutine<Void> {
     }
 
     @Override
+    protected boolean suspends(Frame caller) throws Throwable {
+        return nanos == 0 || super.suspends(caller);
+    }
+
+    @Override
     protected long sleepNanos() {
         return nanos;
     }
 
-    /** Runs only as the root of a task, where it has to be its own caller. */
     @Override
     protected @Nullable Object step(Fiber fiber) throws Throwable {
-        if (state != 0) {
-            return takeOutcome();
-        }
-        slot = this;
-        state = 1;
-        return null;
+        return stepAsOwnCaller();
     }
 }

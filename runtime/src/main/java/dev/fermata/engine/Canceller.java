@@ -38,12 +38,12 @@ final class Canceller {
         passOn(fiber.interrupt(level));
     }
 
-    private void passOn(@Nullable Waiter first) {
+    private void passOn(@Nullable Relay first) {
         try {
             enter(first);
             while (!path.isEmpty() || !postponed.isEmpty()) {
                 Object next = path.isEmpty() ? postponed.remove() : path.pop();
-                if (next instanceof Waiter left) {
+                if (next instanceof Relay left) {
                     left.onCancelPath = false;
                 } else if (next instanceof Completion target && !target.hasEnded()) {
                     enter(target.acceptCancel());
@@ -54,15 +54,15 @@ final class Canceller {
         }
     }
 
-    private void enter(@Nullable Waiter waiter) {
+    private void enter(@Nullable Relay waiter) {
         if (waiter == null) {
             return;
         }
         if (waiter.onCancelPath && waiter.fiber != null) {
             // The tasks await each other in a ring, so none would ever end unless one stops waiting.
             waiter.fiber.abandon(waiter);
-        } else if (waiter.cancelledAt != scheduler.jobsRun) {
-            waiter.cancelledAt = scheduler.jobsRun;
+        } else if (waiter.cancelledAt != scheduler.ready.removed) {
+            waiter.cancelledAt = scheduler.ready.removed;
             waiter.onCancelPath = true;
             path.push(waiter);
             List<Completion> dependencies = waiter.dependencies();

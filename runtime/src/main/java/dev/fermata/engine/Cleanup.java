@@ -33,8 +33,8 @@ final class Cleanup {
             }
             cancelled.remove();
         }
-        if (scheduler.hasLiveFibers()) {
-            cancelled.addAll(scheduler.liveFibers());
+        if (!scheduler.live.isEmpty()) {
+            cancelled.addAll(scheduler.live.toList());
             cancelled.forEach(Completions::cancel);
             return null;
         }
@@ -52,8 +52,8 @@ final class Cleanup {
 
     /** Runs no more of the users' tasks or callbacks, but loses no failure. */
     void abandon() {
-        while (scheduler.hasReadyJobs()) {
-            if (scheduler.dequeue() instanceof Completion completion) {
+        for (; scheduler.hasReadyJobs(); scheduler.ready.removeFirst()) {
+            if (scheduler.ready.first() instanceof Completion completion) {
                 completion.reportIfUnawaited();
             }
         }

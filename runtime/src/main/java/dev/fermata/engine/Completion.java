@@ -38,7 +38,7 @@ public abstract class Completion extends Job {
     abstract Object future();
 
     /** Takes a cancel from outside, and returns the wait that it must be passed on through, if any. */
-    abstract @Nullable Waiter acceptCancel();
+    abstract @Nullable Relay acceptCancel();
 
     final boolean hasEnded() {
         return status >= SUCCEEDED;

@@ -57,7 +57,7 @@ public abstract class Deferred {
 
         @Override
         @Nullable
-        Waiter acceptCancel() {
+        Relay acceptCancel() {
             Throwable cancellation = requireNonNull(scheduler).host.newCancellation();
             Waiter first = firstWaiter();
             if (first != null && first.fiber != null) {

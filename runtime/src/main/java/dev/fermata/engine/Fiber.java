@@ -19,12 +19,8 @@ public abstract class Fiber extends Completion {
     @Nullable
     CancelScope scope;
 
-    // Its neighbours among the scheduler's live fibers.
-    @Nullable
-    Fiber older;
-
-    @Nullable
-    Fiber newer;
+    /** Its place among the live fibers. */
+    int liveIndex;
 
     private final int number;
     private @Nullable String label;
@@ -83,6 +79,9 @@ public abstract class Fiber extends Completion {
     private @Nullable Frame deliverCancel(Frame current) {
         cancelPending = false;
         if (status != NEW) {
+            if (current.slot instanceof Waiter waiter) {
+                waiter.cancelled();
+            }
             current.receive(newCancellation(), true);
             return current;
         }
@@ -110,18 +109,27 @@ public abstract class Fiber extends Completion {
             AsyncTraces.splice(failure, this, true);
             return leave(current, failure, true);
         }
-        return current.state == 0 ? leave(current, value, false) : descend(current);
+        if (current.state == 0) {
+            return leave(current, value, false);
+        }
+        if (current.slot instanceof Frame) {
+            return descend(current);
+        }
+        park(current);
+        return null;
     }
 
     private @Nullable Frame leave(Frame ended, @Nullable Object result, boolean isFailure) {
         Frame caller = ended.caller;
-        ended.caller = null;
-        ended.slot = null;
+        if (ended.slot != null) {
+            ended.slot = null;
+        }
         ended.ended();
         frame = caller;
         if (caller == null) {
             finish(result, isFailure);
         } else {
+            ended.caller = null;
             caller.receive(result, isFailure);
         }
         return caller;
@@ -133,8 +141,10 @@ public abstract class Fiber extends Completion {
         while (current.slot instanceof Frame callee) {
             current.slot = null;
             long nanos = callee.sleepNanos();
-            if (nanos >= 0) {
-                sleep(nanos);
+            if (nanos > 0) {
+                status = PARKED;
+                scheduler.setTimer(this, nanos);
+                applyPendingCancel();
                 return null;
             }
             callee.caller = current;
@@ -144,15 +154,19 @@ public abstract class Fiber extends Completion {
             }
             current = callee;
         }
-        ((Waiter) requireNonNull(current.slot)).fiber = this;
-        status = PARKED;
-        applyPendingCancel();
+        park(current);
         return null;
     }
 
-    private void sleep(long nanos) {
-        status = nanos == 0 ? READY : PARKED;
-        scheduler.schedule(this, nanos);
+    /** A frame that has suspended on nothing only yields. */
+    private void park(Frame innermost) {
+        Object awaited = innermost.slot;
+        if (awaited == null) {
+            makeReady();
+        } else {
+            ((Waiter) awaited).fiber = this;
+            status = PARKED;
+        }
         applyPendingCancel();
     }
 
@@ -165,7 +179,7 @@ public abstract class Fiber extends Completion {
     }
 
     private void finish(@Nullable Object result, boolean isFailure) {
-        scheduler.retire(this);
+        scheduler.live.remove(this);
         if (scope != null) {
             closeForgottenScopes();
         }
@@ -203,14 +217,14 @@ public abstract class Fiber extends Completion {
     }
 
     @Override
-    final @Nullable Waiter acceptCancel() {
+    final @Nullable Relay acceptCancel() {
         return interrupt(CancelScope.OUTSIDE_ALL);
     }
 
     /**
      * Takes a cancel from the scope at the given level, and returns the wait that it must be passed on through, if any.
      */
-    final @Nullable Waiter interrupt(int level) {
+    final @Nullable Relay interrupt(int level) {
         if (scope != null && status != RUNNING) {
             scope.noteCancelFrom(level);
         }
@@ -218,7 +232,7 @@ public abstract class Fiber extends Completion {
             cancelPending = true;
         } else if (requireNonNull(frame).slot instanceof Waiter waiter) {
             if (!waiter.abort()) {
-                return waiter;
+                return waiter instanceof Relay relay ? relay : null;
             }
             abandon(waiter);
         } else {

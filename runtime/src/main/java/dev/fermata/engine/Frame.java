@@ -40,14 +40,38 @@ public abstract class Frame {
     /** Runs until it ends or suspends. It has suspended if {@link #state} is not zero afterwards. */
     protected abstract @Nullable Object step(Fiber fiber) throws Throwable;
 
-    /** Tries to end without a fiber, on the awaiting frame's stack. On success the value is in {@link #slot}. */
-    protected boolean endsAtOnce() {
+    /**
+     * Called as a frame awaits this one. True means that the caller must suspend, and by default this frame then runs in
+     * steps. One that needs no steps answers with {@link #gives} or {@link #parks} instead, or with a plain true to yield.
+     * It is then stored nowhere, so the JIT need not allocate it.
+     */
+    protected boolean suspends(Frame caller) throws Throwable {
+        caller.slot = this;
+        return true;
+    }
+
+    protected static boolean gives(Frame caller, @Nullable Object value) {
+        caller.slot = value;
         return false;
+    }
+
+    protected static boolean parks(Frame caller, Waiter waiter) {
+        caller.slot = waiter;
+        return true;
+    }
+
+    /** The step of a frame that needs none, for when it is the root of a task. */
+    protected final @Nullable Object stepAsOwnCaller() throws Throwable {
+        if (state == 0 && suspends(this)) {
+            state = 1;
+            return null;
+        }
+        return takeOutcome();
     }
 
     /** For a frame that only sleeps, the nanoseconds. Its caller then sleeps in its place, and it never runs. */
     protected long sleepNanos() {
-        return -1;
+        return 0;
     }
 
     /** What must run in its place if its task is cancelled before the first step. It must end in a cancellation. */
@@ -67,24 +91,13 @@ public abstract class Frame {
      * Begins to await a coroutine, task or promise. Returns true if this frame must set its state and return. If the
      * awaitable has ended, it throws the failure, or returns false with the value ready for {@link #takeOutcome}.
      */
-    protected final boolean mustSuspendFor(@Nullable Object awaitable, int calleeDepth) {
+    protected final boolean mustSuspendFor(@Nullable Object awaitable, int calleeDepth) throws Throwable {
         if (awaitable instanceof Frame callee) {
             callee.claim(calleeDepth);
-            if (callee.endsAtOnce()) {
-                slot = callee.slot;
-                callee.slot = null;
-                return false;
-            }
-            slot = callee;
-            return true;
+            return callee.suspends(this);
         }
         Completion target = Completions.toAwait(requireNonNull(awaitable, "Can't await null"));
-        if (target.hasEnded()) {
-            slot = Completions.resultNow(target);
-            return false;
-        }
-        slot = new Join(target);
-        return true;
+        return target.hasEnded() ? gives(this, Completions.resultNow(target)) : parks(this, new Join(target));
     }
 
     /** Suspends a frame of the library until the waiter is woken. Its step must return next. */
@@ -93,10 +106,15 @@ public abstract class Frame {
         state = 1;
     }
 
-    /** Suspends a frame of the library to await a coroutine. Its step must return next. */
-    protected final void suspendFor(Frame callee) {
-        callee.claim(depth);
-        slot = callee;
+    /** Begins an await in a frame of the library. On true, its step must return next. */
+    protected final boolean suspendsFor(@Nullable Object awaitable) throws Throwable {
+        boolean suspends = mustSuspendFor(awaitable, depth);
+        state = (short) (suspends ? 1 : 0);
+        return suspends;
+    }
+
+    /** Suspends a frame of the library until the other ready tasks have had a turn. Its step must return next. */
+    protected final void suspendForATurn() {
         state = 1;
     }
 
@@ -134,13 +152,17 @@ public abstract class Frame {
 
     private void claim(int position) {
         if (depth != 0) {
-            throw new IllegalStateException("This coroutine was already awaited, run or made a task, and it runs only"
-                    + " once. Call its method again, or use createTask and await the task as often as you like.");
+            throw usedTwice();
         }
         if (position > MAX_DEPTH) {
             throw new StackOverflowError("Awaits are nested more than " + MAX_DEPTH + " deep");
         }
         depth = position;
+    }
+
+    private static IllegalStateException usedTwice() {
+        return new IllegalStateException("This coroutine was already awaited, run or made a task, and it runs only"
+                + " once. Call its method again, or use createTask and await the task as often as you like.");
     }
 
     protected final void receive(@Nullable Object outcome, boolean isFailure) {

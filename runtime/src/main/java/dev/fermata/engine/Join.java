@@ -3,7 +3,7 @@ package dev.fermata.engine;
 import java.util.List;
 
 /** The wait for a task or promise. A cancel goes on to it, and the waiter gets whatever it ends with. */
-final class Join extends Waiter {
+final class Join extends Relay {
     final Completion target;
 
     Join(Completion target) {

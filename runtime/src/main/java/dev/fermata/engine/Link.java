@@ -1,21 +1,32 @@
 package dev.fermata.engine;
 
-/** A node of a circular, doubly linked list. Alone, it links to itself. */
+import org.jspecify.annotations.Nullable;
+
+/** A node of a circular, doubly linked list. Outside a list, it has no neighbours. */
+@SuppressWarnings("NullAway") // A node has both neighbours or neither.
 abstract class Link {
-    Link previous = this;
-    Link next = this;
+    @Nullable
+    Link previous;
+
+    @Nullable
+    Link next;
 
     final void insertBefore(Link successor) {
-        previous = successor.previous;
+        Link predecessor = successor.previous;
+        previous = predecessor;
         next = successor;
-        previous.next = this;
+        predecessor.next = this;
         successor.previous = this;
     }
 
     final void unlink() {
-        previous.next = next;
-        next.previous = previous;
-        previous = this;
-        next = this;
+        Link predecessor = previous;
+        if (predecessor != null) {
+            Link successor = next;
+            predecessor.next = successor;
+            successor.previous = predecessor;
+            previous = null;
+            next = null;
+        }
     }
 }

@@ -101,6 +101,7 @@ public final class Runner implements Idler {
     }
 
     private void idle() {
+        scheduler.ready.trim();
         long deadline = scheduler.timers.firstDeadline();
         Clock clock = scheduler.clock;
         if (!clock.virtual) {

@@ -3,9 +3,7 @@ package dev.fermata.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.ref.WeakReference;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -21,7 +19,9 @@ public final class Scheduler {
 
     final Host host;
     final Clock clock;
+    final ReadyQueue ready = new ReadyQueue();
     final TimerHeap timers = new TimerHeap();
+    final LiveFibers live = new LiveFibers();
     final Canceller canceller = new Canceller(this);
     /** Failures that are reported at the end, unless somebody takes them first. */
     final Set<Completion> heldFailures = new LinkedHashSet<>();
@@ -44,8 +44,6 @@ public final class Scheduler {
     @Nullable
     Poller poller;
 
-    long jobsRun;
-
     /** The failure that {@link AsyncTraces} saw last, so that it looks only once at one that climbs many frames. */
     @Nullable
     WeakReference<Throwable> lastTraced;
@@ -54,10 +52,7 @@ public final class Scheduler {
     private final Inbox inbox = new Inbox();
     private final boolean reportsSlowSteps = SlowSteps.areReported();
     private @Nullable Thread thread;
-    private @Nullable Job current;
-    private @Nullable Job firstReady;
-    private @Nullable Job lastReady;
-    private @Nullable Fiber newest;
+
     private int fibersAdmitted;
 
     /** A reading of the clock made since the timers were last checked, or -1. */
@@ -117,7 +112,7 @@ public final class Scheduler {
 
     /** The fiber whose code is running, or null in a callback. */
     public @Nullable Fiber currentFiber() {
-        return current instanceof Fiber fiber && fiber.status == Completion.RUNNING ? fiber : null;
+        return ready.first() instanceof Fiber fiber && fiber.status == Completion.RUNNING ? fiber : null;
     }
 
     /** Makes the error for a frame of the running fiber to throw when a cancel has passed through it. */
@@ -161,7 +156,7 @@ public final class Scheduler {
             poller.close();
         }
         thread = null;
-        current = null;
+
         RUNNING.set(null);
         ending.complete(null);
     }
@@ -190,56 +185,14 @@ public final class Scheduler {
 
     /** Queues a new fiber, and returns its number. */
     int admit(Fiber fiber) {
-        fiber.older = newest;
-        if (newest != null) {
-            newest.newer = fiber;
-        }
-        newest = fiber;
+        live.add(fiber);
         enqueue(fiber);
         return ++fibersAdmitted;
     }
 
-    void retire(Fiber fiber) {
-        Fiber older = fiber.older;
-        Fiber newer = fiber.newer;
-        if (older != null) {
-            older.newer = newer;
-        }
-        if (newer != null) {
-            newer.older = older;
-        } else {
-            newest = older;
-        }
-        fiber.older = null;
-        fiber.newer = null;
-    }
-
-    boolean hasLiveFibers() {
-        return newest != null;
-    }
-
-    /** The fibers that have not ended, oldest first. */
-    List<Fiber> liveFibers() {
-        Fiber oldest = newest;
-        while (oldest != null && oldest.older != null) {
-            oldest = oldest.older;
-        }
-        List<Fiber> live = new ArrayList<>();
-        for (Fiber fiber = oldest; fiber != null; fiber = fiber.newer) {
-            live.add(fiber);
-        }
-        return live;
-    }
-
     void enqueue(Job job) {
-        Job last = lastReady;
-        if (last == null) {
-            firstReady = job;
-            wakeIfResting();
-        } else {
-            last.nextReady = job;
-        }
-        lastReady = job;
+        ready.add(job);
+        wakeIfResting();
     }
 
     void wakeIfResting() {
@@ -248,15 +201,7 @@ public final class Scheduler {
         }
     }
 
-    /** Queues the job after a delay, which may be zero or {@link Nanos#FOREVER}. */
-    void schedule(Job job, long nanos) {
-        if (nanos == 0) {
-            enqueue(job);
-        } else {
-            setTimer(job, nanos);
-        }
-    }
-
+    /** Sets no timer for {@link Nanos#FOREVER}. */
     void setTimer(Job job, long nanos) {
         recentTime = clock.now();
         if (nanos < Nanos.FOREVER - recentTime) {
@@ -287,52 +232,35 @@ public final class Scheduler {
     }
 
     boolean hasReadyJobs() {
-        return firstReady != null;
+        return !ready.isEmpty();
     }
 
     /** Queues the timers that are due, then runs the jobs that are ready by now, stopping early if the goal ends. */
     void turn(@Nullable Completion goal) {
-        fireTimers();
-        Job last = lastReady;
-        boolean more = last != null;
-        while (more && (goal == null || !goal.hasEnded())) {
-            more = runNext() != last;
+        if (timers.firstDeadline() != Nanos.FOREVER) {
+            fireTimers();
+        }
+        for (long left = ready.added - ready.removed; left > 0 && (goal == null || !goal.hasEnded()); left--) {
+            runNext();
         }
     }
 
     private void fireTimers() {
-        if (timers.firstDeadline() != Nanos.FOREVER) {
-            // An old reading can only make a timer late, and by one turn at most.
-            long now = recentTime >= 0 && hasReadyJobs() ? recentTime : clock.now();
-            while (timers.firstDeadline() <= now) {
-                timers.removeFirst().timerFired();
-            }
-        }
+        // An old reading can only make a timer late, and by one turn at most.
+        long now = recentTime >= 0 && hasReadyJobs() ? recentTime : clock.now();
         recentTime = -1;
+        while (timers.firstDeadline() <= now) {
+            timers.removeFirst().timerFired();
+        }
     }
 
-    /** Runs the first ready job, and returns it. */
-    Job runNext() {
-        Job job = dequeue();
-        current = job;
-        jobsRun++;
+    void runNext() {
+        Job job = requireNonNull(ready.first());
         if (reportsSlowSteps) {
             SlowSteps.run(job, host);
         } else {
             job.run();
         }
-        return job;
-    }
-
-    Job dequeue() {
-        Job job = requireNonNull(firstReady);
-        Job next = job.nextReady;
-        firstReady = next;
-        if (next == null) {
-            lastReady = null;
-        } else {
-            job.nextReady = null;
-        }
-        return job;
+        ready.removeFirst();
     }
 }

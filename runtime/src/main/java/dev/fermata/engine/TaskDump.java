@@ -25,7 +25,7 @@ public final class TaskDump {
     private static String read(Scheduler scheduler) {
         StringBuilder text = new StringBuilder();
         Thread thread = scheduler.thread();
-        for (Fiber fiber : scheduler.liveFibers()) {
+        for (Fiber fiber : scheduler.live.toList()) {
             boolean running = fiber.status == Completion.RUNNING && thread != null;
             text.append(fiber.label()).append(running ? " (running)\n" : "\n");
             for (StackTraceElement call : AsyncTraces.chainOf(fiber, running ? thread : null)) {

@@ -3,11 +3,12 @@ package dev.fermata.engine;
 import java.util.Arrays;
 
 /**
- * A binary heap of jobs, ordered by deadline and then by arrival. Jobs know their index, so removal takes logarithmic
+ * A heap of jobs, four to a level, ordered by deadline and then by arrival. Jobs know their index, so removal takes logarithmic
  * time. The keys sit in an array of their own, which keeps comparisons in the cache and the jobs small.
  */
 final class TimerHeap {
-    private static final int MIN_CAPACITY = 16;
+    private static final int MIN_CAPACITY = 4;
+    private static final int ARITY = 4;
 
     private Job[] jobs = new Job[MIN_CAPACITY];
     /** For the job at index i, its deadline at 2i and its arrival number at 2i + 1. */
@@ -56,10 +57,14 @@ final class TimerHeap {
 
     /** Moves a hole down past every entry that precedes the key, and returns where it ends up. */
     private int sink(int hole, long deadline, long arrival) {
-        for (int child = 2 * hole + 1; child < size; child = 2 * hole + 1) {
-            if (child + 1 < size && precedes(child + 1, keys[2 * child], keys[2 * child + 1])) {
-                child++;
+        for (int first = ARITY * hole + 1; first < size; first = ARITY * hole + 1) {
+            int child = first;
+            for (int other = first + 1; other < Math.min(first + ARITY, size); other++) {
+                if (precedes(other, keys[2 * child], keys[2 * child + 1])) {
+                    child = other;
+                }
             }
+
             if (!precedes(child, deadline, arrival)) {
                 break;
             }
@@ -70,9 +75,9 @@ final class TimerHeap {
     }
 
     private void siftUp(int hole, Job job, long deadline, long arrival) {
-        while (hole > 0 && !precedes((hole - 1) / 2, deadline, arrival)) {
-            move((hole - 1) / 2, hole);
-            hole = (hole - 1) / 2;
+        while (hole > 0 && !precedes((hole - 1) / ARITY, deadline, arrival)) {
+            move((hole - 1) / ARITY, hole);
+            hole = (hole - 1) / ARITY;
         }
         put(hole, job, deadline, arrival);
     }

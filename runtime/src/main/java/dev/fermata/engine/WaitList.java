@@ -4,7 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Waiters, first in, first out. One that is woken or cancelled leaves the list in constant time. */
 public final class WaitList extends Link {
-    public WaitList() {}
+    public WaitList() {
+        previous = this;
+        next = this;
+    }
 
     /** Returns the waiter. */
     public <W extends Waiter> W add(W waiter) {

@@ -1,6 +1,5 @@
 package dev.fermata.engine;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,18 +7,13 @@ import org.jspecify.annotations.Nullable;
  * WaitList}, and calls {@link Frame#suspendOn}. The frame's next step comes after {@link #wake}, or after a cancel
  * that {@link #abort} accepts.
  *
- * <p>A cancel that arrives between the wake and that step still throws in it. A frame that was handed something, such
- * as a permit, passes it on there.
+ * <p>A cancel that arrives between the wake and that step still throws in it. A waiter that was handed something, such
+ * as a permit, passes it on in {@link #cancelled}.
  */
 public class Waiter extends Link {
     /** The fiber that is parked here, if any. */
     @Nullable
     Fiber fiber;
-
-    /** When a cancel last passed through, and whether it is still on its way down. See {@link Canceller}. */
-    long cancelledAt = -1;
-
-    boolean onCancelPath;
 
     public Waiter() {}
 
@@ -34,20 +28,27 @@ public class Waiter extends Link {
 
     /**
      * Called for each cancel of the parked fiber. True ends the wait with a cancellation. With false the fiber stays
-     * parked, the {@link #dependencies} are cancelled in its place, and its frame decides what comes of that.
+     * parked, and its frame decides what comes of the cancel.
      */
     protected boolean abort() {
         return true;
     }
 
-    /** The tasks and promises that this wait is for. */
-    protected List<Completion> dependencies() {
-        return List.of();
+    /** Called as the woken fiber resumes: gives the value of its await, or throws. */
+    protected @Nullable Object outcome() {
+        return null;
     }
 
-    /** Gives the resuming frame the outcome of its await. */
+    /** Called in place of {@link #outcome} if the fiber resumes with a cancellation. */
+    protected void cancelled() {}
+
     void deliverTo(Frame frame) {
-        frame.receive(null, false);
+        try {
+            frame.slot = outcome();
+        } catch (RuntimeException failure) {
+            failure.setStackTrace(AsyncTraces.waitingAt(frame));
+            frame.receive(failure, true);
+        }
     }
 
     final void release() {

@@ -86,7 +86,7 @@ final class Generator<T> implements AsyncIterator<T> {
             if (awaited instanceof Emit emit) {
                 busy = false;
                 return Optional.of(emit.item);
-            } else if (awaited == null) {
+            } else if (running.isRunning()) {
                 return end();
             }
             slot = awaited;

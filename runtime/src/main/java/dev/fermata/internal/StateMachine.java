@@ -7,7 +7,6 @@ import dev.fermata.Coroutine;
 import dev.fermata.engine.AsyncTraces;
 import dev.fermata.engine.Fiber;
 import dev.fermata.engine.Unchecked;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -187,14 +186,14 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         return new AssertionError("Generated code reached a place that it never should. This is a bug in Fermata.");
     }
 
-    /** Runs a generator's next step, and gives what that awaits, or null if it has ended. */
+    /** Runs a generator's next step, and gives what that awaits. It has ended if it {@link #isRunning} afterwards. */
     @SuppressWarnings("NullAway") // A machine has its logic until it has ended.
     final @Nullable Object resumeAt(int position) throws Throwable {
         depth = position;
         logic.run(this);
         Object awaited = slot;
         slot = null;
-        return state == 0 ? null : awaited;
+        return awaited;
     }
 
     /** Makes the await that a generator is suspended at throw. */
@@ -216,12 +215,6 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
 
     @Override
     protected final StackTraceElement location() {
-        Map<Short, StackTraceElement> known = Positions.KNOWN.get(getClass());
-        StackTraceElement location = known.get(state);
-        if (location == null) {
-            location = position();
-            known.put(state, location);
-        }
-        return location;
+        return Positions.of(this, state);
     }
 }

@@ -19,11 +19,7 @@ final class Stop extends Coroutine<Void> {
     @Override
     protected @Nullable Object step(Fiber fiber) throws Throwable {
         try {
-            if (state == 0 && mustSuspendFor(iterator.stop(), depth)) {
-                state = 1;
-                return null;
-            }
-            return takeOutcome();
+            return state == 0 && suspendsFor(iterator.stop()) ? null : takeOutcome();
         } catch (Throwable failure) {
             if (leftBy == null || leftBy.equals(failure)) {
                 throw failure;

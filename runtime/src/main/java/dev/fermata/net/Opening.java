@@ -39,7 +39,7 @@ abstract class Opening<T> extends Coroutine<T> {
         if (addresses == null) {
             if (found == null && !LITERAL.matcher(unresolved.getHostString()).matches()) {
                 // A look-up ignores interrupts, so a timeout would have to wait for it but for the shield.
-                suspendFor(Asyncio.shield(Asyncio.toThread((Callable<Object>) this::lookUp)));
+                suspendsFor(Asyncio.shield(Asyncio.toThread((Callable<Object>) this::lookUp)));
                 return null;
             }
             addresses = withPort(found == null ? lookUp() : found);

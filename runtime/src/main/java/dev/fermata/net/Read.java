@@ -1,6 +1,5 @@
 package dev.fermata.net;
 
-import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.engine.Fiber;
 import java.io.IOException;
@@ -42,7 +41,7 @@ final class Read<T extends @Nullable Object> extends Coroutine<T> {
                 return result;
             }
         }
-        suspendFor(Asyncio.sleep(0));
+        suspendForATurn();
         return null;
     }
 }

@@ -7,9 +7,9 @@ import dev.fermata.engine.Completion;
 import dev.fermata.engine.Completions;
 import dev.fermata.engine.Fiber;
 import dev.fermata.engine.Frame;
+import dev.fermata.engine.Relay;
 import dev.fermata.engine.Scheduler;
 import dev.fermata.engine.WaitList;
-import dev.fermata.engine.Waiter;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
@@ -117,10 +117,10 @@ public final class Server implements AutoCloseable {
                     }
                     start(new Serve(new Connection(new Endpoint(endpoint.sockets, accepted), accepted)));
                 }
-                suspendFor(Asyncio.sleep(0));
+                suspendForATurn();
             } catch (IOException e) {
                 Scheduler.of(fiber).host().report("The server on port " + port + " could not accept", e, fiber);
-                suspendFor(Asyncio.sleepMs(RETRY_MILLIS));
+                suspendsFor(Asyncio.sleepMs(RETRY_MILLIS));
             }
             return null;
         }
@@ -141,11 +141,7 @@ public final class Server implements AutoCloseable {
 
         @Override
         protected @Nullable Object step(Fiber fiber) throws Throwable {
-            if (state == 0 && mustSuspendFor(handler.handle(connection), depth)) {
-                state = 1;
-                return null;
-            }
-            return takeOutcome();
+            return state == 0 && suspendsFor(handler.handle(connection)) ? null : takeOutcome();
         }
 
         @Override
@@ -172,7 +168,7 @@ public final class Server implements AutoCloseable {
                 close();
                 tasks.values().forEach(Completions::cancel);
             }
-            suspendOn(servers.add(new Waiter() {
+            suspendOn(servers.add(new Relay() {
                 @Override
                 protected boolean abort() {
                     cancelled = true;

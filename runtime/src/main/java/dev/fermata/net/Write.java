@@ -1,6 +1,5 @@
 package dev.fermata.net;
 
-import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.engine.Fiber;
 import dev.fermata.sync.Permit;
@@ -14,7 +13,6 @@ final class Write extends Coroutine<Void> {
     private final Connection connection;
     private final ByteBuffer source;
     private @Nullable Permit permit;
-    private boolean mustYield;
 
     Write(Connection connection, ByteBuffer source) {
         this.connection = connection;
@@ -23,38 +21,39 @@ final class Write extends Coroutine<Void> {
 
     @Override
     protected @Nullable Object step(Fiber fiber) throws Throwable {
-        if (takeOutcome() instanceof Permit acquired) {
-            permit = acquired;
-        }
+        keepPermit();
         Endpoint endpoint = connection.endpoint;
         endpoint.checkUsable();
-        if (permit == null && connection.isWriteUnderWay()) {
-            return lock();
+        if (connection.isWriteUnderWay() && waitsForLock()) {
+            return null;
         }
         while (source.hasRemaining()) {
             if (endpoint.hasUsedItsTurn()) {
-                mustYield = true;
-            }
-            if (mustYield || !sendChunk()) {
-                return permit == null ? lock() : pause();
+                waitsForLock();
+                suspendForATurn();
+                return null;
+            } else if (!sendChunk()) {
+                waitsForLock();
+                suspendOn(endpoint.whenReady(SelectionKey.OP_WRITE));
+                return null;
             }
         }
         return null;
     }
 
-    private @Nullable Object lock() {
-        suspendFor(connection.writeLock().acquire());
-        return null;
+    /** Takes the lock unless it has it. That suspends only if another write is under way. */
+    private boolean waitsForLock() throws Throwable {
+        if (permit == null && suspendsFor(connection.writeLock().acquire())) {
+            return true;
+        }
+        keepPermit();
+        return false;
     }
 
-    private @Nullable Object pause() {
-        if (mustYield) {
-            mustYield = false;
-            suspendFor(Asyncio.sleep(0));
-        } else {
-            suspendOn(connection.endpoint.whenReady(SelectionKey.OP_WRITE));
+    private void keepPermit() throws Throwable {
+        if (takeOutcome() instanceof Permit acquired) {
+            permit = acquired;
         }
-        return null;
     }
 
     /** Returns false if the socket is full. The JDK would copy all that is left of a heap buffer for every call. */

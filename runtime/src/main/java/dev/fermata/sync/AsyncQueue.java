@@ -3,9 +3,9 @@ package dev.fermata.sync;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncIterator;
-import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.engine.Fiber;
+import dev.fermata.engine.Frame;
 import dev.fermata.engine.Owner;
 import dev.fermata.engine.WaitList;
 import java.util.ArrayDeque;
@@ -59,18 +59,18 @@ public final class AsyncQueue<T> implements AsyncIterator<T> {
      * IllegalStateException} if the queue is closed by then.
      */
     public Coroutine<Void> put(T item) {
-        return new Put<>(this, requireNonNull(item, "item"));
+        return new Put(requireNonNull(item, "item"));
     }
 
     /** Waits for the next item. Awaiting this throws {@link IllegalStateException} once the queue is closed and empty. */
     public Coroutine<T> take() {
-        return new Take<>(this, false);
+        return new Take<>(false);
     }
 
     /** As {@link #take}, but gives nothing once the queue is closed and empty. */
     @Override
     public Coroutine<Optional<T>> next() {
-        return new Take<>(this, true);
+        return new Take<>(true);
     }
 
     /** Adds the item if {@link #put} would not wait or throw, and otherwise returns false. */
@@ -125,120 +125,127 @@ public final class AsyncQueue<T> implements AsyncIterator<T> {
         }
     }
 
+    private boolean isDrained() {
+        return closed && size == 0;
+    }
+
     private void endIfDrained() {
-        if (closed && size == 0) {
+        if (isDrained()) {
             takers.wakeAll();
         }
     }
 
-    private static final class Put<T> extends Coroutine<Void> {
-        private final AsyncQueue<T> queue;
-        private final T item;
-        private @Nullable Turn turn;
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("The queue is closed");
+        }
+    }
 
-        Put(AsyncQueue<T> queue, T item) {
-            this.queue = queue;
+    /** What a take or a next gives for an item, or for none if the queue is drained. */
+    private static Object answer(@Nullable Object item, boolean optional) {
+        if (optional) {
+            return Optional.ofNullable(item);
+        }
+        if (item == null) {
+            throw new IllegalStateException("The queue is closed and empty");
+        }
+        return item;
+    }
+
+    private final class Put extends Coroutine<Void> {
+        private final T item;
+
+        Put(T item) {
             this.item = item;
         }
 
         @Override
-        protected boolean endsAtOnce() {
-            return queue.offer(item);
+        protected boolean suspends(Frame caller) {
+            if (offer(item)) {
+                return false;
+            }
+            checkOpen();
+            return parks(caller, putters.add(new Putter(item)));
         }
 
         @Override
         protected @Nullable Object step(Fiber fiber) throws Throwable {
-            if (turn != null) {
-                finishWaiting(turn);
-            } else if (!endsAtOnce()) {
-                checkOpen();
-                turn = queue.putters.add(new Turn());
-                suspendOn(turn);
-            }
-            return null;
-        }
-
-        private void finishWaiting(Turn ended) throws Throwable {
-            if (ended.granted) {
-                queue.reserved--;
-            }
-            try {
-                takeOutcome();
-                checkOpen();
-                queue.add(item);
-            } finally {
-                queue.admitPutters();
-            }
-        }
-
-        private void checkOpen() {
-            if (queue.closed) {
-                throw new IllegalStateException("The queue is closed");
-            }
+            return stepAsOwnCaller();
         }
     }
 
-    private static final class Take<T, R> extends Coroutine<R> {
-        private final AsyncQueue<T> queue;
-        private final boolean optional;
-        private @Nullable Turn turn;
+    private final class Putter extends Turn {
+        private final T item;
 
-        Take(AsyncQueue<T> queue, boolean optional) {
-            this.queue = queue;
+        Putter(T item) {
+            this.item = item;
+        }
+
+        @Override
+        protected @Nullable Object outcome() {
+            checkOpen();
+            add(item);
+            giveUpPlace();
+            return null;
+        }
+
+        @Override
+        protected void cancelled() {
+            if (granted) {
+                giveUpPlace();
+            }
+        }
+
+        private void giveUpPlace() {
+            reserved--;
+            admitPutters();
+        }
+    }
+
+    private final class Take<R> extends Coroutine<R> {
+        private final boolean optional;
+
+        Take(boolean optional) {
             this.optional = optional;
         }
 
         @Override
-        protected boolean endsAtOnce() {
-            T item = queue.poll();
-            if (item == null) {
-                return false;
-            }
-            slot = wrapped(item);
-            return true;
+        protected boolean suspends(Frame caller) {
+            T item = poll();
+            return (item != null || isDrained())
+                    ? gives(caller, answer(item, optional))
+                    : parks(caller, takers.add(new Taker(optional)));
         }
 
         @Override
         protected @Nullable Object step(Fiber fiber) throws Throwable {
-            if (turn != null) {
-                return finishWaiting(turn);
-            } else if (endsAtOnce()) {
-                return slot;
-            } else if (queue.closed && queue.size == 0) {
-                return drained();
-            }
-            turn = queue.takers.add(new Turn());
-            suspendOn(turn);
-            return null;
+            return stepAsOwnCaller();
+        }
+    }
+
+    private final class Taker extends Turn {
+        private final boolean optional;
+
+        Taker(boolean optional) {
+            this.optional = optional;
         }
 
-        private Object finishWaiting(Turn ended) throws Throwable {
-            try {
-                takeOutcome();
-            } catch (CancelledError cancel) {
-                // The newest promised item is the one set free, so that the items keep their order.
-                if (ended.granted && !Turn.grantFirst(queue.takers)) {
-                    queue.free.addFirst(queue.promised.removeLast());
-                }
-                throw cancel;
+        @Override
+        protected Object outcome() {
+            if (!granted) {
+                return answer(null, optional);
             }
-            if (!ended.granted) {
-                return drained();
-            }
-            T item = queue.promised.removeFirst();
-            queue.removed();
-            return wrapped(item);
+            T item = promised.removeFirst();
+            removed();
+            return answer(item, optional);
         }
 
-        private Object wrapped(T item) {
-            return optional ? Optional.of(item) : item;
-        }
-
-        private Object drained() {
-            if (optional) {
-                return Optional.empty();
+        /** The newest promised item is the one set free, so that the items keep their order. */
+        @Override
+        protected void cancelled() {
+            if (granted && !Turn.grantFirst(takers)) {
+                free.addFirst(promised.removeLast());
             }
-            throw new IllegalStateException("The queue is closed and empty");
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.fermata.sync;
 
-import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.engine.Fiber;
+import dev.fermata.engine.Frame;
 import dev.fermata.engine.Inbox;
 import dev.fermata.engine.Owner;
 import dev.fermata.engine.Scheduler;
@@ -57,38 +57,32 @@ public final class AsyncSemaphore {
     }
 
     private final class Acquire extends Coroutine<Permit> {
-        private @Nullable Turn turn;
-
         @Override
-        protected boolean endsAtOnce() {
-            owner.check();
-            if (available == 0) {
-                return false;
+        protected boolean suspends(Frame caller) {
+            if (available() == 0) {
+                return parks(caller, waiting.add(new Acquirer()));
             }
             available--;
-            slot = new Permit(AsyncSemaphore.this);
-            return true;
+            return gives(caller, new Permit(AsyncSemaphore.this));
         }
 
         @Override
         protected @Nullable Object step(Fiber fiber) throws Throwable {
-            if (turn == null) {
-                if (endsAtOnce()) {
-                    return slot;
-                }
-                turn = waiting.add(new Turn());
-                suspendOn(turn);
-                return null;
-            }
-            try {
-                takeOutcome();
-            } catch (CancelledError cancel) {
-                if (turn.granted) {
-                    release();
-                }
-                throw cancel;
-            }
+            return stepAsOwnCaller();
+        }
+    }
+
+    private final class Acquirer extends Turn {
+        @Override
+        protected Object outcome() {
             return new Permit(AsyncSemaphore.this);
+        }
+
+        @Override
+        protected void cancelled() {
+            if (granted) {
+                release();
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ import dev.fermata.engine.WaitList;
 import dev.fermata.engine.Waiter;
 
 /** A place in a line. A waiter that was granted its turn and is then cancelled must pass the turn on. */
-final class Turn extends Waiter {
+abstract class Turn extends Waiter {
     boolean granted;
 
     /** Wakes the first in the line, or returns false if it is empty. */
