@@ -52,12 +52,12 @@ final class Cleanup {
 
     /** Runs no more of the users' tasks or callbacks, but loses no failure. */
     void abandon() {
-        for (; scheduler.hasReadyJobs(); scheduler.ready.removeFirst()) {
-            if (scheduler.ready.first() instanceof Completion completion) {
-                completion.reportIfUnawaited();
-            }
-        }
-        reportHeldFailures();
+        for (Job job = scheduler.ready.first(); job != null; job = scheduler.ready.first()) {
+if (job instanceof Completion completion) { completion.reportIfUnawaited(); }
+scheduler.ready.dismiss(job);
+}
+
+reportHeldFailures();
     }
 
     private void reportHeldFailures() {

@@ -161,8 +161,7 @@ public abstract class Fiber extends Completion {
     /** A frame that has suspended on nothing only yields. */
     private void park(Frame innermost) {
         Object awaited = innermost.slot;
-        if (awaited == null) {
-            makeReady();
+        if (awaited == null) { status = READY; scheduler.ready.moveToBack(this);
         } else {
             ((Waiter) awaited).fiber = this;
             status = PARKED;

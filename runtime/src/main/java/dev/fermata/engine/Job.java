@@ -1,10 +1,15 @@
 package dev.fermata.engine;
 
-/** Something that a scheduler runs, soon or at a deadline. It knows its place in the timer heap. */
+import org.jspecify.annotations.Nullable;
+
+/** Something that a scheduler runs, soon or at a deadline. It knows its place in the queue and the heap. */
 abstract class Job {
     static final int NO_TIMER = -1;
 
     int heapIndex = NO_TIMER;
+
+/** Null unless it is in the ready queue. */
+@Nullable Job next;
 
     abstract void run();
 

@@ -11,13 +11,15 @@ public final class Nanos {
     private Nanos() {}
 
     public static long ofSeconds(double seconds) {
-        if (Double.isNaN(seconds)) {
+        // The JIT doesn't fold Math.round, so a yield goes round it.
+if (seconds <= 0) { return 0; }
+if (Double.isNaN(seconds)) {
             throw new IllegalArgumentException("The number of seconds is NaN");
         }
-        return Math.max(0, Math.round(seconds * 1e9));
-    }
+        return Math.round(seconds * 1e9);
+}
 
-    public static long ofMillis(long millis) {
+public static long ofMillis(long millis) {
         return Math.max(0, TimeUnit.MILLISECONDS.toNanos(millis));
     }
 

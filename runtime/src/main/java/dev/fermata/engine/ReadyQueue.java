@@ -2,52 +2,62 @@ package dev.fermata.engine;
 
 import org.jspecify.annotations.Nullable;
 
-/** The jobs that are ready, first in, first out. A job stays at the front while it runs, which saves noting it. */
+/**
+ * The jobs that are ready, first in, first out, linked in a ring. A job stays at the front while it runs. So nothing
+ * has to note which one that is, and a yield takes one store, where each store pays the collector's barriers.
+ */
+@SuppressWarnings("NullAway") // Every job in the ring has a next.
 final class ReadyQueue {
-    private static final int MIN_CAPACITY = 8;
-    private static final int IDLE_CAPACITY = 16_384;
+    /** The newest job, whose next is the oldest. */
+    @Nullable
+    Job last;
 
-    /** A ring whose length is a power of two. */
-    private @Nullable Job[] jobs = new Job[MIN_CAPACITY];
-
-    // How many jobs have ever been removed and added.
-    long removed;
-    long added;
+    /** Whether the job that was at the front has queued itself again. */
+    private boolean frontHasMoved;
 
     boolean isEmpty() {
-        return removed == added;
+        return last == null;
     }
 
+    /** The job must not be queued, unless it is the one that is running. */
     void add(Job job) {
-        if (added - removed == jobs.length) {
-            grow();
+        Job previous = last;
+        if (job.next != null) {
+            moveToBack(job);
+            return;
         }
-        jobs[(int) added++ & (jobs.length - 1)] = job;
+        if (previous == null) {
+            job.next = job;
+        } else {
+            job.next = previous.next;
+            previous.next = job;
+        }
+        last = job;
+    }
+
+    void moveToBack(Job running) {
+        if (last != running) {
+            last = running;
+        }
+        frontHasMoved = true;
     }
 
     @Nullable
     Job first() {
-        return jobs[(int) removed & (jobs.length - 1)];
+        return last == null ? null : last.next;
     }
 
-    void removeFirst() {
-        jobs[(int) removed++ & (jobs.length - 1)] = null;
-    }
-
-    private void grow() {
-        int length = jobs.length;
-        @Nullable Job[] larger = new Job[2 * length];
-        int start = (int) removed & (length - 1);
-        int target = (int) removed & (2 * length - 1);
-        System.arraycopy(jobs, start, larger, target, length - start);
-        System.arraycopy(jobs, 0, larger, (target + length - start) & (2 * length - 1), start);
-        jobs = larger;
-    }
-
-    /** Gives back the room that a burst needed. */
-    void trim() {
-        if (isEmpty() && jobs.length > IDLE_CAPACITY) {
-            jobs = new Job[IDLE_CAPACITY];
+    /** Ends the turn of the job that was first. */
+    void dismiss(Job job) {
+        if (frontHasMoved) {
+            frontHasMoved = false;
+            return;
         }
+        if (job == last) {
+            last = null;
+        } else {
+            last.next = job.next;
+        }
+        job.next = null;
     }
 }

@@ -101,7 +101,7 @@ public final class Runner implements Idler {
     }
 
     private void idle() {
-        scheduler.ready.trim();
+        
         long deadline = scheduler.timers.firstDeadline();
         Clock clock = scheduler.clock;
         if (!clock.virtual) {
@@ -109,7 +109,7 @@ public final class Runner implements Idler {
             return;
         }
         block(0);
-        if (scheduler.hasReadyJobs() || hasNews()) {
+        if (scheduler.hasReadyJobs() || scheduler.hasNews()) {
             return;
         }
         if (deadline != Nanos.FOREVER && scheduler.threadCalls == 0) {
@@ -129,7 +129,7 @@ public final class Runner implements Idler {
     /** Waits for at most this long, until there is news or a socket is ready. */
     private void block(long nanos) {
         // The mail is checked first, since a task that blocked may have used up the wake.
-        long wait = hasNews() ? 0 : nanos;
+        long wait = scheduler.hasNews() ? 0 : nanos;
         if (scheduler.poller != null) {
             scheduler.poller.idle(wait);
         } else if (wait == Nanos.FOREVER) {
@@ -139,11 +139,9 @@ public final class Runner implements Idler {
         }
     }
 
-    private boolean hasNews() {
-        return inbox.hasMail() || thread.isInterrupted();
-    }
+    
 
-    @Override
+@Override
     public boolean wake() {
         LockSupport.unpark(thread);
         return true;

@@ -34,7 +34,8 @@ public final class Scheduler {
     /** How many of the JDK's futures are awaited. With any, a loop that has no timer is not yet deadlocked. */
     public int stagesAwaited;
 
-    boolean shutdownRequested;
+    long jobsRun;
+boolean shutdownRequested;
     boolean hosted;
 
     /** The driver of a hosted loop between its turns, when it has to be told of new work. */
@@ -235,17 +236,32 @@ public final class Scheduler {
         return !ready.isEmpty();
     }
 
-    /** Queues the timers that are due, then runs the jobs that are ready by now, stopping early if the goal ends. */
-    void turn(@Nullable Completion goal) {
-        if (timers.firstDeadline() != Nanos.FOREVER) {
-            fireTimers();
-        }
-        for (long left = ready.added - ready.removed; left > 0 && (goal == null || !goal.hasEnded()); left--) {
-            runNext();
+    /**
+ * Queues the timers that are due, then runs the jobs that are ready by now. Given a goal, it stops as soon as that has
+ * ended, and otherwise takes further turns for as long as the driver would have nothing to do between them.
+ */
+void turn(@Nullable Completion goal) {
+    Job lastOfTurn = beginTurn();
+    while (lastOfTurn != null && (goal == null || !goal.hasEnded())) {
+        if (runNext() == lastOfTurn) {
+            lastOfTurn = goal == null || goal.hasEnded() || poller != null || hasNews() ? null : beginTurn();
         }
     }
+}
 
-    private void fireTimers() {
+/** Whether there is mail or an interrupt. */
+boolean hasNews() {
+    return inbox.hasMail() || Thread.currentThread().isInterrupted();
+}
+
+private @Nullable Job beginTurn() {
+    if (timers.firstDeadline() != Nanos.FOREVER) {
+        fireTimers();
+    }
+    return ready.last;
+}
+
+private void fireTimers() {
         // An old reading can only make a timer late, and by one turn at most.
         long now = recentTime >= 0 && hasReadyJobs() ? recentTime : clock.now();
         recentTime = -1;
@@ -254,13 +270,15 @@ public final class Scheduler {
         }
     }
 
-    void runNext() {
-        Job job = requireNonNull(ready.first());
+    /** Runs the first ready job, and returns it. */
+Job runNext() {
+ Job job = requireNonNull(ready.first());
         if (reportsSlowSteps) {
             SlowSteps.run(job, host);
         } else {
             job.run();
         }
-        ready.removeFirst();
+
+ready.dismiss(job); jobsRun++; return job;
     }
 }
