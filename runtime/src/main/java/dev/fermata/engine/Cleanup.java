@@ -40,8 +40,8 @@ final class Cleanup {
         }
         scheduler.inbox().refuse(Inbox.CALLBACK);
         scheduler.inbox().drain();
-        if (scheduler.hasReadyJobs()) {
-            scheduler.runNext();
+        Job first = scheduler.ready.first();
+if (first != null) { scheduler.run(first);
         } else if (scheduler.heldFailures.isEmpty()) {
             done = true;
         } else {
@@ -52,9 +52,9 @@ final class Cleanup {
 
     /** Runs no more of the users' tasks or callbacks, but loses no failure. */
     void abandon() {
-        for (Job job = scheduler.ready.first(); job != null; job = scheduler.ready.first()) {
+        for (Job job = scheduler.ready.first(); job != null; job = scheduler.ready.movePast(job, false)) {
 if (job instanceof Completion completion) { completion.reportIfUnawaited(); }
-scheduler.ready.dismiss(job);
+
 }
 
 reportHeldFailures();

@@ -161,7 +161,7 @@ public abstract class Fiber extends Completion {
     /** A frame that has suspended on nothing only yields. */
     private void park(Frame innermost) {
         Object awaited = innermost.slot;
-        if (awaited == null) { status = READY; scheduler.ready.moveToBack(this);
+        if (awaited == null) { status = READY; 
         } else {
             ((Waiter) awaited).fiber = this;
             status = PARKED;
@@ -205,7 +205,10 @@ public abstract class Fiber extends Completion {
                 this + " ended with a Timeout or TaskGroup still open. Use try-with-resources.", null, this);
     }
 
-    final void makeReady() {
+    @Override
+final boolean hasYielded() { return status == READY; }
+
+final void makeReady() {
         status = READY;
         scheduler.enqueue(this);
     }

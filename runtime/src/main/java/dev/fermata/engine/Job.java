@@ -13,6 +13,9 @@ abstract class Job {
 
     abstract void run();
 
+/** Whether, having run, it wants another turn. */
+boolean hasYielded() { return false; }
+
     /** Called when its timer fires. It must then queue itself. */
     void timerFired() {}
 }

@@ -23,10 +23,8 @@ final class ReadyQueue {
     void add(Job job) {
         Job previous = last;
         if (job.next != null) {
-            moveToBack(job);
-            return;
-        }
-        if (previous == null) {
+            frontHasMoved = true;
+        } else if (previous == null) {
             job.next = job;
         } else {
             job.next = previous.next;
@@ -35,29 +33,21 @@ final class ReadyQueue {
         last = job;
     }
 
-    void moveToBack(Job running) {
-        if (last != running) {
-            last = running;
-        }
-        frontHasMoved = true;
-    }
+    
 
-    @Nullable
+@Nullable
     Job first() {
         return last == null ? null : last.next;
     }
 
-    /** Ends the turn of the job that was first. */
-    void dismiss(Job job) {
-        if (frontHasMoved) {
-            frontHasMoved = false;
-            return;
-        }
-        if (job == last) {
-            last = null;
-        } else {
-            last.next = job.next;
-        }
-        job.next = null;
-    }
+    /** Removes the job that was first, or sends it to the back, and returns the one that is first now. */
+@Nullable Job movePast(Job job, boolean keep) {
+ Job next = job.next;
+ if (frontHasMoved) { frontHasMoved = false; return last.next; }
+ if (keep) { if (next != job) { last = job; } return next; }
+ job.next = null;
+ if (next == job) { last = null; return null; }
+ last.next = next;
+ return next;
+}
 }

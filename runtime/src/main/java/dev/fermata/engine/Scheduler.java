@@ -241,12 +241,18 @@ boolean shutdownRequested;
  * ended, and otherwise takes further turns for as long as the driver would have nothing to do between them.
  */
 void turn(@Nullable Completion goal) {
-    Job lastOfTurn = beginTurn();
-    while (lastOfTurn != null && (goal == null || !goal.hasEnded())) {
-        if (runNext() == lastOfTurn) {
-            lastOfTurn = goal == null || goal.hasEnded() || poller != null || hasNews() ? null : beginTurn();
-        }
-    }
+    fireTimers();
+Job lastOfTurn = ready.last;
+Job job = ready.first();
+while (job != null && (goal == null || !goal.hasEnded())) {
+  Job next = run(job);
+  if (job == lastOfTurn) {
+    if (goal == null || next == null || poller != null || hasNews()) { return; }
+fireTimers();
+    lastOfTurn = ready.last;
+  }
+  job = next;
+}
 }
 
 /** Whether there is mail or an interrupt. */
@@ -254,14 +260,9 @@ boolean hasNews() {
     return inbox.hasMail() || Thread.currentThread().isInterrupted();
 }
 
-private @Nullable Job beginTurn() {
-    if (timers.firstDeadline() != Nanos.FOREVER) {
-        fireTimers();
-    }
-    return ready.last;
-}
 
-private void fireTimers() {
+
+private void fireTimers() { if (timers.firstDeadline() == Nanos.FOREVER) { return; }
         // An old reading can only make a timer late, and by one turn at most.
         long now = recentTime >= 0 && hasReadyJobs() ? recentTime : clock.now();
         recentTime = -1;
@@ -270,15 +271,10 @@ private void fireTimers() {
         }
     }
 
-    /** Runs the first ready job, and returns it. */
-Job runNext() {
- Job job = requireNonNull(ready.first());
-        if (reportsSlowSteps) {
-            SlowSteps.run(job, host);
-        } else {
-            job.run();
-        }
-
-ready.dismiss(job); jobsRun++; return job;
-    }
+    /** Runs the first ready job, and returns the one that is first afterwards. */
+@Nullable Job run(Job first) {
+ if (reportsSlowSteps) { SlowSteps.run(first, host); } else { first.run(); }
+ jobsRun++;
+ return ready.movePast(first, first.hasYielded());
+}
 }
