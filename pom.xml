@@ -151,6 +151,7 @@
         <version>3.6.4</version>
         <configuration>
           <mainClass>dev.fermata.demo.Main</mainClass>
+          <executable>java</executable>
           <skip>true</skip>
         </configuration>
       </plugin>
@@ -160,6 +161,12 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/**/*.java</include>
+            </includes>
+            <excludes>
+              <exclude>src/test/resources/**</exclude>
+            </excludes>
             <palantirJavaFormat>
               <version>2.103.0</version>
             </palantirJavaFormat>
@@ -225,6 +232,14 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.fermata</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>bench</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.fermata -XepExcludedPaths:.*/jmh_generated/.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

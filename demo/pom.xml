@@ -63,4 +63,88 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- The benchmarks need JDK 21 and JMH, so they have their own sources and classes. -->
+      <id>bench</id>
+      <properties>
+        <jmh.version>1.37</jmh.version>
+        <bench.classes>${project.build.directory}/bench-classes</bench.classes>
+        <bench.parts>micro,footprint,echo,growth,build</bench.parts>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-core</artifactId>
+          <version>${jmh.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>bench</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <testRelease>21</testRelease>
+                  <compileSourceRoots>${project.basedir}/src/bench/java</compileSourceRoots>
+                  <generatedTestSourcesDirectory>${project.build.directory}/generated-bench-sources</generatedTestSourcesDirectory>
+                  <outputDirectory>${bench.classes}</outputDirectory>
+                  <compilerArgs combine.children="append">
+                    <arg>-Xlint:${javac.testLint}</arg>
+                  </compilerArgs>
+                  <annotationProcessorPaths combine.children="append">
+                    <path>
+                      <groupId>org.openjdk.jmh</groupId>
+                      <artifactId>jmh-generator-annprocess</artifactId>
+                      <version>${jmh.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>bench-paths</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>properties</goal>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputProperty>bench.dependencies</outputProperty>
+                  <silent>true</silent>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-Druntime.path=${dev.fermata:fermata-runtime:jar}${path.separator}${dev.fermata:fermata-annotations:jar}</argument>
+                <argument>-Dprocessor.path=${dev.fermata:fermata-processor:jar}${path.separator}${com.palantir.javapoet:javapoet:jar}</argument>
+                <argument>-classpath</argument>
+                <argument>${bench.classes}${path.separator}${bench.dependencies}</argument>
+                <argument>dev.fermata.bench.Benchmarks</argument>
+                <argument>${project.build.directory}</argument>
+                <argument>${bench.parts}</argument>
+              </arguments>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

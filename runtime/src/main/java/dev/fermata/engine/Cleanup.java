@@ -41,7 +41,8 @@ final class Cleanup {
         scheduler.inbox().refuse(Inbox.CALLBACK);
         scheduler.inbox().drain();
         Job first = scheduler.ready.first();
-if (first != null) { scheduler.run(first);
+        if (first != null) {
+            scheduler.run(first);
         } else if (scheduler.heldFailures.isEmpty()) {
             done = true;
         } else {
@@ -53,11 +54,12 @@ if (first != null) { scheduler.run(first);
     /** Runs no more of the users' tasks or callbacks, but loses no failure. */
     void abandon() {
         for (Job job = scheduler.ready.first(); job != null; job = scheduler.ready.movePast(job, false)) {
-if (job instanceof Completion completion) { completion.reportIfUnawaited(); }
+            if (job instanceof Completion completion) {
+                completion.reportIfUnawaited();
+            }
+        }
 
-}
-
-reportHeldFailures();
+        reportHeldFailures();
     }
 
     private void reportHeldFailures() {

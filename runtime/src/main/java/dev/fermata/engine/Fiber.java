@@ -161,7 +161,8 @@ public abstract class Fiber extends Completion {
     /** A frame that has suspended on nothing only yields. */
     private void park(Frame innermost) {
         Object awaited = innermost.slot;
-        if (awaited == null) { status = READY; 
+        if (awaited == null) {
+            status = READY;
         } else {
             ((Waiter) awaited).fiber = this;
             status = PARKED;
@@ -206,9 +207,11 @@ public abstract class Fiber extends Completion {
     }
 
     @Override
-final boolean hasYielded() { return status == READY; }
+    final boolean hasYielded() {
+        return status == READY;
+    }
 
-final void makeReady() {
+    final void makeReady() {
         status = READY;
         scheduler.enqueue(this);
     }

@@ -72,7 +72,7 @@ public final class Guest implements Idler, Runnable {
             return;
         }
         setAlarm(scheduler.timers.firstDeadline());
-        
+
         scheduler.resting = this;
         turnQueued.set(false);
         if (scheduler.hasReadyJobs() || scheduler.inbox().hasMail()) {

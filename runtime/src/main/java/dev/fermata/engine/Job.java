@@ -8,13 +8,16 @@ abstract class Job {
 
     int heapIndex = NO_TIMER;
 
-/** Null unless it is in the ready queue. */
-@Nullable Job next;
+    /** Null unless it is in the ready queue. */
+    @Nullable
+    Job next;
 
     abstract void run();
 
-/** Whether, having run, it wants another turn. */
-boolean hasYielded() { return false; }
+    /** Whether, having run, it wants another turn. */
+    boolean hasYielded() {
+        return false;
+    }
 
     /** Called when its timer fires. It must then queue itself. */
     void timerFired() {}

@@ -12,14 +12,16 @@ public final class Nanos {
 
     public static long ofSeconds(double seconds) {
         // The JIT doesn't fold Math.round, so a yield goes round it.
-if (seconds <= 0) { return 0; }
-if (Double.isNaN(seconds)) {
+        if (seconds <= 0) {
+            return 0;
+        }
+        if (Double.isNaN(seconds)) {
             throw new IllegalArgumentException("The number of seconds is NaN");
         }
         return Math.round(seconds * 1e9);
-}
+    }
 
-public static long ofMillis(long millis) {
+    public static long ofMillis(long millis) {
         return Math.max(0, TimeUnit.MILLISECONDS.toNanos(millis));
     }
 

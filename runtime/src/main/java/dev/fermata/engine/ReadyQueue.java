@@ -33,21 +33,31 @@ final class ReadyQueue {
         last = job;
     }
 
-    
-
-@Nullable
+    @Nullable
     Job first() {
         return last == null ? null : last.next;
     }
 
     /** Removes the job that was first, or sends it to the back, and returns the one that is first now. */
-@Nullable Job movePast(Job job, boolean keep) {
- Job next = job.next;
- if (frontHasMoved) { frontHasMoved = false; return last.next; }
- if (keep) { if (next != job) { last = job; } return next; }
- job.next = null;
- if (next == job) { last = null; return null; }
- last.next = next;
- return next;
-}
+    @Nullable
+    Job movePast(Job job, boolean keep) {
+        Job next = job.next;
+        if (frontHasMoved) {
+            frontHasMoved = false;
+            return last.next;
+        }
+        if (keep) {
+            if (next != job) {
+                last = job;
+            }
+            return next;
+        }
+        job.next = null;
+        if (next == job) {
+            last = null;
+            return null;
+        }
+        last.next = next;
+        return next;
+    }
 }

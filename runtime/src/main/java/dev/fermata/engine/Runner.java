@@ -101,7 +101,7 @@ public final class Runner implements Idler {
     }
 
     private void idle() {
-        
+
         long deadline = scheduler.timers.firstDeadline();
         Clock clock = scheduler.clock;
         if (!clock.virtual) {
@@ -139,9 +139,7 @@ public final class Runner implements Idler {
         }
     }
 
-    
-
-@Override
+    @Override
     public boolean wake() {
         LockSupport.unpark(thread);
         return true;

@@ -35,7 +35,7 @@ public final class Scheduler {
     public int stagesAwaited;
 
     long jobsRun;
-boolean shutdownRequested;
+    boolean shutdownRequested;
     boolean hosted;
 
     /** The driver of a hosted loop between its turns, when it has to be told of new work. */
@@ -237,32 +237,35 @@ boolean shutdownRequested;
     }
 
     /**
- * Queues the timers that are due, then runs the jobs that are ready by now. Given a goal, it stops as soon as that has
- * ended, and otherwise takes further turns for as long as the driver would have nothing to do between them.
- */
-void turn(@Nullable Completion goal) {
-    fireTimers();
-Job lastOfTurn = ready.last;
-Job job = ready.first();
-while (job != null && (goal == null || !goal.hasEnded())) {
-  Job next = run(job);
-  if (job == lastOfTurn) {
-    if (goal == null || next == null || poller != null || hasNews()) { return; }
-fireTimers();
-    lastOfTurn = ready.last;
-  }
-  job = next;
-}
-}
+     * Queues the timers that are due, then runs the jobs that are ready by now. Given a goal, it stops as soon as that has
+     * ended, and otherwise takes further turns for as long as the driver would have nothing to do between them.
+     */
+    void turn(@Nullable Completion goal) {
+        fireTimers();
+        Job lastOfTurn = ready.last;
+        Job job = ready.first();
+        while (job != null && (goal == null || !goal.hasEnded())) {
+            Job next = run(job);
+            if (job == lastOfTurn) {
+                if (goal == null || next == null || poller != null || hasNews()) {
+                    return;
+                }
+                fireTimers();
+                lastOfTurn = ready.last;
+            }
+            job = next;
+        }
+    }
 
-/** Whether there is mail or an interrupt. */
-boolean hasNews() {
-    return inbox.hasMail() || Thread.currentThread().isInterrupted();
-}
+    /** Whether there is mail or an interrupt. */
+    boolean hasNews() {
+        return inbox.hasMail() || Thread.currentThread().isInterrupted();
+    }
 
-
-
-private void fireTimers() { if (timers.firstDeadline() == Nanos.FOREVER) { return; }
+    private void fireTimers() {
+        if (timers.firstDeadline() == Nanos.FOREVER) {
+            return;
+        }
         // An old reading can only make a timer late, and by one turn at most.
         long now = recentTime >= 0 && hasReadyJobs() ? recentTime : clock.now();
         recentTime = -1;
@@ -272,9 +275,14 @@ private void fireTimers() { if (timers.firstDeadline() == Nanos.FOREVER) { retur
     }
 
     /** Runs the first ready job, and returns the one that is first afterwards. */
-@Nullable Job run(Job first) {
- if (reportsSlowSteps) { SlowSteps.run(first, host); } else { first.run(); }
- jobsRun++;
- return ready.movePast(first, first.hasYielded());
-}
+    @Nullable
+    Job run(Job first) {
+        if (reportsSlowSteps) {
+            SlowSteps.run(first, host);
+        } else {
+            first.run();
+        }
+        jobsRun++;
+        return ready.movePast(first, first.hasYielded());
+    }
 }

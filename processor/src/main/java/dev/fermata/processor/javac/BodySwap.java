@@ -72,7 +72,7 @@ final class BodySwap {
         }
         owners.keySet().forEach(TypeAnnotations.instance(context)::organizeTypeAnnotationsBodies);
         Attr.instance(context).postAttr(topLevel);
-forgetFlowAnalysis();
+        forgetFlowAnalysis();
         Flow.instance(context)
                 .analyzeTree(
                         Enter.instance(context).getEnv(topLevel.sym),
@@ -162,17 +162,17 @@ forgetFlowAnalysis();
     }
 
     /** Flow numbers the variables as it meets them, and would take a field with an old number for one it has met. */
-private void forgetFlowAnalysis() {
-    topLevel.accept(new TreeScanner() {
-        @Override
-        public void visitVarDef(JCVariableDecl tree) {
-            tree.sym.adr = -1;
-            super.visitVarDef(tree);
-        }
-    });
-}
+    private void forgetFlowAnalysis() {
+        topLevel.accept(new TreeScanner() {
+            @Override
+            public void visitVarDef(JCVariableDecl tree) {
+                tree.sym.adr = -1;
+                super.visitVarDef(tree);
+            }
+        });
+    }
 
-/** Two things that source can't say, and that change nothing the code does. */
+    /** Two things that source can't say, and that change nothing the code does. */
     private void polish(JCTree member, Map<String, String> debugNames) {
         Names names = Names.instance(context);
         member.accept(new TreeScanner() {

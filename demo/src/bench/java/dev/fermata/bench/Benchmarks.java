@@ -1,0 +1,32 @@
+package dev.fermata.bench;
+
+import dev.fermata.bench.echo.Echo;
+import dev.fermata.bench.micro.Micro;
+import dev.fermata.bench.report.Table;
+import dev.fermata.bench.scale.BuildTime;
+import dev.fermata.bench.scale.Footprint;
+import dev.fermata.bench.scale.Growth;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Prints the tables of the performance page. It takes a folder for its files, and a comma-separated list of parts. */
+public final class Benchmarks {
+    private Benchmarks() {}
+
+    public static void main(String[] args) throws Exception {
+        Path folder = Path.of(args[0]);
+        for (String part : args[1].split(",", -1)) {
+            List<Table> tables = switch (part) {
+                case "micro" -> List.of(Micro.measure(folder.resolve("performance.svg")));
+                case "footprint" -> List.of(Footprint.measure());
+                case "echo" -> Echo.measure();
+                case "growth" -> List.of(Growth.measure());
+                case "build" -> List.of(BuildTime.measure(folder.resolve("build-time")));
+                default ->
+                    throw new IllegalArgumentException("No benchmark is called \"" + part
+                            + "\". Pick from micro, footprint, echo, growth, build.");
+            };
+            tables.forEach(System.out::println);
+        }
+    }
+}
