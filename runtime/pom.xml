@@ -33,18 +33,11 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <createMissingPackageInfoClass>false</createMissingPackageInfoClass>
           <compilerArgs combine.children="append">
             <!-- Smaller classes, and no call site to link when a message is first needed. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <addMavenDescriptor>false</addMavenDescriptor>
-          </archive>
         </configuration>
       </plugin>
     </plugins>

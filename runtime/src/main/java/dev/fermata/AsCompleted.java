@@ -2,13 +2,13 @@ package dev.fermata;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.engine.Completion;
-import dev.fermata.engine.Completions;
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Owner;
-import dev.fermata.engine.Scheduler;
-import dev.fermata.engine.WaitList;
-import dev.fermata.engine.Waiter;
+import dev.fermata.internal.engine.Completion;
+import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.WaitList;
+import dev.fermata.internal.engine.Waiter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

@@ -2,8 +2,8 @@ package dev.fermata;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.engine.Nanos;
-import dev.fermata.engine.Scheduler;
+import dev.fermata.internal.engine.Nanos;
+import dev.fermata.internal.engine.Scheduler;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

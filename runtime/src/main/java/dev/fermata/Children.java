@@ -1,10 +1,10 @@
 package dev.fermata;
 
-import dev.fermata.engine.Completion;
-import dev.fermata.engine.Completions;
-import dev.fermata.engine.Relay;
-import dev.fermata.engine.Scheduler;
-import dev.fermata.engine.Waiter;
+import dev.fermata.internal.engine.Completion;
+import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Relay;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Waiter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;

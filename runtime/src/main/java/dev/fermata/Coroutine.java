@@ -1,9 +1,9 @@
 package dev.fermata;
 
-import dev.fermata.engine.Completion;
-import dev.fermata.engine.Completions;
-import dev.fermata.engine.Frame;
-import dev.fermata.engine.Scheduler;
+import dev.fermata.internal.engine.Completion;
+import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Frame;
+import dev.fermata.internal.engine.Scheduler;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package dev.fermata;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Frame;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Frame;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 

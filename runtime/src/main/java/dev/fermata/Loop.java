@@ -2,14 +2,14 @@ package dev.fermata;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.engine.Clock;
-import dev.fermata.engine.Guest;
-import dev.fermata.engine.Inbox;
-import dev.fermata.engine.Nanos;
-import dev.fermata.engine.Runner;
-import dev.fermata.engine.Scheduler;
-import dev.fermata.engine.TaskDump;
-import dev.fermata.engine.Unchecked;
+import dev.fermata.internal.engine.Clock;
+import dev.fermata.internal.engine.Guest;
+import dev.fermata.internal.engine.Inbox;
+import dev.fermata.internal.engine.Nanos;
+import dev.fermata.internal.engine.Runner;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.TaskDump;
+import dev.fermata.internal.engine.Unchecked;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -69,7 +69,7 @@ public final class Loop implements Executor {
     static Loop current() {
         Scheduler running = Scheduler.running();
         if (running != null) {
-            return ((LoopHost) running.host()).loop();
+            return ((LoopHost) running.host()).loop;
         }
         Loop next = NEXT.get();
         if (next == null || next.scheduler.hasStarted()) {

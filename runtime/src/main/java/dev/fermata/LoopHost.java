@@ -1,11 +1,17 @@
 package dev.fermata;
 
-import dev.fermata.engine.Host;
+import dev.fermata.internal.engine.Host;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Connects a scheduler to its loop and to the API's exception types. */
-record LoopHost(Loop loop) implements Host {
+final class LoopHost implements Host {
+    final Loop loop;
+
+    LoopHost(Loop loop) {
+        this.loop = loop;
+    }
+
     @Override
     public Throwable newCancellation() {
         return new CancelledError(null, false);

@@ -2,11 +2,11 @@ package dev.fermata;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.engine.Completion;
-import dev.fermata.engine.Completions;
-import dev.fermata.engine.Deferred;
-import dev.fermata.engine.Scheduler;
-import dev.fermata.engine.Unchecked;
+import dev.fermata.internal.engine.Completion;
+import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Deferred;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Unchecked;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,12 +2,12 @@ package dev.fermata;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.engine.Completion;
-import dev.fermata.engine.Completions;
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Frame;
-import dev.fermata.engine.Scheduler;
-import dev.fermata.engine.Waiter;
+import dev.fermata.internal.engine.Completion;
+import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Frame;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Waiter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.fermata;
 
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Frame;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Frame;
 import org.jspecify.annotations.Nullable;
 
 /** A sleep. Its caller's task is the timer, so nothing of this object stays alive meanwhile. */

@@ -1,9 +1,9 @@
 package dev.fermata;
 
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Frame;
-import dev.fermata.engine.Scheduler;
-import dev.fermata.engine.Waiter;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Frame;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Waiter;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;

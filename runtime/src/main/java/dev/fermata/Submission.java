@@ -1,7 +1,7 @@
 package dev.fermata;
 
-import dev.fermata.engine.Completions;
-import dev.fermata.engine.Scheduler;
+import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Scheduler;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

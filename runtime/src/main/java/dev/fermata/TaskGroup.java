@@ -2,11 +2,11 @@ package dev.fermata;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.engine.CancelScope;
-import dev.fermata.engine.Completion;
-import dev.fermata.engine.Completions;
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Scheduler;
+import dev.fermata.internal.engine.CancelScope;
+import dev.fermata.internal.engine.Completion;
+import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Scheduler;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.fermata;
 
-import dev.fermata.engine.Scheduler;
-import dev.fermata.engine.Unchecked;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Unchecked;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

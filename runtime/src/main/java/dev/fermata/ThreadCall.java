@@ -1,10 +1,10 @@
 package dev.fermata;
 
-import dev.fermata.engine.AsyncTraces;
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Inbox;
-import dev.fermata.engine.Scheduler;
-import dev.fermata.engine.Waiter;
+import dev.fermata.internal.engine.AsyncTraces;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Inbox;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Waiter;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.concurrent.Callable;

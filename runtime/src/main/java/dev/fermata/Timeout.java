@@ -1,8 +1,8 @@
 package dev.fermata;
 
-import dev.fermata.engine.CancelScope;
-import dev.fermata.engine.Nanos;
-import dev.fermata.engine.Scheduler;
+import dev.fermata.internal.engine.CancelScope;
+import dev.fermata.internal.engine.Nanos;
+import dev.fermata.internal.engine.Scheduler;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

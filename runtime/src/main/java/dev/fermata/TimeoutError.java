@@ -1,6 +1,6 @@
 package dev.fermata;
 
-import dev.fermata.engine.CancelScope;
+import dev.fermata.internal.engine.CancelScope;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 

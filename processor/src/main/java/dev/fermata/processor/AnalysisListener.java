@@ -3,11 +3,14 @@ package dev.fermata.processor;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
 import dev.fermata.processor.check.Checker;
 import dev.fermata.processor.javac.Compiler;
+import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.SourceFile;
 import java.util.ArrayList;
@@ -16,6 +19,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.TypeElement;
 import org.jspecify.annotations.Nullable;
 
@@ -24,20 +29,50 @@ final class AnalysisListener implements TaskListener {
     private final Compiler compiler;
     private final SourceFile.Tools tools;
     private final ReadableSources readable;
+    private final Unsupported unsupported;
     private final Set<TypeElement> underWay = new HashSet<>();
     private final List<TaskEvent> analysed = new ArrayList<>();
     private final Map<CompilationUnitTree, FileRewriter> files = new HashMap<>();
     private int ownErrors;
     private @Nullable Runnable endDiversion;
 
-    AnalysisListener(Compiler compiler, SourceFile.Tools tools, ReadableSources readable) {
+    private AnalysisListener(ProcessingEnvironment environment, Compiler compiler, Unsupported unsupported) {
         this.compiler = compiler;
-        this.tools = tools;
-        this.readable = readable;
+        this.unsupported = unsupported;
+        tools = new SourceFile.Tools(
+                Trees.instance(environment), environment.getTypeUtils(), environment.getElementUtils(), compiler);
+        readable = new ReadableSources(environment, compiler);
+    }
+
+    static void install(ProcessingEnvironment environment, Unsupported unsupported)
+            throws ReflectiveOperationException {
+        JavacTask.instance(environment)
+                .addTaskListener(new AnalysisListener(environment, Compiler.of(environment), unsupported));
     }
 
     @Override
     public void started(TaskEvent event) {
+        guarded(this::onStart, event);
+    }
+
+    @Override
+    public void finished(TaskEvent event) {
+        guarded(this::onFinish, event);
+    }
+
+    /** The JVM links each use of javac's internals as it first runs, so a change in them can show at any time. */
+    private void guarded(Consumer<TaskEvent> handler, TaskEvent event) {
+        try {
+            if (!unsupported.isReported()) {
+                handler.accept(event);
+            }
+        } catch (LinkageError e) {
+            unsupported.changedJavac(e);
+        }
+    }
+
+    private void onStart(TaskEvent event) {
+
         if (event.getKind() == TaskEvent.Kind.ANALYZE) {
             underWay.add(event.getTypeElement());
         } else if (event.getKind() == TaskEvent.Kind.GENERATE) {
@@ -48,8 +83,7 @@ final class AnalysisListener implements TaskListener {
         }
     }
 
-    @Override
-    public void finished(TaskEvent event) {
+    private void onFinish(TaskEvent event) {
         if (event.getKind() == TaskEvent.Kind.ANALYZE && underWay.remove(event.getTypeElement())) {
             analysed.add(event);
             // Error Prone looks at a file when its last class is done, and must find the user's code there, not ours.
@@ -61,7 +95,19 @@ final class AnalysisListener implements TaskListener {
         } else if (event.getKind() == TaskEvent.Kind.GENERATE && endDiversion != null) {
             endDiversion.run();
             endDiversion = null;
+        } else if (event.getKind() == TaskEvent.Kind.COMPILATION) {
+            readable.removeOrphans();
         }
+    }
+
+    /** It spares a project without async code the scan. */
+    private boolean mayUseFermata() {
+        for (String name : Api.SIGNS_OF_USE) {
+            if (compiler.hasMet(name)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void handle(TaskEvent event) {
@@ -76,7 +122,7 @@ final class AnalysisListener implements TaskListener {
             if (type instanceof ClassTree
                     && event.getTypeElement().equals(file.source().element(type))) {
                 TreePath path = new TreePath(new TreePath(unit), type);
-                List<AsyncBody> bodies = Checker.check(file.source(), path);
+                List<AsyncBody> bodies = mayUseFermata() ? Checker.check(file.source(), path) : List.of();
                 if (compiler.errorCount() == 0) {
                     file.rewrite(path, bodies);
                 }

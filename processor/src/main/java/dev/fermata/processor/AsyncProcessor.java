@@ -1,10 +1,6 @@
 package dev.fermata.processor;
 
 import com.google.auto.service.AutoService;
-import com.sun.source.util.JavacTask;
-import com.sun.source.util.Trees;
-import dev.fermata.processor.javac.Compiler;
-import dev.fermata.processor.source.SourceFile;
 import java.util.Set;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -14,7 +10,6 @@ import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.annotation.processing.SupportedOptions;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.TypeElement;
-import javax.tools.Diagnostic;
 
 /**
  * Rewrites async code into state machines. It asks for every file, since an {@code async} block has no annotation, and
@@ -30,19 +25,33 @@ public final class AsyncProcessor extends AbstractProcessor {
     @Override
     public synchronized void init(ProcessingEnvironment environment) {
         super.init(environment);
+        Unsupported unsupported = new Unsupported(environment.getMessager());
+        ProcessingEnvironment own = unwrapped(environment);
+        if (!own.getClass().getName().startsWith("com.sun.tools.javac.")) {
+            unsupported.notJavac(own);
+            return;
+        }
         try {
-            Compiler compiler = Compiler.of(environment);
-            SourceFile.Tools tools = new SourceFile.Tools(
-                    Trees.instance(environment), environment.getTypeUtils(), environment.getElementUtils(), compiler);
-            ReadableSources readable = new ReadableSources(environment, compiler);
-            JavacTask.instance(environment).addTaskListener(new AnalysisListener(compiler, tools, readable));
+            AnalysisListener.install(own, unsupported);
         } catch (ReflectiveOperationException e) {
-            environment
-                    .getMessager()
-                    .printMessage(
-                            Diagnostic.Kind.ERROR,
-                            "This JDK doesn't let Fermata reach javac's internals (" + e + ")."
-                                    + " Add the javac option -XDaccessInternalAPI.");
+            unsupported.closedJavac(e);
+        } catch (LinkageError e) {
+            unsupported.changedJavac(e);
+        }
+    }
+
+    /** IntelliJ's builder hands out a proxy, which javac's own API rejects, and offers this way to get behind it. */
+    private static ProcessingEnvironment unwrapped(ProcessingEnvironment environment) {
+        try {
+            Object inner = Class.forName(
+                            "org.jetbrains.jps.javac.APIWrappers",
+                            true,
+                            environment.getClass().getClassLoader())
+                    .getMethod("unwrap", Class.class, Object.class)
+                    .invoke(null, ProcessingEnvironment.class, environment);
+            return inner instanceof ProcessingEnvironment javacs ? javacs : environment;
+        } catch (ReflectiveOperationException notIntelliJ) {
+            return environment;
         }
     }
 

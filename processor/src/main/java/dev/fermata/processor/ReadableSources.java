@@ -5,18 +5,24 @@ import com.sun.source.tree.Tree;
 import dev.fermata.processor.javac.Compiler;
 import dev.fermata.processor.source.SourceFile;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.annotation.processing.Messager;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.TypeElement;
+import javax.tools.Diagnostic;
 import javax.tools.StandardLocation;
 import org.jspecify.annotations.Nullable;
 
@@ -32,28 +38,57 @@ final class ReadableSources {
             Map.of("classes", "generated-async-sources", "test-classes", "generated-async-test-sources");
 
     private final Compiler compiler;
+    private final Messager messager;
     private final @Nullable Path folder;
+
+    /** The class files that go with the folder, if that is Maven's. One that the user chose may serve several builds. */
+    private final @Nullable Path classes;
+
+    private final Set<Path> written = new HashSet<>();
 
     /** New text for a stretch of the file. */
     record Edit(int from, int to, String text) {}
 
     ReadableSources(ProcessingEnvironment environment, Compiler compiler) {
         this.compiler = compiler;
+        messager = environment.getMessager();
         String chosen = environment.getOptions().get(OPTION);
-        this.folder = chosen != null ? Path.of(chosen) : besideMavenClasses(environment);
+        classes = chosen == null ? mavenClasses(environment) : null;
+        if (classes != null) {
+            folder = classes.resolveSibling(
+                    MAVEN_FOLDERS.get(classes.getFileName().toString()));
+        } else {
+            folder = chosen == null ? null : Path.of(chosen);
+        }
     }
 
-    private static @Nullable Path besideMavenClasses(ProcessingEnvironment environment) {
+    private static @Nullable Path mavenClasses(ProcessingEnvironment environment) {
         try {
             URI probe = environment
                     .getFiler()
                     .getResource(StandardLocation.CLASS_OUTPUT, "", "fermata")
                     .toUri();
             Path classes = "file".equals(probe.getScheme()) ? Path.of(probe).getParent() : null;
-            String name = classes == null ? null : MAVEN_FOLDERS.get(String.valueOf(classes.getFileName()));
-            return classes == null || name == null ? null : classes.resolveSibling(name);
+            return classes != null && MAVEN_FOLDERS.containsKey(String.valueOf(classes.getFileName())) ? classes : null;
         } catch (IOException | IllegalArgumentException | IllegalStateException noSingleFolder) {
             return null;
+        }
+    }
+
+    /** Removes what earlier builds wrote for files that are gone. Maven has removed their classes by now. */
+    void removeOrphans() {
+        if (folder == null || classes == null || !Files.isDirectory(folder)) {
+            return;
+        }
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : paths.filter(Files::isRegularFile).toList()) {
+                String classFile = folder.relativize(path).toString().replaceFirst("\\.java$", ".class");
+                if (!written.contains(path) && !Files.exists(classes.resolve(classFile)) && isOurs(path)) {
+                    Files.delete(path);
+                }
+            }
+        } catch (IOException | UncheckedIOException e) {
+            messager.printMessage(Diagnostic.Kind.ERROR, "Fermata can't write " + folder + ": " + e);
         }
     }
 
@@ -77,6 +112,7 @@ final class ReadableSources {
                         "Fermata won't overwrite " + path + ", which it didn't write. Give -A" + OPTION
                                 + " a folder of its own.");
             } else {
+                written.add(path);
                 Files.createDirectories(path.getParent());
                 Files.write(path, text(file, edits, imports).getBytes(compiler.encoding()));
             }

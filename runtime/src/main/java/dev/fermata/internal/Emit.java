@@ -1,7 +1,7 @@
 package dev.fermata.internal;
 
 import dev.fermata.Coroutine;
-import dev.fermata.engine.Fiber;
+import dev.fermata.internal.engine.Fiber;
 
 /** What a generator awaits to hand over an item. It never runs, since the {@link Generator} takes it first. */
 final class Emit extends Coroutine<Void> {

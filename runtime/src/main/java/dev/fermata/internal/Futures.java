@@ -5,7 +5,7 @@ import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.KeyboardInterrupt;
 import dev.fermata.Loop;
-import dev.fermata.engine.Scheduler;
+import dev.fermata.internal.engine.Scheduler;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

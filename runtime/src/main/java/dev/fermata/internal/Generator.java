@@ -2,8 +2,8 @@ package dev.fermata.internal;
 
 import dev.fermata.AsyncIterator;
 import dev.fermata.Coroutine;
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Scheduler;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Scheduler;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

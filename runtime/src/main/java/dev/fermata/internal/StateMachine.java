@@ -4,9 +4,9 @@ import dev.fermata.AsyncIterator;
 import dev.fermata.Asyncio;
 import dev.fermata.Awaitable;
 import dev.fermata.Coroutine;
-import dev.fermata.engine.AsyncTraces;
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Unchecked;
+import dev.fermata.internal.engine.AsyncTraces;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Unchecked;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -89,7 +89,7 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
      * On true, the step must save its variables and return.
      */
     @SuppressWarnings("NullAway") // An unused machine has its logic.
-    public final <V extends @Nullable Object> boolean suspendsOn(Awaitable<V> awaitable, int await) throws Throwable {
+    public final boolean suspendsOn(Awaitable<?> awaitable, int await) throws Throwable {
         // The callee is stored nowhere unless it suspends, so the JIT can do without allocating it.
         if (awaitable instanceof StateMachine<?> callee && callee.depth == 0 && (depth & DIRECT_CALL_MASK) != 0) {
             callee.depth = depth + 1;
@@ -114,6 +114,11 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         state = (short) await;
         release();
         return true;
+    }
+
+    /** Gives an operand the target type that it had. Were {@link #suspendsOn} generic, javac would infer at every await. */
+    public final <V extends @Nullable Object> Awaitable<V> typed(Awaitable<V> awaitable) {
+        return awaitable;
     }
 
     /** What a step returns when it suspends. */

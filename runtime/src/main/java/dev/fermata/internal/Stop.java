@@ -3,7 +3,7 @@ package dev.fermata.internal;
 import dev.fermata.AsyncIterator;
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
-import dev.fermata.engine.Fiber;
+import dev.fermata.internal.engine.Fiber;
 import org.jspecify.annotations.Nullable;
 
 /** Stops the iterator of an {@code awaitEach} that is left early, and loses no failure or cancel on the way. */

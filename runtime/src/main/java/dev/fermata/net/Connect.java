@@ -10,9 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tries a host's addresses in turn. If none answers, it throws the first failure with the others suppressed. */
 final class Connect extends Opening<Connection> {
-    private record Attempt(Endpoint endpoint, SocketChannel channel) {}
 
-    private @Nullable Attempt attempt;
+    private @Nullable Endpoint attempt;
     private @Nullable IOException failure;
     private int tried;
 
@@ -43,18 +42,18 @@ final class Connect extends Opening<Connection> {
     private @Nullable Connection advance(Sockets sockets, InetSocketAddress address) throws IOException {
         if (attempt == null) {
             SocketChannel channel = SocketChannel.open();
-            attempt = new Attempt(new Endpoint(sockets, channel), channel);
+            attempt = new Endpoint(sockets, channel);
             try {
                 channel.connect(address);
             } catch (UnsupportedAddressTypeException e) {
                 throw new IOException("This system can't reach " + address, e);
             }
         }
-        if (!attempt.channel.finishConnect()) {
-            suspendOn(attempt.endpoint.whenReady(SelectionKey.OP_CONNECT));
+        if (!attempt.socket().finishConnect()) {
+            suspendOn(attempt.whenReady(SelectionKey.OP_CONNECT));
             return null;
         }
-        Connection connection = new Connection(attempt.endpoint, attempt.channel);
+        Connection connection = new Connection(attempt);
         attempt = null;
         return connection;
     }
@@ -62,7 +61,7 @@ final class Connect extends Opening<Connection> {
     @Override
     protected void ended() {
         if (attempt != null) {
-            attempt.endpoint.close();
+            attempt.close();
             attempt = null;
         }
     }

@@ -29,9 +29,9 @@ public final class Connection implements AutoCloseable {
     private final InetSocketAddress remoteAddress;
     private @Nullable AsyncLock writeLock;
 
-    Connection(Endpoint endpoint, SocketChannel channel) throws IOException {
+    Connection(Endpoint endpoint) throws IOException {
         this.endpoint = endpoint;
-        this.channel = channel;
+        channel = endpoint.socket();
         input = new Input(endpoint, channel);
         try {
             remoteAddress = (InetSocketAddress) requireNonNull(channel.getRemoteAddress());

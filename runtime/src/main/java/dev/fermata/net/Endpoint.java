@@ -3,13 +3,14 @@ package dev.fermata.net;
 import static java.nio.channels.SelectionKey.OP_ACCEPT;
 import static java.nio.channels.SelectionKey.OP_READ;
 
-import dev.fermata.engine.WaitList;
-import dev.fermata.engine.Waiter;
+import dev.fermata.internal.engine.WaitList;
+import dev.fermata.internal.engine.Waiter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.SocketException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
 
 /** A channel on its loop's selector, and the tasks that wait for it. */
 final class Endpoint {
@@ -37,6 +38,11 @@ final class Endpoint {
             closeQuietly(channel);
             throw e;
         }
+    }
+
+    /** The channel of one that is not a server's. */
+    SocketChannel socket() {
+        return (SocketChannel) key.channel();
     }
 
     void checkUsable() throws IOException {

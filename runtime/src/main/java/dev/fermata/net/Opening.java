@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Scheduler;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Scheduler;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,9 +1,9 @@
 package dev.fermata.net;
 
 import dev.fermata.Coroutine;
-import dev.fermata.engine.Fiber;
-import java.io.IOException;
+import dev.fermata.internal.engine.Fiber;
 import java.nio.channels.SelectionKey;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** Makes attempts at a read, and waits for the socket between them. */
@@ -14,16 +14,11 @@ final class Read<T extends @Nullable Object> extends Coroutine<T> {
     /** What an attempt gives when it has got further, and needs another. */
     static final Object AGAIN = new Object();
 
-    /** It must take no bytes unless it gives the result. */
-    interface Attempt {
-        @Nullable
-        Object run() throws IOException;
-    }
-
     private final Endpoint endpoint;
-    private final Attempt attempt;
+    /** It must take no bytes unless it gives the result. */
+    private final Callable<@Nullable Object> attempt;
 
-    Read(Endpoint endpoint, Attempt attempt) {
+    Read(Endpoint endpoint, Callable<@Nullable Object> attempt) {
         this.endpoint = endpoint;
         this.attempt = attempt;
     }
@@ -33,7 +28,7 @@ final class Read<T extends @Nullable Object> extends Coroutine<T> {
         takeOutcome();
         endpoint.checkUsable();
         while (!endpoint.hasUsedItsTurn()) {
-            Object result = attempt.run();
+            Object result = attempt.call();
             if (result == BLOCKED) {
                 suspendOn(endpoint.whenReady(SelectionKey.OP_READ));
                 return null;

@@ -3,13 +3,13 @@ package dev.fermata.net;
 import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.Task;
-import dev.fermata.engine.Completion;
-import dev.fermata.engine.Completions;
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Frame;
-import dev.fermata.engine.Relay;
-import dev.fermata.engine.Scheduler;
-import dev.fermata.engine.WaitList;
+import dev.fermata.internal.engine.Completion;
+import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Frame;
+import dev.fermata.internal.engine.Relay;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.WaitList;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
@@ -115,7 +115,7 @@ public final class Server implements AutoCloseable {
                         suspendOn(endpoint.whenReady(SelectionKey.OP_ACCEPT));
                         return null;
                     }
-                    start(new Serve(new Connection(new Endpoint(endpoint.sockets, accepted), accepted)));
+                    start(new Serve(new Connection(new Endpoint(endpoint.sockets, accepted))));
                 }
                 suspendForATurn();
             } catch (IOException e) {

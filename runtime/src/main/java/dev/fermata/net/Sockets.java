@@ -1,8 +1,8 @@
 package dev.fermata.net;
 
-import dev.fermata.engine.Nanos;
-import dev.fermata.engine.Poller;
-import dev.fermata.engine.Scheduler;
+import dev.fermata.internal.engine.Nanos;
+import dev.fermata.internal.engine.Poller;
+import dev.fermata.internal.engine.Scheduler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

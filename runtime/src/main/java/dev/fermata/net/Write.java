@@ -1,7 +1,7 @@
 package dev.fermata.net;
 
 import dev.fermata.Coroutine;
-import dev.fermata.engine.Fiber;
+import dev.fermata.internal.engine.Fiber;
 import dev.fermata.sync.Permit;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,11 +1,11 @@
 package dev.fermata.sync;
 
 import dev.fermata.Coroutine;
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Owner;
-import dev.fermata.engine.Scheduler;
-import dev.fermata.engine.WaitList;
-import dev.fermata.engine.Waiter;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.WaitList;
+import dev.fermata.internal.engine.Waiter;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 

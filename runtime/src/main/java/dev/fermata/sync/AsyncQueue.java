@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncIterator;
 import dev.fermata.Coroutine;
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Frame;
-import dev.fermata.engine.Owner;
-import dev.fermata.engine.WaitList;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Frame;
+import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.WaitList;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

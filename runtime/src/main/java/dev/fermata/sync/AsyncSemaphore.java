@@ -1,12 +1,12 @@
 package dev.fermata.sync;
 
 import dev.fermata.Coroutine;
-import dev.fermata.engine.Fiber;
-import dev.fermata.engine.Frame;
-import dev.fermata.engine.Inbox;
-import dev.fermata.engine.Owner;
-import dev.fermata.engine.Scheduler;
-import dev.fermata.engine.WaitList;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Frame;
+import dev.fermata.internal.engine.Inbox;
+import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.WaitList;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a limited number of tasks in at a time, in the order that they asked. It belongs to the first loop that uses it. */

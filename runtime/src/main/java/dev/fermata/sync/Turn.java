@@ -1,7 +1,7 @@
 package dev.fermata.sync;
 
-import dev.fermata.engine.WaitList;
-import dev.fermata.engine.Waiter;
+import dev.fermata.internal.engine.WaitList;
+import dev.fermata.internal.engine.Waiter;
 
 /** A place in a line. A waiter that was granted its turn and is then cancelled must pass the turn on. */
 abstract class Turn extends Waiter {

@@ -106,18 +106,17 @@ public sealed interface Stmt {
     /**
      * Starts an await. The next statement takes the outcome before it does anything else.
      *
-     * @param typeArgument what the operand needs for its type inference, in angle brackets, or nothing
      * @param comment says where the user wrote it
      */
-    record Suspend(int number, Code operand, Code typeArgument, int line, String comment) implements Stmt {
+    record Suspend(int number, Code operand, int line, String comment) implements Stmt {
         @Override
         public List<Code> codes() {
-            return List.of(typeArgument, operand);
+            return List.of(operand);
         }
 
         @Override
         public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
-            return new Suspend(number, codes.apply(operand), typeArgument, line, comment);
+            return new Suspend(number, codes.apply(operand), line, comment);
         }
 
         @Override

@@ -35,6 +35,9 @@ public interface Compiler extends CompilerFacts {
 
     int errorCount();
 
+    /** Whether javac has come across this class so far. Asking doesn't load it. */
+    boolean hasMet(String className);
+
     /** The encoding of the source files. */
     Charset encoding();
 

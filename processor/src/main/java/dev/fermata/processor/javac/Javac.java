@@ -7,6 +7,7 @@ import com.sun.tools.javac.code.Kinds;
 import com.sun.tools.javac.code.Scope;
 import com.sun.tools.javac.code.Source;
 import com.sun.tools.javac.code.Symbol;
+import com.sun.tools.javac.code.Symtab;
 import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.processing.JavacProcessingEnvironment;
 import com.sun.tools.javac.tree.JCTree;
@@ -77,6 +78,14 @@ final class Javac implements Compiler {
     @Override
     public int errorCount() {
         return log.nerrors;
+    }
+
+    @Override
+    public boolean hasMet(String className) {
+        return Symtab.instance(context)
+                .getClassesForName(Names.instance(context).fromString(className))
+                .iterator()
+                .hasNext();
     }
 
     @Override

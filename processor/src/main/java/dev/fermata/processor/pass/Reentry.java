@@ -63,16 +63,8 @@ final class Reentry {
         if (await.number() != ++lastAwait) {
             throw new IllegalStateException("awaits are out of order");
         }
-        Code starts = Code.at(
-                await.line(),
-                frame.variable(),
-                ".",
-                await.typeArgument(),
-                "suspendsOn(",
-                await.operand(),
-                ", ",
-                await.number(),
-                ")");
+        Code starts =
+                Code.at(await.line(), frame.variable(), ".suspendsOn(", await.operand(), ", ", await.number(), ")");
         return List.of(
                 new Stmt.Comment(await.comment(), false), new Stmt.If(starts, saves.suspension(await), Block.EMPTY));
     }

@@ -2,6 +2,7 @@ package dev.fermata.processor.source;
 
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
+import java.util.List;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
@@ -24,6 +25,9 @@ public final class Api {
     public static final String STEP = "dev.fermata.internal.Step";
     public static final String TASK_GROUP = "dev.fermata.TaskGroup";
     public static final String TIMEOUT = "dev.fermata.Timeout";
+
+    /** Code that has to be checked or rewritten can't be typed without one of these. */
+    public static final List<String> SIGNS_OF_USE = List.of(ASYNC, ASYNCIO, ASYNC_CLOSEABLE, COROUTINE);
 
     private Api() {}
 

@@ -65,11 +65,11 @@ final class AwaitEach {
     private Local next() {
         Code next = Code.at(line, items, ".next()");
         if (itemType.isWritable()) {
-            t.awaits.suspend(next, Code.of(), line, quoted);
+            t.awaits.suspend(next, line, quoted);
             return t.locals.hold("item", itemType, t.awaits.outcome(line, Code.of()));
         }
         Local operand = t.locals.hold("awaitable", itemType, next);
-        t.awaits.suspend(Code.of(operand), Code.of(), line, quoted);
+        t.awaits.suspend(Code.of(operand), line, quoted);
         return t.locals.hold("item", itemType, Code.at(line, t.call("awaited", new Part.Name(operand))));
     }
 }

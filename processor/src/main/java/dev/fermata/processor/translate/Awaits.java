@@ -56,7 +56,7 @@ final class Awaits {
 
     /** An await that the user's code only implies. */
     void forEffect(Code operand, int line, Tree quoted) {
-        suspend(operand, Code.of(), line, quoted);
+        suspend(operand, line, quoted);
         t.out.add(Stmt.evaluate(outcome(line, Code.of())));
     }
 
@@ -89,7 +89,7 @@ final class Awaits {
         Code value = t.expressions.lower(coroutine);
         Code operand = t.body.kind() == AsyncBody.Kind.FUTURE ? t.call("stage", value) : value;
         int line = t.file.line(coroutine);
-        suspend(operand, arguments.isEmpty() ? Code.of() : typeArgument(coroutine, arguments.get(0)), line, coroutine);
+        suspend(arguments.isEmpty() ? operand : withTarget(operand, coroutine, arguments.get(0)), line, coroutine);
         return outcome(line, Code.of());
     }
 
@@ -119,25 +119,25 @@ final class Awaits {
         }
         TypeMirror value = overload.getReturnType();
         int line = t.file.line(t.file.end(call.getMethodSelect()));
-        suspend(operand, operand.soleVariable() != null ? Code.of() : typeArgument(awaitable, value), line, call);
+        suspend(operand.soleVariable() != null ? operand : withTarget(operand, awaitable, value), line, call);
         return line;
     }
 
     /** What the operand inferred from the await's place in the code, it must now be told. */
-    private Code typeArgument(ExpressionTree operand, TypeMirror value) {
+    private Code withTarget(Code lowered, ExpressionTree operand, TypeMirror value) {
         VarType type = Typing.needsTarget(t.file, operand) && !(value instanceof WildcardType)
                 ? t.spelling.exact(value, t.file.start(operand))
                 : null;
-        return type == null ? Code.of() : inBrackets(type);
+        return type == null ? lowered : Code.of(t.machine, ".", inBrackets(type), "typed(", lowered, ")");
     }
 
     private static Code inBrackets(VarType type) {
         return Code.of("<", type.code(), ">");
     }
 
-    void suspend(Code operand, Code typeArgument, int line, Tree quoted) {
+    void suspend(Code operand, int line, Tree quoted) {
         t.lines.add(line);
-        t.out.add(new Stmt.Suspend(count(), operand, typeArgument, line, Texts.quote(t.file, quoted, line)));
+        t.out.add(new Stmt.Suspend(count(), operand, line, Texts.quote(t.file, quoted, line)));
     }
 
     Code outcome(int line, Code typeArgument) {

@@ -5,7 +5,7 @@ import dev.fermata.Awaitable;
 import dev.fermata.Block;
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
-import dev.fermata.engine.Fiber;
+import dev.fermata.internal.engine.Fiber;
 import java.util.concurrent.Callable;
 
 /**

@@ -1,0 +1,129 @@
+package dev.fermata.internal.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stretch of one fiber's work that can be cancelled on its own. Scopes nest. Each knows whether it cancelled the
+ * work itself and whether a cancel came from further out, so its owner can turn the first into an outcome and must
+ * pass the second on.
+ */
+public final class CancelScope extends Job {
+    /** The level of a cancel of the whole task. */
+    static final int OUTSIDE_ALL = 0;
+
+    private final Fiber fiber;
+    private final @Nullable CancelScope parent;
+    private final int level;
+
+    /** An enclosing scope. All those between it and this one already know of a cancel from outside. */
+    private @Nullable CancelScope nextToTell;
+
+    private StackTraceElement @Nullable [] cancelledAt;
+    private boolean cancelledFromOutside;
+    private boolean closed;
+    private boolean queued;
+
+    /** Whether the deadline has passed. It can be moved while the scope waits in the ready queue. */
+    private boolean due;
+
+    /** Opens a scope in the running fiber. */
+    public CancelScope(Fiber fiber) {
+        this.fiber = fiber;
+        parent = fiber.scope;
+        nextToTell = parent;
+        level = (parent == null ? OUTSIDE_ALL : parent.level) + 1;
+        fiber.scope = this;
+    }
+
+    /** Sets or moves the deadline. Even with zero, the work runs to its next suspension. */
+    public void cancelAfter(long nanos) {
+        fiber.scheduler.timers.remove(this);
+        due = false;
+        if (nanos == 0) {
+            timerFired();
+        } else {
+            fiber.scheduler.setTimer(this, nanos);
+        }
+    }
+
+    /** As {@link #cancelAfter}, for a caller that may be outside the fiber. */
+    public void reschedule(long nanos) {
+        fiber.scheduler.checkThread();
+        cancelAfter(nanos);
+        fiber.scheduler.wakeIfResting();
+    }
+
+    /** Cancels the work, which must not be running, unless it is closed or already unwinding. */
+    public void cancelNow() {
+        if (!closed && !cancelledFromOutside && cancelledAt == null) {
+            cancelledAt = AsyncTraces.waitingAtEndOfJoins(fiber);
+            fiber.scheduler.canceller.cancelScope(fiber, level);
+        }
+    }
+
+    /** Closes it and removes its timer. */
+    public void close() {
+        closed = true;
+        fiber.scheduler.timers.remove(this);
+        while (fiber.scope != null && fiber.scope.closed) {
+            fiber.scope = fiber.scope.parent;
+        }
+    }
+
+    /** As {@link #close}, for a scope whose closing is up to the user. */
+    public void closeChecked() {
+        if (closed || !fiber.scheduler.isOnThisThread() || fiber.status != Completion.RUNNING) {
+            throw new IllegalStateException(
+                    "A Timeout or TaskGroup must be closed once, by the task that opened it. Use try-with-resources.");
+        }
+        close();
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public Fiber fiber() {
+        return fiber;
+    }
+
+    /** Where the work was waiting when this scope cancelled it, or null if it didn't. */
+    public StackTraceElement @Nullable [] cancelledAt() {
+        return cancelledAt;
+    }
+
+    /** Whether the task, or an enclosing scope, was cancelled while this one was open. */
+    public boolean isCancelledFromOutside() {
+        return cancelledFromOutside;
+    }
+
+    /** The deadline takes its turn in the ready queue, so work that was woken in time gets to run first. */
+    @Override
+    void timerFired() {
+        due = true;
+        if (!queued) {
+            queued = true;
+            fiber.scheduler.enqueue(this);
+        }
+    }
+
+    @Override
+    void run() {
+        queued = false;
+        if (due) {
+            cancelNow();
+        }
+    }
+
+    /** Tells this scope, the innermost, and those around it of a cancel from the given level. */
+    void noteCancelFrom(int source) {
+        CancelScope scope = this;
+        while (scope != null && scope.level > source) {
+            scope.cancelledFromOutside = true;
+            scope = scope.nextToTell;
+        }
+        if (level > source) {
+            nextToTell = scope;
+        }
+    }
+}

@@ -1,0 +1,256 @@
+package dev.fermata.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The base of a task: a chain of frames and the loop that drives it. It resumes the innermost frame and hands outcomes
+ * up one caller at a time, so neither the cost of a resume nor the Java stack grows with the depth.
+ */
+public abstract class Fiber extends Completion {
+    final Scheduler scheduler;
+
+    /** The innermost linked frame; null once the fiber has ended. */
+    @Nullable
+    Frame frame;
+
+    /** The innermost open scope. */
+    @Nullable
+    CancelScope scope;
+
+    /** Its place among the live fibers. */
+    int liveIndex;
+
+    private final int number;
+    private @Nullable String label;
+    private boolean cancelPending;
+
+    /** Queues a new fiber. The root must have been claimed. */
+    @SuppressWarnings("this-escape") // The scheduler only stores it.
+    protected Fiber(Scheduler scheduler, Frame root) {
+        this.scheduler = scheduler;
+        this.frame = root;
+        this.number = scheduler.admit(this);
+    }
+
+    protected final String label() {
+        return label != null ? label : "Task-" + Integer.toUnsignedString(number);
+    }
+
+    protected final void relabel(String name) {
+        label = name;
+    }
+
+    @Override
+    final Scheduler owner() {
+        return scheduler;
+    }
+
+    @Override
+    final Object future() {
+        return this;
+    }
+
+    @Override
+    final void run() {
+        Frame current = frame;
+        if (current == null) {
+            if (!isHeld()) {
+                reportIfUnawaited();
+            }
+            return;
+        }
+        if (cancelPending) {
+            current = deliverCancel(current);
+            if (current == null) {
+                return;
+            }
+        } else if (current.slot instanceof Waiter waiter) {
+            waiter.deliverTo(current);
+        }
+        status = RUNNING;
+        do {
+            current = advance(current);
+        } while (current != null);
+    }
+
+    /** Returns the frame to run with the cancel in place, or null if the cancel has ended the fiber. */
+    private @Nullable Frame deliverCancel(Frame current) {
+        cancelPending = false;
+        if (status != NEW) {
+            if (current.slot instanceof Waiter waiter) {
+                waiter.cancelled();
+            }
+            current.receive(newCancellation(), true);
+            return current;
+        }
+        Frame cleanup = current.cleanupIfNeverStarted();
+        if (cleanup == null) {
+            return leave(current, newCancellation(), true);
+        }
+        cleanup.depth = current.depth;
+        frame = cleanup;
+        return cleanup;
+    }
+
+    final Throwable newCancellation() {
+        Throwable cancellation = scheduler.host.newCancellation();
+        cancellation.setStackTrace(AsyncTraces.waitingAt(frame));
+        return cancellation;
+    }
+
+    /** Runs one step, and returns the frame to run next, or null if the fiber has parked or ended. */
+    private @Nullable Frame advance(Frame current) {
+        Object value;
+        try {
+            value = current.step(this);
+        } catch (Throwable failure) {
+            AsyncTraces.splice(failure, this, true);
+            return leave(current, failure, true);
+        }
+        if (current.state == 0) {
+            return leave(current, value, false);
+        }
+        if (current.slot instanceof Frame) {
+            return descend(current);
+        }
+        park(current);
+        return null;
+    }
+
+    private @Nullable Frame leave(Frame ended, @Nullable Object result, boolean isFailure) {
+        Frame caller = ended.caller;
+        if (ended.slot != null) {
+            ended.slot = null;
+        }
+        ended.ended();
+        frame = caller;
+        if (caller == null) {
+            finish(result, isFailure);
+        } else {
+            ended.caller = null;
+            caller.receive(result, isFailure);
+        }
+        return caller;
+    }
+
+    /** Links the frames that have just suspended, then starts or parks on what the innermost one awaits. */
+    private @Nullable Frame descend(Frame suspended) {
+        Frame current = suspended;
+        while (current.slot instanceof Frame callee) {
+            current.slot = null;
+            long nanos = callee.sleepNanos();
+            if (nanos > 0) {
+                status = PARKED;
+                scheduler.setTimer(this, nanos);
+                applyPendingCancel();
+                return null;
+            }
+            callee.caller = current;
+            frame = callee;
+            if (callee.state == 0) {
+                return callee;
+            }
+            current = callee;
+        }
+        park(current);
+        return null;
+    }
+
+    /** A frame that has suspended on nothing only yields. */
+    private void park(Frame innermost) {
+        Object awaited = innermost.slot;
+        if (awaited == null) {
+            status = READY;
+        } else {
+            ((Waiter) awaited).fiber = this;
+            status = PARKED;
+        }
+        applyPendingCancel();
+    }
+
+    /** A cancel that came while the fiber was running takes effect at its suspension. */
+    private void applyPendingCancel() {
+        if (cancelPending) {
+            cancelPending = false;
+            scheduler.canceller.cancel(this);
+        }
+    }
+
+    private void finish(@Nullable Object result, boolean isFailure) {
+        scheduler.live.remove(this);
+        if (scope != null) {
+            closeForgottenScopes();
+        }
+        if (!isFailure) {
+            settle(SUCCEEDED, result);
+            return;
+        }
+        Throwable failure = (Throwable) requireNonNull(result);
+        if (scheduler.host.isCancellation(failure)) {
+            settle(CANCELLED, failure);
+            scheduler.host.reportSuppressed(failure, this);
+        } else {
+            settle(FAILED, failure);
+            // Behind its waiters and all else that is ready, it runs once more to see if anybody took the failure.
+            scheduler.enqueue(this);
+        }
+    }
+
+    private void closeForgottenScopes() {
+        while (scope != null) {
+            scope.close();
+        }
+        scheduler.host.report(
+                this + " ended with a Timeout or TaskGroup still open. Use try-with-resources.", null, this);
+    }
+
+    @Override
+    final boolean hasYielded() {
+        return status == READY;
+    }
+
+    final void makeReady() {
+        status = READY;
+        scheduler.enqueue(this);
+    }
+
+    @Override
+    final void timerFired() {
+        makeReady();
+    }
+
+    @Override
+    final @Nullable Relay acceptCancel() {
+        return interrupt(CancelScope.OUTSIDE_ALL);
+    }
+
+    /**
+     * Takes a cancel from the scope at the given level, and returns the wait that it must be passed on through, if any.
+     */
+    final @Nullable Relay interrupt(int level) {
+        if (scope != null && status != RUNNING) {
+            scope.noteCancelFrom(level);
+        }
+        if (status != PARKED) {
+            cancelPending = true;
+        } else if (requireNonNull(frame).slot instanceof Waiter waiter) {
+            if (!waiter.abort()) {
+                return waiter instanceof Relay relay ? relay : null;
+            }
+            abandon(waiter);
+        } else {
+            scheduler.timers.remove(this);
+            cancelPending = true;
+            makeReady();
+        }
+        return null;
+    }
+
+    /** Ends the wait that it is parked on with a cancellation. */
+    final void abandon(Waiter waiter) {
+        cancelPending = true;
+        waiter.release();
+    }
+}

@@ -1,0 +1,24 @@
+package dev.fermata.internal.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** Something that a scheduler runs, soon or at a deadline. It knows its place in the queue and the heap. */
+abstract class Job {
+    static final int NO_TIMER = -1;
+
+    int heapIndex = NO_TIMER;
+
+    /** Null unless it is in the ready queue. */
+    @Nullable
+    Job next;
+
+    abstract void run();
+
+    /** Whether, having run, it wants another turn. */
+    boolean hasYielded() {
+        return false;
+    }
+
+    /** Called when its timer fires. It must then queue itself. */
+    void timerFired() {}
+}

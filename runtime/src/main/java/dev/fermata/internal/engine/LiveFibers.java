@@ -1,0 +1,63 @@
+package dev.fermata.internal.engine;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The fibers that have not ended, oldest first. One that ends leaves a gap, and gaps are closed in bulk. */
+final class LiveFibers {
+    private static final int MIN_CAPACITY = 8;
+    private static final int SMALL = 16_384;
+
+    private @Nullable Fiber[] fibers = new Fiber[MIN_CAPACITY];
+    private int end;
+    private int count;
+
+    boolean isEmpty() {
+        return count == 0;
+    }
+
+    void add(Fiber fiber) {
+        if (end == fibers.length) {
+            resize();
+        }
+        fiber.liveIndex = end;
+        fibers[end++] = fiber;
+        count++;
+    }
+
+    void remove(Fiber fiber) {
+        fibers[fiber.liveIndex] = null;
+        if (--count < fibers.length / 16 && fibers.length > SMALL) {
+            resize();
+        }
+    }
+
+    private void resize() {
+        if (count < end) {
+            int kept = 0;
+            for (int i = 0; i < end; i++) {
+                Fiber fiber = fibers[i];
+                if (fiber != null) {
+                    fibers[i] = null;
+                    fiber.liveIndex = kept;
+                    fibers[kept++] = fiber;
+                }
+            }
+            end = kept;
+        }
+        fibers = Arrays.copyOf(fibers, Math.max(MIN_CAPACITY, 2 * count));
+    }
+
+    /** Another thread may call this too, and then gets a rough answer. */
+    List<Fiber> toList() {
+        List<Fiber> live = new ArrayList<>();
+        for (Fiber fiber : fibers) {
+            if (fiber != null) {
+                live.add(fiber);
+            }
+        }
+        return live;
+    }
+}

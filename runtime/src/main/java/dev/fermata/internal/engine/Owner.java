@@ -1,0 +1,35 @@
+package dev.fermata.internal.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** Ties something that tasks share, such as a lock, to the first loop that uses it. */
+public final class Owner {
+    private volatile @Nullable Scheduler scheduler;
+
+    public Owner() {}
+
+    /** Null until a loop has used it. */
+    public @Nullable Scheduler scheduler() {
+        return scheduler;
+    }
+
+    /** Refuses any other loop, and any other thread while the owner runs. */
+    public void check() {
+        Scheduler owner = scheduler;
+        if (owner == null || !owner.isOnThisThread()) {
+            adoptOrRefuse();
+        }
+    }
+
+    private synchronized void adoptOrRefuse() {
+        Scheduler owner = scheduler;
+        if (owner == null) {
+            scheduler = Scheduler.running();
+            return;
+        }
+        owner.checkThread();
+        if (Scheduler.running() != null) {
+            throw new IllegalStateException("This belongs to a loop that has ended. Make a new one for each loop.");
+        }
+    }
+}

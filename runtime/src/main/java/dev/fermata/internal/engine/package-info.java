@@ -1,0 +1,7 @@
+/**
+ * The machinery under the API. It is not exported and depends on no other package of the runtime.
+ *
+ * <p>A {@code Scheduler} runs {@code Fiber}s, each a chain of {@code Frame}s that parks on a timer or a {@code Waiter}. API classes extend {@code
+ * Frame}, {@code Fiber} and {@code Deferred}, so those and their superclasses have no public members.
+ */
+package dev.fermata.internal.engine;
