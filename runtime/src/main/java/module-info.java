@@ -1,4 +1,5 @@
 /** Fermata's runtime: coroutines, tasks and the event loop. Start at {@link dev.fermata.Asyncio}. */
+@org.jspecify.annotations.NullMarked
 module dev.fermata {
     requires transitive dev.fermata.annotations;
     requires static org.jspecify;

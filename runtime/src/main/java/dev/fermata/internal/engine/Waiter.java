@@ -10,10 +10,20 @@ import org.jspecify.annotations.Nullable;
  * <p>A cancel that arrives between the wake and that step still throws in it. A waiter that was handed something, such
  * as a permit, passes it on in {@link #cancelled}.
  */
-public class Waiter extends Link {
+public class Waiter {
     /** The fiber that is parked here, if any. */
     @Nullable
     Fiber fiber;
+
+    // Its place in a list, if any.
+    @Nullable
+    WaitList list;
+
+    @Nullable
+    Waiter previous;
+
+    @Nullable
+    Waiter next;
 
     public Waiter() {}
 
@@ -52,7 +62,9 @@ public class Waiter extends Link {
     }
 
     final void release() {
-        unlink();
+        if (list != null) {
+            list.remove(this);
+        }
         Fiber parked = fiber;
         if (parked != null) {
             fiber = null;

@@ -4,7 +4,9 @@ import static com.google.common.truth.Truth.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Test;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class WaitListTest {
     private final WaitList list = new WaitList();
@@ -21,16 +23,15 @@ final class WaitListTest {
         return waiter;
     }
 
-    @Test
-    void wakesInArrivalOrderAndSkipsThoseThatLeft() {
-        add("first");
-        Waiter leaver = add("second");
-        add("third");
-
-        leaver.release();
+    @ParameterizedTest
+    @ValueSource(strings = {"a", "b", "c"})
+    void wakesInArrivalOrderAndSkipsTheOneThatLeft(String leaver) {
+        Map.of("a", add("a"), "b", add("b"), "c", add("c")).get(leaver).release();
+        add("d");
         list.wakeAll();
 
-        assertThat(woken).containsExactly("first", "third").inOrder();
+        assertThat(String.join("", woken)).isEqualTo("abcd".replace(leaver, ""));
+
         assertThat(list.first()).isNull();
     }
 }
