@@ -24,6 +24,15 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <auto-service.version>1.1.1</auto-service.version>
+    <!-- The last release that runs on JDK 17. -->
+    <error-prone.version>2.42.0</error-prone.version>
+    <junit.version>5.14.5</junit.version>
+    <truth.version>1.4.5</truth.version>
+    <compiler-plugin.version>3.16.0</compiler-plugin.version>
+    <jar-plugin.version>3.5.1</jar-plugin.version>
+    <javadoc-plugin.version>3.12.0</javadoc-plugin.version>
+    <source-plugin.version>3.4.0</source-plugin.version>
+    <surefire-plugin.version>3.6.0</surefire-plugin.version>
     <!-- A module that must turn a javac warning off overrides this, and says why. -->
     <javac.lint>all</javac.lint>
     <javac.testLint>${javac.lint}</javac.testLint>
@@ -35,7 +44,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -72,7 +81,7 @@
     <dependency>
       <groupId>com.google.truth</groupId>
       <artifactId>truth</artifactId>
-      <version>1.4.5</version>
+      <version>${truth.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -94,7 +103,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.5.1</version>
+          <version>${jar-plugin.version}</version>
           <configuration>
             <archive>
               <addMavenDescriptor>false</addMavenDescriptor>
@@ -110,7 +119,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.16.0</version>
+        <version>${compiler-plugin.version}</version>
         <configuration>
           <failOnWarning>true</failOnWarning>
         </configuration>
@@ -136,7 +145,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.0</version>
+        <version>${surefire-plugin.version}</version>
         <configuration>
           <useModulePath>false</useModulePath>
           <properties>
@@ -148,6 +157,36 @@
             </configurationParameters>
           </properties>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>${source-plugin.version}</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>${javadoc-plugin.version}</version>
+        <configuration>
+          <!-- The Javadoc is prose; it doesn't repeat each parameter in a tag. -->
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <notimestamp>true</notimestamp>
+          <quiet>true</quiet>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <!-- Skipped everywhere but in the demo, so that exec:java works from the root. -->
@@ -213,8 +252,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <!-- The last release that runs on JDK 17. -->
-                  <version>2.42.0</version>
+                  <version>${error-prone.version}</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>

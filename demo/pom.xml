@@ -17,6 +17,8 @@
   <properties>
     <netty.version>4.2.21.Final</netty.version>
     <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
     <!-- No processor claims JUnit's annotations. -->
     <javac.testLint>all,-processing</javac.testLint>
   </properties>

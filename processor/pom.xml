@@ -21,6 +21,8 @@
     <maven.compiler.target>17</maven.compiler.target>
     <!-- A newer JDK warns of just that (options), and AutoService claims no annotation (processing). -->
     <javac.lint>all,-options,-processing</javac.lint>
+    <it.repository>${project.build.directory}/it-repository</it.repository>
+    <it.slow>none</it.slow>
   </properties>
 
   <dependencies>
@@ -85,6 +87,65 @@
           </archive>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- Users meet only the processors. The other packages serve those, and name javac's internals. -->
+          <excludePackageNames>dev.fermata.processor.*</excludePackageNames>
+          <legacyMode>true</legacyMode>
+          <release>17</release>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- The projects under src/it, each built by a Maven of its own. -->
+      <id>integration</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <version>3.10.1</version>
+            <configuration>
+              <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
+              <localRepositoryPath>${it.repository}</localRepositoryPath>
+              <scope>test</scope>
+              <setupIncludes>parent/pom.xml,support/pom.xml</setupIncludes>
+              <pomIncludes>
+                <pomInclude>*/pom.xml</pomInclude>
+                <pomInclude>${it.slow}/pom.xml</pomInclude>
+              </pomIncludes>
+              <goals>verify</goals>
+              <skipInstallation>${skipTests}</skipInstallation>
+              <skipInvocation>${skipTests}</skipInvocation>
+              <streamLogsOnFailures>true</streamLogsOnFailures>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>install</goal>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds the projects under src/it/slow, which need git and gradle on the PATH. -->
+      <id>slow</id>
+      <properties>
+        <it.slow>slow/*</it.slow>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,6 @@
+/** A user's module. */
+module example.kitchen {
+    requires transitive dev.fermata;
+
+    exports example.kitchen;
+}
