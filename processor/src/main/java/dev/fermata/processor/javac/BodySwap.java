@@ -172,7 +172,7 @@ final class BodySwap {
         });
     }
 
-    /** Two things that source can't say, and that change nothing the code does. */
+    /** Things that source can't say, and that change nothing the code does. */
     private void polish(JCTree member, Map<String, String> debugNames) {
         Names names = Names.instance(context);
         member.accept(new TreeScanner() {
@@ -182,6 +182,8 @@ final class BodySwap {
                 if (Api.isNamed(tree.sym.getSuperclass().tsym, Api.STATE_MACHINE)) {
                     ((Type.ClassType) tree.sym.type).setEnclosingType(Type.noType);
                     tree.sym.erasure_field = null;
+                    // Coverage tools then leave it out.
+                    tree.sym.flags_field |= Flags.SYNTHETIC;
                 } else {
                     super.visitClassDef(tree);
                 }

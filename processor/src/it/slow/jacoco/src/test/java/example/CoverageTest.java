@@ -50,7 +50,7 @@ final class CoverageTest {
         assertThat(lines(report, "mi=\"0\"")).containsAtLeast(4, 5, 6, 7, 8, 14);
         assertThat(lines(report, "ci=\"[1-9]\\d*\"")).contains(10);
         assertThat(lines(report, "ci=\"0\"")).containsExactly(11, 12);
-        assertThat(report).doesNotContain("CountState");
+        assertThat(report).doesNotContain("<method name=\"position\"");
     }
 
     /** The numbers of the lines with these counts of missed (mi) or covered (ci) instructions. */
