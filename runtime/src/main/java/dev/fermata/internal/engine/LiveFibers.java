@@ -47,7 +47,10 @@ final class LiveFibers {
             }
             end = kept;
         }
-        fibers = Arrays.copyOf(fibers, Math.max(MIN_CAPACITY, 2 * count));
+        @Nullable Fiber[] old = fibers;
+        fibers = Arrays.copyOf(old, Math.max(MIN_CAPACITY, 2 * count));
+        // G1 makes a large array old at once, and then takes what it points to for live, even when it is garbage.
+        Arrays.fill(old, null);
     }
 
     /** Another thread may call this too, and then gets a rough answer. */
