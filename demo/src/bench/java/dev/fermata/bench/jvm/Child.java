@@ -22,6 +22,7 @@ public final class Child implements AutoCloseable {
                 "-Xms3g",
                 "-Xmx3g",
                 "-XX:+UseG1GC",
+                "-XX:+AlwaysPreTouch",
                 "-Djdk.virtualThreadScheduler.parallelism=1",
                 "-cp",
                 System.getProperty("java.class.path"),

@@ -13,7 +13,11 @@ import java.util.stream.IntStream;
 
 /** What the processor adds to a run of the javac command. */
 public final class BuildTime {
-    private static final int ROUNDS = 7;
+    private static final int ROUNDS = 9;
+
+    /** It does nothing, so it shows what javac charges for having any processor. */
+    private static final String IDLE_PROCESSOR = "dev.fermata.processor.ClaimingProcessor";
+
     private static final String ASYNC_METHOD = """
             @dev.fermata.annotations.Async
             dev.fermata.Coroutine<Integer> method%d(int rounds) {
@@ -63,18 +67,23 @@ public final class BuildTime {
             sources.add(source.toString());
         }
         List<Double> without = new ArrayList<>();
+        List<Double> idle = new ArrayList<>();
         List<Double> with = new ArrayList<>();
+        String processors = "--processor-path=" + System.getProperty("processor.path");
         for (int round = 0; round < ROUNDS; round++) {
             without.add(millis(sources, "-proc:none"));
-            with.add(millis(sources, "--processor-path=" + System.getProperty("processor.path")));
+            idle.add(millis(sources, processors, "-processor", IDLE_PROCESSOR));
+            with.add(millis(sources, processors));
         }
         table.put(title, "`-proc:none`", Table.median(without));
+        table.put(title, "An idle processor", Table.median(idle));
         table.put(title, "With Fermata", Table.median(with));
         table.put(title, "Ratio", Table.median(with) / Table.median(without));
     }
 
-    private double millis(List<String> sources, String option) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(Child.tool("javac"), option));
+    private double millis(List<String> sources, String... options) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(Child.tool("javac")));
+        command.addAll(List.of(options));
         command.addAll(List.of("-cp", System.getProperty("runtime.path")));
         command.addAll(List.of("-d", folder.resolve("classes").toString()));
         command.addAll(sources);

@@ -15,7 +15,6 @@ import dev.fermata.bench.jvm.Child;
 import dev.fermata.bench.report.Table;
 import dev.fermata.sync.AsyncEvent;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -25,7 +24,8 @@ import java.util.stream.Stream;
 public final class Growth {
     private static final int FEW = 100_000;
     private static final int MANY = 1_000_000;
-    private static final int ROUNDS = 9;
+    private static final int WARM_UP = 5_000_000;
+    private static final int OPERATIONS = 20_000_000;
 
     private enum Load {
         TASKS("Tasks"),
@@ -45,34 +45,33 @@ public final class Growth {
     public static Table measure() throws IOException {
         Table table = new Table("ns each");
         for (Load load : Load.values()) {
-            try (Child child = new Child(Growth.class, load.name())) {
-                double few = child.answer();
-                double many = child.answer();
-                table.put(load.title, "100,000", few);
-                table.put(load.title, "1,000,000", many);
-                table.put(load.title, "Ratio", many / few);
-            }
+            double few = inOwnJvm(load, FEW);
+            double many = inOwnJvm(load, MANY);
+            table.put(load.title, "100,000", few);
+            table.put(load.title, "1,000,000", many);
+            table.put(load.title, "Ratio", many / few);
         }
         return table;
     }
 
-    public static void main(String[] args) {
-        Load load = Load.valueOf(args[0]);
-        List<Double> few = new ArrayList<>();
-        List<Double> many = new ArrayList<>();
-        for (int round = 0; round < ROUNDS; round++) {
-            few.add(nanosEach(load, FEW));
-            many.add(nanosEach(load, MANY));
+    private static double inOwnJvm(Load load, int size) throws IOException {
+        try (Child child = new Child(Growth.class, load.name(), Integer.toString(size))) {
+            return child.answer();
         }
-        System.out.println(Table.median(few));
-        System.out.println(Table.median(many));
     }
 
-    /** Every size does the same number of operations, so that each pays its share of collections. */
-    private static double nanosEach(Load load, int size) {
+    public static void main(String[] args) {
+        Load load = Load.valueOf(args[0]);
+        int size = Integer.parseInt(args[1]);
+        nanosEach(load, size, WARM_UP);
+        System.out.println(nanosEach(load, size, OPERATIONS));
+    }
+
+    /** A mean over many runs, since a collection falls in only some of them and is a large part of the cost. */
+    private static double nanosEach(Load load, int size, int operations) {
         Random random = new Random(size);
         long start = System.nanoTime();
-        for (int made = 0; made < MANY; made += size) {
+        for (int made = 0; made < operations; made += size) {
             Coroutine<?> main = switch (load) {
                 case TASKS -> joinAll(size, () -> nap(0));
                 case TIMERS -> joinAll(size, () -> nap(random.nextDouble(1, 1_000)));
@@ -82,7 +81,7 @@ public final class Growth {
             };
             Loop.withVirtualTime().run(main);
         }
-        return (System.nanoTime() - start) / (double) MANY;
+        return (System.nanoTime() - start) / (double) operations;
     }
 
     @Async
