@@ -101,7 +101,6 @@ public final class Runner implements Idler {
     }
 
     private void idle() {
-
         long deadline = scheduler.timers.firstDeadline();
         Clock clock = scheduler.clock;
         if (!clock.virtual) {

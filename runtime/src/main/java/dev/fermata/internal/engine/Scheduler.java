@@ -157,7 +157,6 @@ public final class Scheduler {
             poller.close();
         }
         thread = null;
-
         RUNNING.set(null);
         ending.complete(null);
     }
