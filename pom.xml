@@ -6,7 +6,7 @@
 
   <groupId>dev.fermata</groupId>
   <artifactId>fermata-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Fermata</name>
@@ -14,9 +14,11 @@
 
   <modules>
     <module>annotations</module>
-    <module>runtime</module>
-    <module>processor</module>
-    <module>demo</module>
+    <module>processor/core</module>
+    <module>runtime/core</module>
+    <module>runtime/tests</module>
+    <module>processor/tests</module>
+    <module>demo/examples</module>
   </modules>
 
   <properties>
@@ -27,6 +29,7 @@
     <!-- The last release that runs on JDK 17. -->
     <error-prone.version>2.42.0</error-prone.version>
     <junit.version>5.14.5</junit.version>
+    <netty.version>4.2.21.Final</netty.version>
     <truth.version>1.4.5</truth.version>
     <compiler-plugin.version>3.16.0</compiler-plugin.version>
     <jar-plugin.version>3.5.1</jar-plugin.version>
@@ -37,6 +40,7 @@
     <javac.lint>all</javac.lint>
     <javac.testLint>${javac.lint}</javac.testLint>
     <nullaway.checksGenerics>false</nullaway.checksGenerics>
+    <error-prone.extra/>
   </properties>
 
   <dependencyManagement>
@@ -222,6 +226,13 @@
 
   <profiles>
     <profile>
+      <!-- The benchmarks need JDK 21. -->
+      <id>bench</id>
+      <modules>
+        <module>demo/benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Older javacs don't show NullAway the type annotations that its JSpecify mode needs. -->
       <id>jspecify</id>
       <activation>
@@ -266,7 +277,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.fermata -XepOpt:NullAway:JSpecifyMode=${nullaway.checksGenerics}</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.fermata -XepOpt:NullAway:JSpecifyMode=${nullaway.checksGenerics} ${error-prone.extra}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -275,14 +286,6 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.fermata</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>bench</id>
-                <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.fermata -XepExcludedPaths:.*/jmh_generated/.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -1,0 +1,116 @@
+package dev.fermata.guide;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.Asyncio.gather;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.fermata.Loop;
+import dev.fermata.sync.AsyncSemaphore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+final class GuideTest {
+    private final Guide guide = new Guide();
+    private final Loop loop = Loop.withVirtualTime();
+    private final List<String> log = new ArrayList<>();
+
+    @Test
+    void everyExampleOnThePageIsCodeThatRunsHere() throws IOException {
+        Path folder = Path.of("src/test/java/dev/fermata/guide");
+        String code =
+                Files.readString(folder.resolve("Guide.java")) + Files.readString(folder.resolve("GuideTest.java"));
+        List<String> examples = Pattern.compile("(?s)```java\n(.*?)\n```")
+                .matcher(Files.readString(Path.of("../../docs/guide.md")))
+                .results()
+                .flatMap(block -> Stream.of(block.group(1).split("\n\n")))
+                .toList();
+
+        assertThat(examples).isNotEmpty();
+        for (String example : examples) {
+            assertThat(code).contains(example.indent(4));
+        }
+    }
+
+    @Test
+    void bothBrewAtOnce() throws IOException {
+        Loop loop = Loop.withVirtualTime();
+        assertThat(loop.run(guide.brewBoth())).containsExactly("tea", "coffee").inOrder();
+        assertThat(loop.time()).isEqualTo(Duration.ofSeconds(3));
+    }
+
+    @Test
+    void deadline() throws IOException {
+        assertThat(loop.run(guide.brewInTime())).isEqualTo("water");
+    }
+
+    @Test
+    void group() {
+        assertThat(loop.run(guide.brewAll(List.of("tea", "")))).isEqualTo("nothing to brew");
+    }
+
+    @Test
+    void cancel() {
+        loop.run(guide.keepWarm(log));
+        assertThat(log).containsExactly("cooled down");
+    }
+
+    @Test
+    void limit() throws IOException {
+        AsyncSemaphore one = new AsyncSemaphore(1);
+        loop.run(gather(guide.brewWhenFree(one, "tea"), guide.brewWhenFree(one, "more")));
+        assertThat(loop.time()).isEqualTo(Duration.ofSeconds(6));
+    }
+
+    @Test
+    void queue() {
+        assertThat(loop.run(guide.sumThroughQueue())).isEqualTo(10);
+    }
+
+    @Test
+    @SuppressWarnings({"try", "UnusedVariable"})
+    void generatorAndResource() {
+        loop.run(async(() -> {
+            try (var transaction = guide.transaction(log)) {
+                for (int left : awaitEach(guide.countdown(2))) {
+                    log.add("T-" + left);
+                }
+            }
+        }));
+        assertThat(log).containsExactly("T-2", "T-1", "commit").inOrder();
+    }
+
+    @Test
+    void taskLocal() {
+        assertThat(loop.run(guide.handle("7"))).containsExactly("audit 7", "bill 7");
+    }
+
+    @Test
+    void futures(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("menu"), "tea");
+        assertThat(guide.load(completedFuture(file)).join()).isEqualTo("tea");
+    }
+
+    @Test
+    void hosted() throws Exception {
+        ScheduledExecutorService host = Executors.newSingleThreadScheduledExecutor();
+        assertThat(guide.brewOn(host)).isEqualTo("tea");
+        host.shutdown();
+    }
+
+    @Test
+    void tcp() throws IOException {
+        assertThat(loop.run(guide.askServer())).isEqualTo("HELLO");
+    }
+}
