@@ -46,6 +46,13 @@
       <version>0.24.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- javac warns if it can't find the annotations on the processor's classes. -->
+      <groupId>com.google.auto.service</groupId>
+      <artifactId>auto-service-annotations</artifactId>
+      <version>${auto-service.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
