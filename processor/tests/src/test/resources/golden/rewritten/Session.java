@@ -33,20 +33,20 @@ abstract class Session {
                         if (machine.suspendsOn(query(sql), 1)) return machine.suspended();
                     }
                     returned = machine.awaited();
-                } catch (Throwable thrown) {
-                    failure = thrown;
-                }
-                // Session.java:16  await(disconnect())
-                if (machine.suspendsOn(disconnect(), 2)) {
-                    machine.failure = failure;
-                    machine.returned = returned;
-                    return machine.suspended();
-                }
+                } catch (Throwable thrown) { failure = thrown; }
             }
-            machine.awaited();
-            if (failure != null) {
-                throw failure;
-            }
+            try {
+                if (machine.isRunning()) {
+                    // Session.java:16  await(disconnect())
+                    if (machine.suspendsOn(disconnect(), 2)) {
+                        machine.failure = failure;
+                        machine.returned = returned;
+                        return machine.suspended();
+                    }
+                }
+                machine.awaited();
+            } catch (Throwable thrown2) { throw machine.finallyFailed(thrown2, failure); }
+            if (failure != null) throw failure;
             return returned;
         };
         return StateMachine.of(new QueryOnceState(), step);

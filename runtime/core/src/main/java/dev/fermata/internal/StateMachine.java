@@ -1,13 +1,23 @@
 package dev.fermata.internal;
 
+import dev.fermata.AsyncCloseable;
 import dev.fermata.AsyncIterator;
 import dev.fermata.Asyncio;
 import dev.fermata.Awaitable;
+import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
+import dev.fermata.TaskGroup;
+import dev.fermata.Timeout;
 import dev.fermata.internal.engine.AsyncTraces;
 import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -183,6 +193,62 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
             }
             failure.addSuppressed(closeFailure);
         }
+    }
+
+    /** What to await for a stage whose value becomes the resource of a {@code try}. */
+    public final <V extends @Nullable Object> Awaitable<V> resource(CompletionStage<V> stage) {
+        return Asyncio.from(stage);
+    }
+
+    /** What to throw when an awaiting {@code finally} block has thrown, given what its {@code try} threw or null. */
+    public final Throwable finallyFailed(Throwable thrown, @Nullable Throwable pending) {
+        return thrown instanceof CancelledError ? keeping(thrown, pending) : thrown;
+    }
+
+    /** What to throw when {@code closeAsync} has thrown, given what the body threw or null. */
+    public final Throwable closeFailed(AsyncCloseable resource, Throwable thrown, @Nullable Throwable pending) {
+        // These two account for the body's failure themselves, and may have reported it.
+        return resource instanceof Timeout || resource instanceof TaskGroup ? thrown : keeping(thrown, pending);
+    }
+
+    /** Suppresses the pending failure on what replaces it. If that is off or would make a cycle, it is reported. */
+    @SuppressWarnings("ReferenceEquality") // An exception's own equals may take two failures for one.
+    private static Throwable keeping(Throwable thrown, @Nullable Throwable pending) {
+        if (pending == null || pending == thrown) {
+            return thrown;
+        }
+        Set<Throwable> kept = reachedFrom(thrown);
+        for (Throwable lost : pending instanceof CancelledError ? pending.getSuppressed() : new Throwable[] {pending}) {
+            if (!kept.add(lost)) {
+                continue;
+            }
+            boolean makesCycle = reachedFrom(lost).contains(thrown);
+            if (!makesCycle) {
+                thrown.addSuppressed(lost);
+            }
+            if (makesCycle || thrown.getSuppressed().length == 0) {
+                Scheduler scheduler = Objects.requireNonNull(Scheduler.running());
+                scheduler.host().report("A failed cleanup replaced this exception", lost, scheduler.currentFiber());
+            }
+        }
+        return thrown;
+    }
+
+    /** The exception, its cause and what it suppressed, and then the nearest of theirs. */
+    private static Set<Throwable> reachedFrom(Throwable root) {
+        // Each level of a deep unwinding can lengthen the chain, so a search to its end would be quadratic.
+        int enough = 100;
+        List<Throwable> found = new ArrayList<>(List.of(root));
+        for (int i = 0; i < found.size() && found.size() < enough; i++) {
+            Throwable cause = found.get(i).getCause();
+            if (cause != null) {
+                found.add(cause);
+            }
+            Collections.addAll(found, found.get(i).getSuppressed());
+        }
+        Set<Throwable> reached = Collections.newSetFromMap(new IdentityHashMap<>());
+        reached.addAll(found);
+        return reached;
     }
 
     /** For a place that javac takes to be reachable and that isn't. */

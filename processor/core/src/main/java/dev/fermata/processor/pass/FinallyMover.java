@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * try { a; return x; } finally { b }
  *   =>
  * try { a; returned = x; } catch (Throwable thrown) { failure = thrown; }
- * b
+ * try { b } catch (Throwable thrown) { throw machine.finallyFailed(thrown, failure); }
  * if (failure != null) throw failure;
  * return returned;
  * }</pre>
@@ -90,7 +90,10 @@ final class FinallyMover {
         out.addAll(exits.declarations());
         Stmt attempt = new Stmt.Try(exits.body(), List.of(catchAll(failure, false)), null, null);
         out.add(Reachability.names(attempt, end) ? new Stmt.Labelled(end, Block.of(attempt)) : attempt);
-        if (finalizer.statements().stream()
+        // A finalizer that is given the failure takes care of it, and no cancel can interrupt one that doesn't await.
+        if (given == null && finalizer.lastAwait() > 0) {
+            out.add(keeping(failure, finalizer));
+        } else if (finalizer.statements().stream()
                 .anyMatch(statement -> statement instanceof Stmt.Declare || statement instanceof Stmt.Define)) {
             out.add(finalizer);
         } else {
@@ -100,6 +103,14 @@ final class FinallyMover {
             out.add(new Stmt.If(Code.of(failure, " != null"), Stmt.raise(failure)));
             out.addAll(exits.resumption());
         }
+    }
+
+    /** Around the whole block, not each await: one that catches the cancel itself goes on to rethrow the failure. */
+    private Stmt keeping(Local failure, Block finalizer) {
+        Part thrown = new Part.Name(Local.temporary(frame.names(), "thrown", throwable()));
+        Block rethrow = Block.of(Stmt.raise(frame.call("finallyFailed", thrown, ", ", failure)));
+        Stmt.Arm handler = new Stmt.Arm(Code.of(throwable().code(), " ", thrown), rethrow);
+        return new Stmt.Try(finalizer, List.of(handler), null, null);
     }
 
     private Stmt.Arm catchAll(Local failure, boolean rethrows) {

@@ -3,6 +3,7 @@ package dev.fermata.processor.render;
 import com.palantir.javapoet.CodeBlock;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Marks;
+import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Stmt.Block;
 import java.util.List;
@@ -99,7 +100,7 @@ final class StatementPrinter {
         write("if (", text(choice.condition()), ") ");
         List<Stmt> then = choice.then().statements();
         List<Stmt> otherwise = choice.otherwise().statements();
-        if (otherwise.isEmpty() && then.size() == 1 && isJump(then.get(0))) {
+        if (otherwise.isEmpty() && then.size() == 1 && (isJump(then.get(0)) || isOwnThrow(then.get(0)))) {
             statement(then.get(0), Marks.NO_LINE);
             return;
         }
@@ -115,6 +116,15 @@ final class StatementPrinter {
         return statement instanceof Stmt.Break
                 || statement instanceof Stmt.Continue
                 || statement instanceof Stmt.Return;
+    }
+
+    private static boolean isOwnThrow(Stmt statement) {
+        return isOwn(statement) && !Reachability.completes(statement);
+    }
+
+    /** Whether it is a simple statement with none of the user's code, and so needs no line of its own. */
+    private static boolean isOwn(Stmt statement) {
+        return statement instanceof Stmt.Plain && statement.line() == Marks.NO_LINE;
     }
 
     private void loop(Stmt.Loop loop) {
@@ -152,7 +162,17 @@ final class StatementPrinter {
         braced(attempt.body());
         for (Stmt.Arm handler : attempt.catches()) {
             write(" ", Marks.line(handler.label().line()), "catch (", text(handler.label()), ") ");
-            braced(handler.body());
+            List<Stmt> body = handler.body().statements();
+            if (attempt.catches().size() == 1
+                    && attempt.finalizer() == null
+                    && body.size() == 1
+                    && isOwn(body.get(0))) {
+                write("{ ");
+                statement(body.get(0), Marks.NO_LINE);
+                write(" ", CLOSE);
+            } else {
+                braced(handler.body());
+            }
         }
         if (attempt.finalizer() != null) {
             write(" finally ");

@@ -41,6 +41,11 @@ public final class Api {
         return asSuper(file, file.type(resource), ASYNC_CLOSEABLE) != null;
     }
 
+    /** Whether the resource is known to be one whose closing accounts for the body's failure. */
+    public static boolean isScope(SourceFile file, Tree resource) {
+        return is(file.type(resource), TIMEOUT) || is(file.type(resource), TASK_GROUP);
+    }
+
     public static boolean isNamed(@Nullable Element element, String qualifiedName) {
         return element instanceof TypeElement type && type.getQualifiedName().contentEquals(qualifiedName);
     }

@@ -111,7 +111,7 @@ final class Awaits {
         }
         ExecutableType overload = (ExecutableType) t.file.type(call.getMethodSelect());
         if (Api.is(overload.getParameterTypes().get(0), Api.COMPLETION_STAGE)) {
-            operand = t.call("stage", operand);
+            operand = t.call(t.tries.givesResource(call) ? "resource" : "stage", operand);
         }
         if (holder != null) {
             t.out.add(new Stmt.Declare(holder, operand));

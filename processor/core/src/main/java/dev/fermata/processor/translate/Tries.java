@@ -4,6 +4,7 @@ import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
+import com.sun.source.tree.TypeCastTree;
 import com.sun.source.tree.VariableTree;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
@@ -11,10 +12,14 @@ import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.Api;
+import dev.fermata.processor.source.Suspensions;
+import dev.fermata.processor.source.Syntax;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import javax.lang.model.element.Element;
 
 /**
@@ -27,6 +32,7 @@ import javax.lang.model.element.Element;
  */
 final class Tries {
     private final Translation t;
+    private final Set<Tree> resourceValues = new HashSet<>();
 
     Tries(Translation translation) {
         this.t = translation;
@@ -46,6 +52,11 @@ final class Tries {
         } else {
             t.out.add(new Stmt.Try(guarded, List.of(), finalizer, null));
         }
+    }
+
+    /** Whether the expression's value becomes a resource, of a {@code try} whose translation has reached it. */
+    boolean givesResource(ExpressionTree expression) {
+        return resourceValues.contains(expression);
     }
 
     private void withCatches(TryTree tree) {
@@ -106,15 +117,36 @@ final class Tries {
         int line = t.file.line(t.file.end(tree.getBlock()) - 1);
         Stmt close = Stmt.evaluate(Code.at(line, t.call("close", resource, ", ", failure)));
         if (Api.closesAsync(t.file, declaration)) {
-            Code closing = Code.of(resource, ".closeAsync(", failure, ")");
-            Stmt.Block await = t.out.block(() -> t.awaits.forEffect(closing, line, declaration));
-            close = new Stmt.If(Code.of(resource, " != null"), await, Stmt.Block.EMPTY);
+            close = new Stmt.If(
+                    Code.of(resource, " != null"), closeAsync(declaration, resource, failure, line), Stmt.Block.EMPTY);
         }
         t.out.add(new Stmt.Try(body, List.of(), Stmt.Block.of(close), failure));
     }
 
+    private Stmt.Block closeAsync(Tree declaration, Local resource, Local failure, int line) {
+        Code closing = Code.of(resource, ".closeAsync(", failure, ")");
+        Stmt.Block await = t.out.block(() -> t.awaits.forEffect(closing, line, declaration));
+        if (Api.isScope(t.file, declaration)) {
+            return await;
+        }
+        Part thrown = new Part.Name(t.locals.temporary("thrown", failure.type()));
+        Stmt rethrow = Stmt.raise(t.call("closeFailed", resource, ", ", thrown, ", ", failure));
+        Stmt.Arm handler = new Stmt.Arm(Code.of(failure.type().code(), " ", thrown), Stmt.Block.of(rethrow));
+        return Stmt.Block.of(new Stmt.Try(await, List.of(handler), null, null));
+    }
+
+    private void noteResource(ExpressionTree expression) {
+        ExpressionTree value = Syntax.skipParentheses(expression);
+        resourceValues.add(value);
+        if (value instanceof TypeCastTree cast) {
+            noteResource(cast.getExpression());
+        }
+        Suspensions.branches(value).forEach(this::noteResource);
+    }
+
     private Local open(Tree declaration) {
         if (declaration instanceof VariableTree variable) {
+            noteResource(variable.getInitializer());
             List<Local> declared = new ArrayList<>();
             t.locals.inBlock(t.file.start(variable), () -> declared.add(t.locals.declare(variable, false)));
             return declared.get(0);

@@ -1,5 +1,6 @@
 package dev.fermata.processor.fuzz;
 
+import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -118,6 +119,16 @@ public abstract class Script {
                 || value instanceof Record
                 || value instanceof Cell;
         return prints ? String.valueOf(value) : "an object";
+    }
+
+    /** Rule R4 for blocking code. Each cancel is new there, so it can't hold the pending failure already. */
+    public static CancelledError interrupted(CancelledError cancel, Throwable pending) {
+        if (pending instanceof CancelledError) {
+            Arrays.stream(pending.getSuppressed()).forEach(cancel::addSuppressed);
+        } else if (pending != null) {
+            cancel.addSuppressed(pending);
+        }
+        return cancel;
     }
 
     public static <T> T now(T value) {

@@ -55,7 +55,18 @@ record Side(boolean isBlocking, Supplier<List<Processor>> processors) {
         return "package " + packageName + "; import static " + (isBlocking ? Blocking.class : Asyncio.class).getName()
                 + ".*; import base.Base; import dev.fermata.*; import dev.fermata.annotations.Async;"
                 + " import dev.fermata.processor.fuzz.*; import java.util.*; import java.util.function.*;"
-                + " @SuppressWarnings(\"swallowed-cancellation\") " + (isBlocking ? withoutAwaitEach(type) : type);
+                + " @SuppressWarnings(\"swallowed-cancellation\") "
+                + (isBlocking ? keepingFailures(withoutAwaitEach(type)) : type);
+    }
+
+    /** Java's own {@code finally} still decides what is thrown. A cancel that leaves one only gains what it replaced. */
+    private static String keepingFailures(String code) {
+        return code.replaceAll("/\\*try(\\d+)\\*/", "{ Throwable pending$1 = null; try { ")
+                .replaceAll(
+                        "/\\*finally(\\d+)\\*/finally",
+                        "finally {} } catch (Throwable t$1) { pending$1 = t$1; throw t$1; } finally { try")
+                .replaceAll(
+                        "/\\*end(\\d+)\\*/", " catch (CancelledError t$1) { throw interrupted(t$1, pending$1); } } }");
     }
 
     private static String withoutAwaitEach(String code) {

@@ -52,7 +52,10 @@ final class Tries {
             parts.add(handler(scope.nested(), CAUGHT.get(i), handler));
         }
         if (!finalizer.isEmpty()) {
-            parts.add(g.fill(scope, " finally {\n" + finalizer + "}"));
+            // The comments are where Side adds rule R4 to the blocking program.
+            int id = g.id();
+            parts.add(0, "/*try" + id + "*/");
+            parts.add(g.fill(scope, " /*finally%0*/finally {\n" + finalizer + "}/*end%0*/", id));
         }
         return Node.of(parts);
     }

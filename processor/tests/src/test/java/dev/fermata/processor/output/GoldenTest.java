@@ -24,7 +24,7 @@ final class GoldenTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Checkout", "Mailer"})
+    @ValueSource(strings = {"Checkout", "Mailer", "Session"})
     void theDocsShowTheOriginalAndWhatItBecomes(String name) throws IOException {
         String page = show(Files.readString(PAGE), "original/" + name, original(name));
         assertHolds(PAGE, show(page, "rewritten/" + name, rewritten(name)));

@@ -91,7 +91,10 @@ final class PackagingTest {
     void twoClonesBuildTheSameBytes(String module) throws IOException {
         for (String kind : KINDS) {
             Path installed = Fermata.jar(repository, module, kind);
-            Path rebuilt = secondClone.resolve(module).resolve(module.equals("annotations") ? "target" : "core/target").resolve(installed.getFileName());
+            Path rebuilt = secondClone
+                    .resolve(module)
+                    .resolve(module.equals("annotations") ? "target" : "core/target")
+                    .resolve(installed.getFileName());
 
             assertWithMessage("%s", rebuilt)
                     .that(Files.mismatch(installed, rebuilt))
