@@ -164,7 +164,7 @@ final class Copier {
         if (bindings != null) {
             insert(file.start(tree), "(");
         }
-        JavacBugs.Wrapping wrapping = place.isOwn ? JavacBugs.Wrapping.NONE : new JavacBugs(t).wrap(path);
+        JavacBugs.Wrapping wrapping = place.isOwn ? new JavacBugs(t).wrapOwn(path) : new JavacBugs(t).wrap(path);
         edits.addAll(wrapping.before());
         for (Tree child : Syntax.children(tree)) {
             scan(new TreePath(path, child), inside(tree, child, place));

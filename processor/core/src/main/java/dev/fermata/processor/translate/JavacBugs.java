@@ -5,6 +5,8 @@ import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.NewArrayTree;
+import com.sun.source.tree.SwitchExpressionTree;
+import com.sun.source.tree.SynchronizedTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
@@ -12,13 +14,14 @@ import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.source.CaptureBug;
 import dev.fermata.processor.source.Cases;
 import dev.fermata.processor.source.SourceFile;
+import dev.fermata.processor.source.Syntax;
 import dev.fermata.processor.source.Typing;
 import java.util.List;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.VariableElement;
 import org.jspecify.annotations.Nullable;
 
-/** Edits that keep a class in async code clear of bugs that javac has only where generated code puts that class. */
+/** Edits that keep async code clear of bugs that javac has only where generated code puts it. */
 final class JavacBugs {
     private final Translation t;
     private final SourceFile file;
@@ -45,6 +48,25 @@ final class JavacBugs {
                 : null;
     }
 
+    /**
+     * javac writes a class that fails verification if a switch expression with a {@code synchronized} in it starts with
+     * operands on the stack, such as the machine. A {@code try} makes it save them, unless its finally block is empty.
+     */
+    Wrapping wrapOwn(TreePath path) {
+        Tree tree = path.getLeaf();
+        return tree instanceof SynchronizedTree && isInSwitchExpression(path)
+                ? new Wrapping(
+                        List.of(Edit.insertion(file.start(tree), "try { ")),
+                        List.of(Edit.insertion(file.end(tree), " } finally { ; }")))
+                : Wrapping.NONE;
+    }
+
+    private static boolean isInSwitchExpression(TreePath path) {
+        return path.getLeaf() instanceof SwitchExpressionTree
+                || (!Syntax.isOwnBody(path.getLeaf()) && isInSwitchExpression(path.getParentPath()));
+    }
+
+    /** For code inside a lambda or a class. */
     Wrapping wrap(TreePath path) {
         Tree tree = path.getLeaf();
         if (tree instanceof MemberReferenceTree && CaptureBug.threatens(file, path)) {

@@ -109,6 +109,17 @@ final class AwkwardShapesTest {
     }
 
     @Test
+    void anAwaitedSwitchMayHoldALock() {
+        assertSameAsBlocking("""
+                int n = await(later(switch (TRACE.length()) {
+                  case 1 -> 1;
+                  default -> { synchronized (TRACE) { say("locked"); } synchronized (TRACE) { yield 2; } }
+                }));
+                say(n);
+                """);
+    }
+
+    @Test
     void aHiddenTypeVariableSurvivesAnAwait() {
         assertSameAsBlocking("""
                 static final class Box<T> {
