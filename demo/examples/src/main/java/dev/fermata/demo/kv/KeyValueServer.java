@@ -5,9 +5,7 @@ import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.waitFor;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.fermata.Awaitable;
 import dev.fermata.Coroutine;
-import dev.fermata.TaskGroup;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
 import dev.fermata.net.Connection;
@@ -64,29 +62,36 @@ public final class KeyValueServer {
 
     @Async
     private Coroutine<Void> answerRequests(Connection client) throws IOException {
+        ClientInput input = new ClientInput(client);
         try {
-            List<String> request = await(waitFor(Resp.readRequest(client), IDLE_LIMIT));
             while (true) {
-                try (var group = TaskGroup.open()) {
-                    Coroutine<List<String>> read = Resp.readRequest(client);
-                    // If a client hangs up during a BLPOP, the failed read cancels that, so it takes no item.
-                    Awaitable<List<String>> next = Commands.mayWait(request) ? group.createTask(read) : read;
-                    String reply = await(commands.execute(request));
-                    // The write has a deadline too, since a client may never read.
-                    await(waitFor(client.write(reply.getBytes(ISO_8859_1)), IDLE_LIMIT));
-                    request = await(waitFor(next, IDLE_LIMIT));
+                List<String> request = await(waitFor(Requests.read(input), IDLE_LIMIT));
+                if (Commands.name(request).equals("quit")) {
+                    return sendLast(client, Replies.OK);
                 }
+                String reply = await(commands.execute(request, input.failOnHangUp()));
+                await(send(client, reply));
             }
         } catch (ProtocolException e) {
-            return waitFor(refuse(client, e), FAREWELL_LIMIT);
+            return sendLast(client, Replies.error("Protocol error: " + e.getMessage()));
         }
     }
 
+    private static Coroutine<Void> send(Connection client, String reply) throws IOException {
+        // A write needs a deadline too, since a client may never read.
+        return waitFor(client.write(reply.getBytes(ISO_8859_1)), IDLE_LIMIT);
+    }
+
     @Async
-    private static Coroutine<Void> refuse(Connection client, ProtocolException reason) throws IOException {
-        await(client.write(Resp.error("Protocol error: " + reason.getMessage())));
+    private static Coroutine<Void> sendLast(Connection client, String reply) throws IOException {
+        await(send(client, reply));
         client.shutdownOutput();
-        // Closing with input unread would reset the connection, and the client might never see the error.
+        // Closing with input unread would reset the connection, and the client might never see the reply.
+        return waitFor(discardInput(client), FAREWELL_LIMIT);
+    }
+
+    @Async
+    private static Coroutine<Void> discardInput(Connection client) throws IOException {
         byte[] unread;
         do {
             unread = await(client.read(65_536));
