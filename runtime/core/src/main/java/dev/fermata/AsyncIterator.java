@@ -1,5 +1,6 @@
 package dev.fermata;
 
+import dev.fermata.internal.library.Finished;
 import java.util.Optional;
 
 /**

@@ -3,7 +3,19 @@ package dev.fermata;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.internal.engine.Nanos;
-import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.library.AsCompleted;
+import dev.fermata.internal.library.Finished;
+import dev.fermata.internal.library.Gather;
+import dev.fermata.internal.library.Marked;
+import dev.fermata.internal.library.Race;
+import dev.fermata.internal.library.Shield;
+import dev.fermata.internal.library.Sleep;
+import dev.fermata.internal.library.Stage;
+import dev.fermata.internal.library.Suspend;
+import dev.fermata.internal.library.Tasks;
+import dev.fermata.internal.library.ThreadCall;
+import dev.fermata.internal.library.ThreadPool;
+import dev.fermata.internal.library.WaitFor;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -11,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +99,11 @@ public final class Asyncio {
         return Finished.withValue(null);
     }
 
+    /** A coroutine that throws the failure as itself each time that it is awaited. */
+    public static <T extends @Nullable Object> Coroutine<T> failed(Throwable failure) {
+        return Finished.withFailure(requireNonNull(failure, "failure"));
+    }
+
     /**
      * Makes a coroutine of a lambda, which may await and gives its value with a plain {@code return}.
      *
@@ -116,7 +134,7 @@ public final class Asyncio {
      * @throws IllegalStateException outside a task
      */
     public static Task<?> currentTask() {
-        return runningTask("currentTask");
+        return Tasks.current("currentTask");
     }
 
     /**
@@ -125,9 +143,7 @@ public final class Asyncio {
      * @throws IllegalStateException if no loop is running on this thread
      */
     public static <T extends @Nullable Object> Task<T> createTask(Coroutine<T> coroutine) {
-        return new Task<>(
-                runningScheduler("createTask"),
-                requireNonNull(coroutine, "coroutine").claimed());
+        return Tasks.start(Tasks.running("createTask"), coroutine);
     }
 
     /**
@@ -135,7 +151,7 @@ public final class Asyncio {
      * {@code throws} clause: what the call throws is the task's failure.
      */
     public static <T extends @Nullable Object> Task<T> createTask(Callable<? extends Coroutine<T>> call) {
-        runningScheduler("createTask");
+        Tasks.running("createTask");
         return createTask(Finished.orCoroutineOf(call));
     }
 
@@ -188,13 +204,13 @@ public final class Asyncio {
     @SafeVarargs
     @SuppressWarnings("varargs") // The array is only read.
     public static <T extends @Nullable Object> Coroutine<List<T>> gather(Awaitable<? extends T>... all) {
-        return new Gather<>(Arrays.asList(all), Gather.Mode.VALUES);
+        return Gather.values(Arrays.asList(all));
     }
 
     /** As {@link #gather(Awaitable...)}. */
     public static <T extends @Nullable Object> Coroutine<List<T>> gather(
             Iterable<? extends Awaitable<? extends T>> all) {
-        return new Gather<>(all, Gather.Mode.VALUES);
+        return Gather.values(all);
     }
 
     /**
@@ -205,13 +221,13 @@ public final class Asyncio {
     @SuppressWarnings("varargs") // The array is only read.
     public static <T extends @Nullable Object> Coroutine<List<Outcome<T>>> gatherSettled(
             Awaitable<? extends T>... all) {
-        return new Gather<>(Arrays.asList(all), Gather.Mode.OUTCOMES);
+        return Gather.outcomes(Arrays.asList(all));
     }
 
     /** As {@link #gatherSettled(Awaitable...)}. */
     public static <T extends @Nullable Object> Coroutine<List<Outcome<T>>> gatherSettled(
             Iterable<? extends Awaitable<? extends T>> all) {
-        return new Gather<>(all, Gather.Mode.OUTCOMES);
+        return Gather.outcomes(all);
     }
 
     /** Awaits without passing a cancel on: the waiter gets it at once, and the awaitable goes on as a task of its own. */
@@ -233,7 +249,7 @@ public final class Asyncio {
 
     /** As {@link #race(Awaitable...)}. */
     public static <T extends @Nullable Object> Coroutine<T> race(Iterable<? extends Awaitable<? extends T>> all) {
-        return new Gather<>(all, Gather.Mode.FIRST);
+        return new Race<>(all);
     }
 
     /**
@@ -250,7 +266,33 @@ public final class Asyncio {
      * the failure's cause, not a {@code CompletionException}. Cancelling it cancels the stage.
      */
     public static <T extends @Nullable Object> Coroutine<T> from(CompletionStage<T> stage) {
-        return new StageWait<>(requireNonNull(stage, "Can't await null"));
+        return Stage.cancelling(stage);
+    }
+
+    /**
+     * As {@link #from(CompletionStage)}, for a stage whose value has to be released, such as a pool's connection. A cancel
+     * leaves the stage running. If its value then comes, or a {@code gather} or {@code race} doesn't pass it on, that goes
+     * to {@code onDiscard} on the loop's thread.
+     */
+    public static <T extends @Nullable Object> Coroutine<T> from(
+            CompletionStage<T> stage, Consumer<? super T> onDiscard) {
+        return Stage.discarding(stage, onDiscard);
+    }
+
+    /**
+     * Marks a coroutine whose value has to be released. If a {@code gather}, {@code race}, {@code waitFor}, {@code shield}
+     * or {@code asCompleted} doesn't pass the value on, it goes to {@code onDiscard} on the loop's thread.
+     */
+    public static <T extends @Nullable Object> Coroutine<T> from(Coroutine<T> coroutine, Consumer<? super T> onDiscard) {
+        return new Marked<>(coroutine, onDiscard);
+    }
+
+    /**
+     * Makes a coroutine of a callback API. When it is awaited, {@code start} is called on the loop's thread with the {@link
+     * Continuation} that ends the await. What {@code start} throws, the await throws. A cancel doesn't wait for the callback.
+     */
+    public static <T extends @Nullable Object> Coroutine<T> suspend(Consumer<Continuation<T>> start) {
+        return new Suspend<>(start);
     }
 
     /**
@@ -258,7 +300,7 @@ public final class Asyncio {
      * are daemons that all loops share, and 64 calls run at a time.
      */
     public static <T extends @Nullable Object> Coroutine<T> toThread(Callable<T> blockingCall) {
-        return new ThreadCall<>(ThreadCall.SHARED_POOL, requireNonNull(blockingCall, "blockingCall"));
+        return ThreadCall.awaited(ThreadPool.CALLS, blockingCall);
     }
 
     /** As {@link #toThread(Callable)}, for a call with no value. */
@@ -268,7 +310,7 @@ public final class Asyncio {
 
     /** As {@link #toThread(Callable)}, on a thread of the executor. */
     public static <T extends @Nullable Object> Coroutine<T> toThread(Executor executor, Callable<T> blockingCall) {
-        return new ThreadCall<>(requireNonNull(executor, "executor"), requireNonNull(blockingCall, "blockingCall"));
+        return ThreadCall.awaited(executor, blockingCall);
     }
 
     /** As {@link #toThread(Block)}, on a thread of the executor. */
@@ -283,23 +325,6 @@ public final class Asyncio {
             blockingCall.run();
             return null;
         };
-    }
-
-    static Task<?> runningTask(String operation) {
-        if (runningScheduler(operation).currentFiber() instanceof Task<?> task) {
-            return task;
-        }
-        throw new IllegalStateException(operation + "() was called in a callback. Call it from async code instead.");
-    }
-
-    private static Scheduler runningScheduler(String operation) {
-        Scheduler scheduler = Scheduler.running();
-        if (scheduler == null) {
-            throw new IllegalStateException(operation
-                    + "() needs a running loop, and this thread has none. Call it from async code that was started"
-                    + " with Asyncio.run(...).");
-        }
-        return scheduler;
     }
 
     private static IllegalStateException notRewritten(String operation) {

@@ -2,15 +2,21 @@ package dev.fermata;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fermata.internal.driver.Guest;
+import dev.fermata.internal.driver.Runner;
 import dev.fermata.internal.engine.Clock;
-import dev.fermata.internal.engine.Guest;
+import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Nanos;
-import dev.fermata.internal.engine.Runner;
 import dev.fermata.internal.engine.Scheduler;
-import dev.fermata.internal.engine.TaskDump;
 import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.inspect.TaskDump;
+import dev.fermata.internal.library.Access;
+import dev.fermata.internal.library.LoopHost;
+import dev.fermata.internal.library.Submission;
+import dev.fermata.internal.library.WaitFor;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -22,19 +28,43 @@ import org.jspecify.annotations.Nullable;
  * loop runs once, and shares nothing with other loops. All its methods but {@code run} are safe from any thread.
  *
  * <p>If the system property {@code fermata.debug} is {@code true} when the loop is made, the exception handler is
- * warned of each step that holds it for over 100 ms.
+ * warned of each step that holds it for over 100 ms, and of each failed future of its own that nobody looks at.
  */
 public final class Loop implements Executor {
     /** The loop that each thread's next {@link Asyncio#run} will use, if it has been asked for. */
     private static final ThreadLocal<@Nullable Loop> NEXT = new ThreadLocal<>();
 
-    private final Clock clock;
+    static {
+        Access.install(new Access() {
+            @Override
+            public LoopHost hostOf(Loop loop) {
+                return loop.host;
+            }
+
+            @Override
+            public <T extends @Nullable Object> Task<T> newTask(Scheduler scheduler, Coroutine<T> claimed) {
+                return new Task<>(scheduler, claimed);
+            }
+
+            @Override
+            public CancelledError newCancellation() {
+                return new CancelledError(null, false);
+            }
+
+            @Override
+            public List<Throwable> takeSuppressed(CancelledError cancel) {
+                return cancel.takeSuppressed();
+            }
+        });
+    }
+
+    private final LoopHost host;
     private final Scheduler scheduler;
     private volatile @Nullable ExceptionHandler handler;
 
     private Loop(Clock clock) {
-        this.clock = clock;
-        this.scheduler = new Scheduler(new LoopHost(this), clock);
+        host = new LoopHost(this, clock);
+        scheduler = host.scheduler;
     }
 
     /** Makes a loop that keeps real time. */
@@ -56,6 +86,9 @@ public final class Loop implements Executor {
      * Netty {@code EventLoop}. Other code on that thread may use its tasks, promises and queues directly. It can't open
      * Fermata's sockets. Shut it down before the executor, or its tasks get no chance to clean up.
      *
+     * <p>An executor with several threads works too, one step at a time, but then only the loop's own tasks may use its
+     * tasks, promises and queues.
+     *
      * @throws RejectedExecutionException if the executor has been shut down
      */
     public static Loop on(ScheduledExecutorService singleThread) {
@@ -69,7 +102,7 @@ public final class Loop implements Executor {
     static Loop current() {
         Scheduler running = Scheduler.running();
         if (running != null) {
-            return ((LoopHost) running.host()).loop;
+            return LoopHost.of(running).loop;
         }
         Loop next = NEXT.get();
         if (next == null || next.scheduler.hasStarted()) {
@@ -91,16 +124,27 @@ public final class Loop implements Executor {
      */
     public <T extends @Nullable Object> T run(Awaitable<T> main) {
         requireNonNull(main, "main");
-        scheduler.checkCanStart();
-        Coroutine<T> root =
-                (main instanceof Coroutine<T> coroutine ? coroutine : new WaitFor<>(main, Nanos.FOREVER)).claimed();
-        if (!scheduler.claim()) {
-            throw Scheduler.ranBefore();
+        if (Scheduler.running() != null) {
+            throw new IllegalStateException(
+                    "run() was called inside a running loop. Use await(...) or createTask(...) there instead.");
+        }
+        if (scheduler.hasStarted()) {
+            throw ranBefore();
+        }
+        Coroutine<T> root = main instanceof Coroutine<T> coroutine ? coroutine : new WaitFor<>(main, Nanos.FOREVER);
+        Fibers.claim(root, 1);
+        if (!scheduler.claim(null)) {
+            throw ranBefore();
         }
         if (NEXT.get() == this) {
             NEXT.set(null);
         }
         return drive(root);
+    }
+
+    private static IllegalStateException ranBefore() {
+        return new IllegalStateException("A loop runs only once, and this one has run, is hosted or was shut down. Make a"
+                + " new one with Loop.create(), or call Asyncio.run(...).");
     }
 
     private <T extends @Nullable Object> T drive(Coroutine<T> root) {
@@ -115,10 +159,10 @@ public final class Loop implements Executor {
     @Override
     public void execute(Runnable callback) {
         requireNonNull(callback, "callback");
-        if (scheduler.isOnThisThread() && scheduler.inbox().accepts(Inbox.CALLBACK)) {
-            scheduler.callSoon(callback, null);
-        } else {
-            post(Inbox.CALLBACK, () -> scheduler.callSoon(callback, null));
+        Runnable queue = () -> scheduler.callSoon(callback, null);
+        if (!scheduler.inbox.accepts(Inbox.CALLBACK)
+                || !(scheduler.runIfOnThread(queue, false) || scheduler.inbox.post(Inbox.CALLBACK, queue))) {
+            throw refusal();
         }
     }
 
@@ -128,20 +172,16 @@ public final class Loop implements Executor {
      * @throws RejectedExecutionException on another thread than the loop's, once main has ended or {@link #shutdown} has been called
      */
     public <T extends @Nullable Object> CompletableFuture<T> submit(Coroutine<T> coroutine) {
-        Submission<T> submission = new Submission<>(
-                scheduler, requireNonNull(coroutine, "coroutine").claimed());
-        if (scheduler.isOnThisThread()) {
-            submission.start();
-        } else {
-            post(Inbox.TASK, submission::start);
+        Fibers.claim(requireNonNull(coroutine, "coroutine"), 1);
+        CompletableFuture<T> future = Submission.start(host, coroutine, false);
+        if (future == null) {
+            throw refusal();
         }
-        return submission.future;
+        return future;
     }
 
-    private void post(int kind, Runnable message) {
-        if (!scheduler.inbox().post(kind, message)) {
-            throw new RejectedExecutionException("The loop is shutting down or has ended");
-        }
+    private static RejectedExecutionException refusal() {
+        return new RejectedExecutionException("The loop is shutting down or has ended");
     }
 
     /**
@@ -149,8 +189,8 @@ public final class Loop implements Executor {
      * as its main does, which is normally with {@link CancelledError}.
      */
     public CompletableFuture<@Nullable Void> shutdown() {
-        CompletableFuture<@Nullable Void> ending = scheduler.shutdown();
-        if (scheduler.claim()) {
+        CompletableFuture<@Nullable Void> ending = host.shutdown();
+        if (scheduler.claim(null)) {
             // It never ran, and what it has accepted must still be run or cancelled.
             new Thread(this::runNothing, "fermata-shutdown").start();
         }
@@ -160,19 +200,27 @@ public final class Loop implements Executor {
     @SuppressWarnings("EmptyCatch")
     private void runNothing() {
         try {
-            drive(Asyncio.done().claimed());
+            drive(Asyncio.done());
         } catch (CancelledError mainWasShutDown) {
         }
     }
 
-    /** Lists each live task, oldest first, with its chain of awaits as in a stack trace. */
+    /**
+     * Lists each live task with its age, what it waits for, and its chain of awaits as in a stack trace. Children stand under
+     * the task whose group or {@code gather} made them, and each level is oldest first.
+     */
     public String dumpTasks() {
         return TaskDump.of(scheduler);
     }
 
+    /** As {@link #dumpTasks}, for every loop of the JVM that is running, the shared one too. */
+    public static String dumpAll() {
+        return TaskDump.ofAll(LoopHost.live());
+    }
+
     /** The time since the loop was made. It never goes back. */
     public Duration time() {
-        return Duration.ofNanos(clock.now());
+        return Duration.ofNanos(scheduler.clock.now());
     }
 
     /** Sets who is told of failures that no code is there to catch. Null restores the default. */
@@ -208,7 +256,7 @@ public final class Loop implements Executor {
         }
         try {
             exception.printStackTrace(System.err);
-        } catch (RuntimeException | StackOverflowError unprintable) {
+        } catch (Throwable unprintable) {
             // Its getMessage() is user code too, and must not bring the loop down.
             System.err.println(exception.getClass().getName() + " could not be printed: " + unprintable.getClass());
         }

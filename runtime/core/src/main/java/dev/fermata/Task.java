@@ -7,6 +7,7 @@ import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.library.Tasks;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -82,14 +83,7 @@ public final class Task<T extends @Nullable Object> extends Fiber implements Awa
     public void whenDone(Consumer<? super Outcome<T>> callback) {
         requireNonNull(callback, "callback");
         Completion self = Completions.of(this);
-        Completions.whenDone(this, () -> callback.accept(Task.<T>outcomeOf(self)));
-    }
-
-    static <T extends @Nullable Object> Outcome<T> outcomeOf(Completion done) {
-        Throwable failure = Completions.failure(done);
-        return failure != null
-                ? new Outcome.Failure<>(failure)
-                : new Outcome.Success<>(Unchecked.<T>cast(Completions.resultNow(done)));
+        Completions.whenDone(this, () -> callback.accept(Tasks.<T>outcomeOf(self)));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.fermata;
 
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.library.Tasks;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ public final class TaskLocal<T> {
      * @throws IllegalStateException outside a task
      */
     public void set(@Nullable T value) {
-        Task<?> task = Asyncio.runningTask("TaskLocal.set");
+        Task<?> task = Tasks.current("TaskLocal.set");
         Map<TaskLocal<?>, Object> changed = task.locals == null ? new HashMap<>() : new HashMap<>(task.locals);
         if (value == null) {
             changed.remove(this);

@@ -2,7 +2,8 @@ package dev.fermata;
 
 import dev.fermata.internal.engine.CancelScope;
 import dev.fermata.internal.engine.Nanos;
-import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.library.Deadline;
+import dev.fermata.internal.library.Tasks;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ public final class Timeout implements AsyncCloseable {
 
     private Timeout(long nanos) {
         this.nanos = nanos;
-        scope = new CancelScope(Asyncio.runningTask("Timeout.after"));
+        scope = new CancelScope(Tasks.current("Timeout.after"));
         scope.cancelAfter(nanos);
     }
 
@@ -64,17 +65,6 @@ public final class Timeout implements AsyncCloseable {
     /** Stops the clock. Try-with-resources calls this. */
     @Override
     public Coroutine<Void> closeAsync(@Nullable Throwable failure) {
-        scope.closeChecked();
-        if (failure instanceof CancelledError cancel) {
-            return Finished.withFailure(TimeoutError.ifDeadlineCaused(cancel, scope, nanos));
-        }
-        if (!scope.isCancelledFromOutside()) {
-            return Finished.withValue(null);
-        }
-        Scheduler scheduler = Scheduler.of(scope.fiber());
-        if (failure != null) {
-            scheduler.host().report("The block of a Timeout failed while it was cancelled", failure, scope.fiber());
-        }
-        return Finished.withFailure(scheduler.newCancellation());
+        return Deadline.leave(scope, nanos, failure);
     }
 }

@@ -81,7 +81,7 @@ final class CompatibilityTest {
                             .toString()
                             .replace(".class", "")
                             .replaceAll("[/\\\\]", "."))
-                    .filter(name -> !name.startsWith(Frame.class.getPackageName()))
+                    .filter(name -> !name.matches("dev\\.fermata\\.internal\\.\\w+\\..*"))
                     .toList();
         }
     }

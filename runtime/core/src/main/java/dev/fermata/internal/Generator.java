@@ -1,21 +1,47 @@
 package dev.fermata.internal;
 
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.emit;
+import static dev.fermata.Asyncio.end;
+import static java.util.Objects.requireNonNull;
+
 import dev.fermata.AsyncIterator;
+import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
+import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.library.Failures;
+import dev.fermata.internal.library.Tasks;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a state machine from one {@code emit} to the next, in the task of whoever asks. */
+/** Runs state machines from one {@code emit} to the next, in the task of whoever asks. */
 final class Generator<T> implements AsyncIterator<T> {
-    /** Null once it has ended. */
-    private @Nullable StateMachine<?> machine;
+    private static final String CANCELLED = "A cancel or timeout struck inside next() and ended this generator, so it has"
+            + " no more items. To wait with a keep-alive, make next() a task and await waitFor(shield(task), ...) until"
+            + " that is done.";
+    private static final String OUTLIVED = "This generator was stopped when the loop that started it ended. Consume it"
+            + " within one run, or call its method again.";
+    private static final String RETURNED = "Another generator has returned this one, and hands out its items. Consume"
+            + " that one instead.";
 
-    private boolean busy;
+    private final Bodies bodies;
+
+    /** The loop that will stop it if it is left. */
+    private @Nullable Scheduler watchedBy;
 
     Generator(StateMachine<?> machine) {
-        this.machine = machine;
+        this(new Bodies(machine));
+    }
+
+    private Generator(Bodies bodies) {
+        this.bodies = bodies;
     }
 
     @Override
@@ -28,7 +54,60 @@ final class Generator<T> implements AsyncIterator<T> {
         return new Pull<>(true);
     }
 
-    /** Stands in the chain of awaits for the machine, which outlives it, and passes awaits and outcomes through. */
+    /** Stops the iterator of an {@code awaitEach} that is left early, and loses no failure or cancel on the way. */
+    @Async
+    @SuppressWarnings("ReferenceEquality") // An exception's own equals may take two failures for one.
+    static Coroutine<Void> stop(AsyncIterator<?> iterator, @Nullable Throwable leftBy) {
+        try {
+            return iterator.stop();
+        } catch (Throwable failure) {
+            if (leftBy == null || leftBy == failure) {
+                throw failure;
+            } else if (failure instanceof CancelledError) {
+                throw Unchecked.rethrow(Failures.keeping(failure, leftBy));
+            }
+            Failures.keeping(leftBy, failure);
+            return done();
+        }
+    }
+
+    /** The machines that hand out the iterator's items from now on. */
+    private static Bodies bodiesOf(AsyncIterator<?> iterator) {
+        if (iterator instanceof Generator<?> other && !other.bodies.busy && other.bodies.innermost() != null) {
+            other.unwatch();
+            other.bodies.cutShort = RETURNED;
+            return other.bodies;
+        }
+        return ((Generator<?>) forward(iterator)).bodies;
+    }
+
+    @Async
+    private static <T> AsyncIterator<T> forward(AsyncIterator<T> items) {
+        for (T item : awaitEach(items)) {
+            emit(item);
+        }
+        return end();
+    }
+
+    private void watch(Scheduler scheduler) {
+        watchedBy = scheduler;
+        Bodies left = bodies;
+        scheduler.generators.watch(this, self -> {
+            left.cutShort = OUTLIVED;
+            Generator<?> standIn = new Generator<>(left);
+            standIn.watchedBy = scheduler;
+            Tasks.start(scheduler, standIn.stop()).named("cleanup of a generator");
+        });
+    }
+
+    private void unwatch() {
+        if (watchedBy != null) {
+            Scheduler scheduler = watchedBy;
+            scheduler.runOnLoop(() -> scheduler.generators.forget(this));
+        }
+    }
+
+    /** Stands in the chain of awaits for the machines, which outlive it, and passes awaits and outcomes through. */
     private final class Pull<R extends @Nullable Object> extends Coroutine<R> {
         private final boolean stops;
 
@@ -43,68 +122,125 @@ final class Generator<T> implements AsyncIterator<T> {
         }
 
         @Override
+        @SuppressWarnings("ReferenceEquality") // An exception's own equals may take two failures for one.
         protected @Nullable Object step(Fiber fiber) throws Throwable {
-            StateMachine<?> running = machine;
-            if (running == null) {
-                return end();
-            } else if (state != 0) {
-                passOutcomeTo(running);
-            } else if (busy) {
+            StateMachine<?> machine = bodies.innermost();
+            if (state != 0) {
+                passOutcomeTo(requireNonNull(machine));
+            } else if (!stops && bodies.cutShort != null) {
+                throw new IllegalStateException(bodies.cutShort);
+            } else if (machine == null) {
+                return finish();
+            } else if (bodies.busy) {
                 throw new IllegalStateException(
                         "This generator is already running. Let one task consume it, or share an AsyncQueue instead.");
-            } else if (stops && running.isRunning()) {
-                return end();
+            } else if (stops && machine.isRunning()) {
+                bodies.pop();
+                return finish();
             } else if (stops) {
-                stopping = Scheduler.of(fiber).newCancellation();
-                running.failAwait(stopping);
+                stopping = Fibers.newCancellation(fiber);
+                machine.failAwait(stopping);
+            } else if (watchedBy == null) {
+                watch(Scheduler.of(fiber));
             }
-            busy = true;
+            bodies.busy = true;
             try {
-                return advance(running);
+                return advance();
             } catch (Throwable failure) {
-                end();
-                if (!failure.equals(stopping)) {
+                finish();
+                if (failure != stopping) {
+                    bodies.cutShort = !stops && failure instanceof CancelledError ? CANCELLED : bodies.cutShort;
                     throw failure;
                 }
-                Scheduler.of(fiber).host().reportSuppressed(failure, fiber);
+                Scheduler.of(fiber).host.reportSuppressed(failure, fiber);
                 return null;
             }
         }
 
-        private @Nullable Object advance(StateMachine<?> running) throws Throwable {
-            Object awaited = running.resumeAt(depth);
-            while (stops && awaited instanceof Emit) {
-                if (misuse != null) {
-                    throw misuse;
+        /** Runs machines until one emits or suspends, or the last has ended. */
+        private @Nullable Object advance() throws Throwable {
+            for (StateMachine<?> machine = bodies.innermost(); machine != null; machine = bodies.innermost()) {
+                Object awaited;
+                try {
+                    awaited = machine.resumeAt(depth);
+                } catch (Throwable failure) {
+                    failInnermost(failure);
+                    continue;
                 }
-                misuse = new IllegalStateException(
-                        "A generator emitted after its consumer had left. Let the CancelledError from emit pass.");
-                running.failAwait(misuse);
-                awaited = running.resumeAt(depth);
+                if (machine.isRunning()) {
+                    StateMachine<?> outer = bodies.pop();
+                    if (outer != null && stopping != null) {
+                        outer.failAwait(stopping);
+                    }
+                } else if (!(awaited instanceof Handover handover)) {
+                    slot = awaited;
+                    state = 1;
+                    return null;
+                } else if (handover.kind != Handover.Kind.ITEM) {
+                    delegate(handover);
+                } else if (stops) {
+                    refuseItem(machine);
+                } else {
+                    bodies.busy = false;
+                    return Optional.of(handover.subject);
+                }
             }
-
-            if (awaited instanceof Emit emit) {
-                busy = false;
-                return Optional.of(emit.item);
-            } else if (running.isRunning()) {
-                return end();
-            }
-            slot = awaited;
-            state = 1;
-            return null;
+            return finish();
         }
 
-        private @Nullable Object end() {
-            if (machine != null) {
-                machine.ended();
-                machine = null;
+        private void delegate(Handover handover) {
+            Bodies other = bodiesOf((AsyncIterator<?>) handover.subject);
+            if (handover.kind == Handover.Kind.REST) {
+                bodies.pop();
             }
+            try {
+                bodies.push(other);
+            } catch (StackOverflowError tooDeep) {
+                requireNonNull(bodies.innermost()).failAwait(tooDeep);
+            }
+        }
+
+        /** Ends the innermost machine, and throws its failure in the one that returned it, or else here. */
+        private void failInnermost(Throwable failure) throws Throwable {
+            StateMachine<?> outer = bodies.pop();
+            if (outer == null) {
+                throw failure;
+            }
+            outer.failAwait(failure);
+        }
+
+        private void refuseItem(StateMachine<?> machine) throws Throwable {
+            if (misuse != null) {
+                failInnermost(misuse);
+                return;
+            }
+            misuse = new IllegalStateException(
+                    "A generator emitted after its consumer had left. Let the CancelledError from emit pass.");
+            machine.failAwait(misuse);
+        }
+
+        private @Nullable Object finish() {
+            bodies.busy = false;
+            unwatch();
             return stops ? null : Optional.empty();
+        }
+
+        /** A stop that is cancelled before it starts still begins the cleanup. */
+        @Override
+        protected @Nullable Frame cleanupIfNeverStarted() {
+            return stops ? stopAndEndCancelled() : null;
         }
 
         @Override
         protected @Nullable StackTraceElement location() {
+            StateMachine<?> machine = bodies.innermost();
             return machine == null ? null : machine.location();
         }
+    }
+
+    @Async
+    private Coroutine<Void> stopAndEndCancelled() {
+        await(stop());
+        throw Failures.cancellation();
     }
 }

@@ -1,29 +1,40 @@
 package dev.fermata.internal;
 
+import dev.fermata.internal.inspect.AsyncTraces;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** For each class of machine, the source positions of the states that have been asked for. */
-final class Positions extends ClassValue<AtomicReference<@Nullable StackTraceElement[]>> {
-    private static final Positions BY_CLASS = new Positions();
+final class Positions {
+    private static final ClassValue<Positions> BY_CLASS = new ClassValue<>() {
+        @Override
+        protected Positions computeValue(Class<?> machine) {
+            return new Positions(AsyncTraces.isHidden(machine.getName()));
+        }
+    };
 
-    @Override
-    protected AtomicReference<@Nullable StackTraceElement[]> computeValue(Class<?> machine) {
-        return new AtomicReference<>(new StackTraceElement[0]);
-    }
+    private final boolean hidden;
 
     /** An array is replaced, never changed. A race can only lose an entry, which is then made again. */
-    @SuppressWarnings("NullAway") // The reference always holds an array.
-    static StackTraceElement of(StateMachine<?> machine, int state) {
-        var known = BY_CLASS.get(machine.getClass());
-        @Nullable StackTraceElement[] byState = known.get();
-        StackTraceElement position = state < byState.length ? byState[state] : null;
+    private volatile @Nullable StackTraceElement[] byState = {};
+
+    private Positions(boolean hidden) {
+        this.hidden = hidden;
+    }
+
+    /** Null for the library's own machines. */
+    static @Nullable StackTraceElement of(StateMachine<?> machine, int state) {
+        Positions known = BY_CLASS.get(machine.getClass());
+        if (known.hidden) {
+            return null;
+        }
+        @Nullable StackTraceElement[] positions = known.byState;
+        StackTraceElement position = state < positions.length ? positions[state] : null;
         if (position == null) {
             position = machine.position();
-            byState = Arrays.copyOf(byState, Math.max(byState.length, state + 1));
-            byState[state] = position;
-            known.set(byState);
+            positions = Arrays.copyOf(positions, Math.max(positions.length, state + 1));
+            positions[state] = position;
+            known.byState = positions;
         }
         return position;
     }

@@ -8,16 +8,13 @@ import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.TaskGroup;
 import dev.fermata.Timeout;
-import dev.fermata.internal.engine.AsyncTraces;
 import dev.fermata.internal.engine.Fiber;
-import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Unchecked;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.List;
+import dev.fermata.internal.library.Failures;
+import dev.fermata.internal.library.SharedLoop;
+import dev.fermata.internal.library.Stage;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +60,7 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     /** As {@link #of}, for a method that returns a future: the machine is made a task at once. */
     public static <T extends @Nullable Object, M extends StateMachine<T>> CompletableFuture<T> future(
             M machine, Step<M, T> step) {
-        return Futures.start(of(machine, step));
+        return SharedLoop.start(of(machine, step));
     }
 
     /** Where in the user's source the machine stands. Implemented with {@link #at}. */
@@ -108,7 +105,7 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
             try {
                 value = calleeLogic.run(callee);
             } catch (Throwable failure) {
-                AsyncTraces.spliceIntoRunning(failure);
+                Fibers.traceInRunning(failure);
                 throw failure;
             }
             if (callee.state == 0) {
@@ -152,12 +149,22 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
 
     /** What a generator awaits to emit the item. */
     public final <V> Awaitable<Void> emit(V item) {
-        return new Emit(Objects.requireNonNull(item, "A generator can't emit null. Emit an Optional instead."));
+        return new Handover(Handover.Kind.ITEM, Objects.requireNonNull(item, "A generator can't emit null. Emit an Optional instead."));
+    }
+
+    /** What a generator awaits to emit all the items of the iterator that it returns from inside a {@code try}. */
+    public final Awaitable<Void> emitAll(AsyncIterator<?> items) {
+        return new Handover(Handover.Kind.ITEMS, Objects.requireNonNull(items, "A generator returned null"));
+    }
+
+    /** As {@link #emitAll}, where the generator has nothing left to do. It is never resumed. */
+    public final Awaitable<Void> continueWith(AsyncIterator<?> items) {
+        return new Handover(Handover.Kind.REST, Objects.requireNonNull(items, "A generator returned null"));
     }
 
     /** What to await when an {@code awaitEach} is left early, by this failure or by none. */
     public final Awaitable<Void> stop(AsyncIterator<?> iterator, @Nullable Throwable failure) {
-        return new Stop(iterator, failure);
+        return Generator.stop(iterator, failure);
     }
 
     /** An unchecked cast. */
@@ -197,58 +204,18 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
 
     /** What to await for a stage whose value becomes the resource of a {@code try}. */
     public final <V extends @Nullable Object> Awaitable<V> resource(CompletionStage<V> stage) {
-        return Asyncio.from(stage);
+        return Stage.resource(stage);
     }
 
     /** What to throw when an awaiting {@code finally} block has thrown, given what its {@code try} threw or null. */
     public final Throwable finallyFailed(Throwable thrown, @Nullable Throwable pending) {
-        return thrown instanceof CancelledError ? keeping(thrown, pending) : thrown;
+        return thrown instanceof CancelledError ? Failures.keeping(thrown, pending) : thrown;
     }
 
     /** What to throw when {@code closeAsync} has thrown, given what the body threw or null. */
     public final Throwable closeFailed(AsyncCloseable resource, Throwable thrown, @Nullable Throwable pending) {
         // These two account for the body's failure themselves, and may have reported it.
-        return resource instanceof Timeout || resource instanceof TaskGroup ? thrown : keeping(thrown, pending);
-    }
-
-    /** Suppresses the pending failure on what replaces it. If that is off or would make a cycle, it is reported. */
-    @SuppressWarnings("ReferenceEquality") // An exception's own equals may take two failures for one.
-    private static Throwable keeping(Throwable thrown, @Nullable Throwable pending) {
-        if (pending == null || pending == thrown) {
-            return thrown;
-        }
-        Set<Throwable> kept = reachedFrom(thrown);
-        for (Throwable lost : pending instanceof CancelledError ? pending.getSuppressed() : new Throwable[] {pending}) {
-            if (!kept.add(lost)) {
-                continue;
-            }
-            boolean makesCycle = reachedFrom(lost).contains(thrown);
-            if (!makesCycle) {
-                thrown.addSuppressed(lost);
-            }
-            if (makesCycle || thrown.getSuppressed().length == 0) {
-                Scheduler scheduler = Objects.requireNonNull(Scheduler.running());
-                scheduler.host().report("A failed cleanup replaced this exception", lost, scheduler.currentFiber());
-            }
-        }
-        return thrown;
-    }
-
-    /** The exception, its cause and what it suppressed, and then the nearest of theirs. */
-    private static Set<Throwable> reachedFrom(Throwable root) {
-        // Each level of a deep unwinding can lengthen the chain, so a search to its end would be quadratic.
-        int enough = 100;
-        List<Throwable> found = new ArrayList<>(List.of(root));
-        for (int i = 0; i < found.size() && found.size() < enough; i++) {
-            Throwable cause = found.get(i).getCause();
-            if (cause != null) {
-                found.add(cause);
-            }
-            Collections.addAll(found, found.get(i).getSuppressed());
-        }
-        Set<Throwable> reached = Collections.newSetFromMap(new IdentityHashMap<>());
-        reached.addAll(found);
-        return reached;
+        return resource instanceof Timeout || resource instanceof TaskGroup ? thrown : Failures.keeping(thrown, pending);
     }
 
     /** For a place that javac takes to be reachable and that isn't. */
@@ -284,7 +251,7 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     }
 
     @Override
-    protected final StackTraceElement location() {
+    protected final @Nullable StackTraceElement location() {
         return Positions.of(this, state);
     }
 }

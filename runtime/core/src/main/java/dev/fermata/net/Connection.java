@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
-import dev.fermata.sync.AsyncLock;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -18,21 +17,21 @@ import org.jspecify.annotations.Nullable;
  * One TCP connection, with {@code TCP_NODELAY} on. It belongs to the loop that opened it, and is closed when that ends.
  *
  * <p>A read that is cancelled loses no bytes. A write ends when the socket has taken all of it, so a slow peer holds the
- * writer back; one that is cancelled may have sent a part. Writes of several tasks go out one after another, unmixed.
+ * writer back; one that is cancelled may have sent a part. The reads of several tasks take turns, and so do their writes.
  */
 public final class Connection implements AutoCloseable {
     private static final int DEFAULT_LINE_LIMIT = 64 * 1024;
 
-    final Endpoint endpoint;
-    final SocketChannel channel;
-    private final Input input;
+    private final Endpoint endpoint;
+    private final Reader reader;
+    private final Writer writer;
     private final InetSocketAddress remoteAddress;
-    private @Nullable AsyncLock writeLock;
 
     Connection(Endpoint endpoint) throws IOException {
         this.endpoint = endpoint;
-        channel = endpoint.socket();
-        input = new Input(endpoint, channel);
+        reader = new Reader(endpoint);
+        writer = new Writer(endpoint);
+        SocketChannel channel = endpoint.socket();
         try {
             remoteAddress = (InetSocketAddress) requireNonNull(channel.getRemoteAddress());
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
@@ -49,22 +48,13 @@ public final class Connection implements AutoCloseable {
      */
     public Coroutine<byte[]> read(int max) throws IOException {
         checkAtLeast(1, max);
-        return new Read<>(
-                endpoint,
-                () -> input.size() > 0 || input.fill() ? input.take(Math.min(max, input.size())) : Read.BLOCKED);
+        return reader.read(max);
     }
 
     /** Waits for exactly {@code n} bytes. If the stream ends first, that is an {@link EOFException} and takes none. */
     public Coroutine<byte[]> readExactly(int n) throws IOException {
         checkAtLeast(0, n);
-        return new Read<>(endpoint, () -> {
-            if (input.size() >= n) {
-                return input.take(n);
-            } else if (input.isComplete()) {
-                throw new EOFException("The stream ended after " + input.size() + " of " + n + " bytes");
-            }
-            return readMore();
-        });
+        return reader.readExactly(n);
     }
 
     /**
@@ -75,13 +65,7 @@ public final class Connection implements AutoCloseable {
         if (target.isReadOnly()) {
             throw new ReadOnlyBufferException();
         }
-        return new Read<>(endpoint, () -> {
-            if (!target.hasRemaining()) {
-                return 0;
-            }
-            int count = input.moveTo(target);
-            return count == 0 ? Read.BLOCKED : count;
-        });
+        return reader.readInto(target);
     }
 
     /** As {@link #readLine(int)}, with a limit of 65,536 bytes. */
@@ -95,18 +79,7 @@ public final class Connection implements AutoCloseable {
      */
     public Coroutine<@Nullable String> readLine(int maxBytes) throws IOException {
         checkAtLeast(0, maxBytes);
-        return new Read<@Nullable String>(endpoint, () -> {
-            if (input.textLength() > maxBytes) {
-                throw new IOException("The line is longer than " + maxBytes + " bytes");
-            } else if (input.lineLength() < input.size() || input.isComplete()) {
-                return input.size() == 0 ? null : input.takeLine();
-            }
-            return readMore();
-        });
-    }
-
-    private Object readMore() throws IOException {
-        return input.fill() ? Read.AGAIN : Read.BLOCKED;
+        return reader.readLine(maxBytes);
     }
 
     private static void checkAtLeast(int least, int bytes) {
@@ -127,25 +100,14 @@ public final class Connection implements AutoCloseable {
 
     /** Sends the buffer's remaining bytes. After a cancel, its position shows how far that got. */
     public Coroutine<Void> write(ByteBuffer source) throws IOException {
-        return new Write(this, requireNonNull(source, "source"));
-    }
-
-    boolean isWriteUnderWay() {
-        return writeLock != null && writeLock.isLocked();
-    }
-
-    AsyncLock writeLock() {
-        if (writeLock == null) {
-            writeLock = new AsyncLock();
-        }
-        return writeLock;
+        return writer.write(requireNonNull(source, "source"));
     }
 
     /** Ends the stream that the peer reads. Reading from the peer goes on. */
     public void shutdownOutput() {
         endpoint.sockets.scheduler.checkThread();
         try {
-            channel.shutdownOutput();
+            endpoint.socket().shutdownOutput();
         } catch (IOException alreadyGone) {
             // Its output has ended anyway, and the next read or write says why.
         }
@@ -160,7 +122,7 @@ public final class Connection implements AutoCloseable {
     @Override
     public void close() {
         endpoint.close();
-        input.skip(input.size());
+        reader.dropInput();
     }
 
     @Override

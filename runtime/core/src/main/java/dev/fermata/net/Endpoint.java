@@ -1,10 +1,17 @@
 package dev.fermata.net;
 
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.internal.library.Park.park;
 import static java.nio.channels.SelectionKey.OP_ACCEPT;
 import static java.nio.channels.SelectionKey.OP_READ;
 
+import dev.fermata.Coroutine;
+import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.engine.Waiter;
+import dev.fermata.sync.AsyncLock;
+import dev.fermata.sync.Permit;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.SocketException;
@@ -16,15 +23,11 @@ import java.nio.channels.SocketChannel;
 final class Endpoint {
     private static final int INPUT = OP_READ | OP_ACCEPT;
 
-    /** How many calls in a row may go ahead before the other tasks get a turn. */
-    private static final int CALLS_PER_TURN = 32;
-
     final Sockets sockets;
-    final WaitList readers = new WaitList();
+    private final WaitList readers = new WaitList();
     private final WaitList writers = new WaitList();
     private final SelectionKey key;
     private int interest;
-    private int calls;
 
     /** False after a read that emptied the socket, so that the next one waits without a system call that must fail. */
     boolean mayHaveInput = true;
@@ -45,7 +48,7 @@ final class Endpoint {
         return (SocketChannel) key.channel();
     }
 
-    void checkUsable() throws IOException {
+    private void checkUsable() throws IOException {
         sockets.scheduler.checkThread();
         if (!isOpen()) {
             throw new SocketException("The socket is closed");
@@ -56,20 +59,27 @@ final class Endpoint {
         return key.isValid();
     }
 
-    /** Counts a call, and says whether its task has to yield first. */
-    boolean hasUsedItsTurn() {
-        if (++calls < CALLS_PER_TURN) {
-            return false;
-        }
-        calls = 0;
-        return true;
+    /** Waits until the tasks that asked before have had their turn at reading, or at writing. */
+    Coroutine<Permit> takeTurn(AsyncLock turns) throws IOException {
+        checkUsable();
+        return turns.acquire();
     }
 
-    /** A waiter that is woken when the operation may succeed, or the channel is closed. */
-    Waiter whenReady(int operation) {
-        calls = 0;
+    /** Comes before each call on the channel. See {@link Sockets#pace}. */
+    @Async
+    Coroutine<Void> pace() throws IOException {
+        await(sockets.pace());
+        checkUsable();
+        return done();
+    }
+
+    /** Waits until the operation may succeed. */
+    @Async
+    Coroutine<Void> whenReady(int operation) throws IOException {
         setInterest(interest | operation);
-        return ((operation & INPUT) != 0 ? readers : writers).add(new Waiter());
+        await(park(((operation & INPUT) != 0 ? readers : writers).add(Waiter.of("a socket"))));
+        checkUsable();
+        return done();
     }
 
     /** Interest in input stays until it wakes nobody, since a reader nearly always comes back for more. */

@@ -49,9 +49,6 @@ final class Input {
             transfer.get(0, bytes, end, count);
             end += count;
         }
-        if (count != 0) {
-            endpoint.readers.wakeAll();
-        }
         return count != 0;
     }
 

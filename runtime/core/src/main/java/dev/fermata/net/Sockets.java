@@ -1,5 +1,10 @@
 package dev.fermata.net;
 
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.sleep;
+
+import dev.fermata.Coroutine;
+import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Poller;
 import dev.fermata.internal.engine.Scheduler;
@@ -8,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -18,26 +24,45 @@ final class Sockets implements Poller {
     /** How long a busy loop goes without looking at its sockets. */
     private static final long POLL_NANOS = 100_000;
 
+    /** How many calls in a row a task may make before the others get a turn. */
+    private static final int CALLS_PER_TURN = 32;
+
     final Scheduler scheduler;
     final Selector selector;
     final ByteBuffer transfer = ByteBuffer.allocateDirect(CHUNK_BYTES);
     private long lastPoll = System.nanoTime();
 
-    private Sockets(Scheduler scheduler) {
+    /** The calls that have been made in the job with this number. */
+    private long job;
+
+    private int calls;
+
+    private Sockets(Scheduler scheduler) throws IOException {
         this.scheduler = scheduler;
-        try {
-            selector = Selector.open();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        // JDK 17 needs a free descriptor to close its first socket, and could never close another if it had none then.
+        SocketChannel.open().close();
+        selector = Selector.open();
     }
 
-    static Sockets of(Scheduler scheduler) throws IOException {
-        try {
-            return (Sockets) scheduler.poller(() -> new Sockets(scheduler));
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
+    /** Those of the running loop, which the first call opens. */
+    static Sockets current() throws IOException {
+        Scheduler scheduler = Scheduler.of(Fibers.current());
+        if (scheduler.isHosted()) {
+            throw new IllegalStateException("Fermata's sockets need a loop that owns its thread, and this one is hosted by"
+                    + " Loop.on(...). Use the host's own networking and await its futures, or a loop from Loop.create().");
         }
+        if (scheduler.poller == null) {
+            scheduler.poller = new Sockets(scheduler);
+            scheduler.inbox.wakeThrough(scheduler.poller);
+        }
+        return (Sockets) scheduler.poller;
+    }
+
+    /** Counts a call, and yields now and then, so that I/O which always finishes at once doesn't hold the loop. */
+    Coroutine<Void> pace() {
+        calls = job == scheduler.jobsRun ? calls + 1 : 1;
+        job = scheduler.jobsRun;
+        return calls > CALLS_PER_TURN ? sleep(0) : done();
     }
 
     @Override
@@ -67,9 +92,8 @@ final class Sockets implements Poller {
     }
 
     @Override
-    public boolean wake() {
+    public void wake() {
         selector.wakeup();
-        return true;
     }
 
     @Override

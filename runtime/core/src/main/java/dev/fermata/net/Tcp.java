@@ -2,10 +2,10 @@ package dev.fermata.net;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.List;
 
 /**
  * TCP on the loop's own thread. A host is a name or an IP address; names are looked up on another thread. A loop from
@@ -20,7 +20,7 @@ public final class Tcp {
      * @throws IllegalArgumentException if the port is out of range
      */
     public static Coroutine<Connection> connect(String host, int port) throws IOException {
-        return new Connect(host, port);
+        return Asyncio.from(Connector.connect(unresolved(host, port)), Connection::close);
     }
 
     /**
@@ -30,11 +30,10 @@ public final class Tcp {
      */
     public static Coroutine<Server> listen(String host, int port, Handler handler) throws IOException {
         requireNonNull(handler, "handler");
-        return new Opening<>(host, port) {
-            @Override
-            Object open(Sockets sockets, List<InetSocketAddress> addresses) throws IOException {
-                return Server.start(sockets, addresses.get(0), handler);
-            }
-        };
+        return Asyncio.from(Acceptor.listen(unresolved(host, port), handler), Server::close);
+    }
+
+    private static InetSocketAddress unresolved(String host, int port) {
+        return InetSocketAddress.createUnresolved(requireNonNull(host, "host"), port);
     }
 }

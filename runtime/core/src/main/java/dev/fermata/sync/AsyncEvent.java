@@ -1,13 +1,16 @@
 package dev.fermata.sync;
 
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.internal.library.Park.park;
+
 import dev.fermata.Coroutine;
-import dev.fermata.internal.engine.Fiber;
+import dev.fermata.annotations.Async;
+import dev.fermata.internal.engine.Headroom;
 import dev.fermata.internal.engine.Owner;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.engine.Waiter;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /** A flag that tasks can wait for. It belongs to the first loop that waits for it, but any thread may set or clear it. */
 public final class AsyncEvent {
@@ -22,6 +25,9 @@ public final class AsyncEvent {
 
     /** Sets it. All who wait now go on, even if it is cleared before they run. */
     public void set() {
+        if (!waiting.isEmpty()) {
+            Headroom.require();
+        }
         if (!isSet(changes.getAndUpdate(count -> count | 1))) {
             Scheduler scheduler = owner.scheduler();
             if (scheduler != null) {
@@ -46,20 +52,14 @@ public final class AsyncEvent {
 
     /** Waits until it is set. If it already is, this doesn't suspend. */
     public Coroutine<Void> whenSet() {
-        return new Coroutine<>() {
-            @Override
-            protected @Nullable Object step(Fiber fiber) throws Throwable {
-                if (state != 0) {
-                    return takeOutcome();
-                }
-                owner.check();
-                long count = changes.get();
-                if (!isSet(count)) {
-                    suspendOn(waiting.add(new Watcher(count)));
-                }
-                return null;
-            }
-        };
+        return waitUntilSet();
+    }
+
+    @Async
+    private Coroutine<Void> waitUntilSet() {
+        owner.check();
+        long count = changes.get();
+        return isSet(count) ? done() : park(waiting.add(new Watcher(count)));
     }
 
     private void wakeWaiters() {
@@ -74,6 +74,11 @@ public final class AsyncEvent {
 
         Watcher(long seen) {
             this.seen = seen;
+        }
+
+        @Override
+        public String describe() {
+            return "an event";
         }
     }
 }

@@ -7,7 +7,7 @@ import dev.fermata.Coroutine;
  * task that asks again waits for itself. It belongs to the first loop that uses it.
  */
 public final class AsyncLock {
-    private final AsyncSemaphore permit = new AsyncSemaphore(1);
+    private final Permits permit = new Permits(1, true);
 
     /** Makes one that is not locked. */
     public AsyncLock() {}

@@ -9,7 +9,9 @@ import com.sun.source.tree.LabeledStatementTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.VariableTree;
+import com.sun.source.tree.TryTree;
 import com.sun.source.tree.WhileLoopTree;
+import com.sun.source.util.TreePath;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Marks;
@@ -193,14 +195,14 @@ final class Loops {
                 element != null ? element : types.getWildcardType(null, null));
     }
 
-    /** {@code return other()} in a generator emits all that the other gives. */
+    /** {@code return other()} in a generator emits all that the other gives. Only a {@code try} outlives that. */
     void delegate(ExpressionTree other) {
-        Target loop = Target.unlabelled();
-        new AwaitEach(t, other, other)
-                .add(
-                        loop,
-                        item -> t.awaits.forEffect(t.call("emit", item), t.file.line(other), other),
-                        body -> t.out.add(new Stmt.Loop(loop, true, null, List.of(), body)));
+        boolean guarded = false;
+        for (TreePath path = t.pathTo(other); path.getLeaf() != t.body.code(); path = path.getParentPath()) {
+            guarded |= path.getLeaf() instanceof TryTree;
+        }
+        Code items = t.expressions.lower(other);
+        t.awaits.forEffect(t.call(guarded ? "emitAll" : "continueWith", items), t.file.line(other), other);
     }
 
     private Stmt.Block element(EnhancedForLoopTree tree, Code value) {

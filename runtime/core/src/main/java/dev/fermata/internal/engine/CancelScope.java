@@ -19,6 +19,7 @@ public final class CancelScope extends Job {
     private @Nullable CancelScope nextToTell;
 
     private StackTraceElement @Nullable [] cancelledAt;
+    private @Nullable Runnable ifForgotten;
     private boolean cancelledFromOutside;
     private boolean closed;
     private boolean queued;
@@ -56,7 +57,7 @@ public final class CancelScope extends Job {
     /** Cancels the work, which must not be running, unless it is closed or already unwinding. */
     public void cancelNow() {
         if (!closed && !cancelledFromOutside && cancelledAt == null) {
-            cancelledAt = AsyncTraces.waitingAtEndOfJoins(fiber);
+            cancelledAt = fiber.scheduler.host.stuckAt(fiber);
             fiber.scheduler.canceller.cancelScope(fiber, level);
         }
     }
@@ -67,6 +68,18 @@ public final class CancelScope extends Job {
         fiber.scheduler.timers.remove(this);
         while (fiber.scope != null && fiber.scope.closed) {
             fiber.scope = fiber.scope.parent;
+        }
+    }
+
+    /** Sets what to do if the fiber ends with this scope still open. */
+    public void ifForgotten(Runnable action) {
+        ifForgotten = action;
+    }
+
+    void closeForgotten() {
+        close();
+        if (ifForgotten != null) {
+            ifForgotten.run();
         }
     }
 

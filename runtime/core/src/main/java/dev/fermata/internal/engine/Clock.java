@@ -2,7 +2,7 @@ package dev.fermata.internal.engine;
 
 /** A loop's time, in nanoseconds since it was made: the system's monotonic time, or virtual time that only jumps. */
 public final class Clock {
-    final boolean virtual;
+    public final boolean virtual;
     private final long origin;
     private volatile long virtualNow;
 
@@ -23,7 +23,7 @@ public final class Clock {
         return virtual ? virtualNow : System.nanoTime() - origin;
     }
 
-    void jumpTo(long time) {
+    public void jumpTo(long time) {
         virtualNow = time;
     }
 }

@@ -12,11 +12,17 @@ public abstract class Completion extends Job {
     // A promise is NEW until it is done.
     static final byte NEW = 0;
     static final byte READY = 1;
-    static final byte RUNNING = 2;
-    static final byte PARKED = 3;
-    static final byte SUCCEEDED = 4;
-    static final byte FAILED = 5;
-    static final byte CANCELLED = 6;
+    static final byte YIELDED = 2;
+    static final byte RUNNING = 3;
+    static final byte PARKED = 4;
+    static final byte SUCCEEDED = 5;
+    static final byte FAILED = 6;
+    static final byte CANCELLED = 7;
+
+    // What has become of a failure. They are bits, which keeps a task within 64 bytes.
+    private static final byte DELIVERED = 1;
+    private static final byte REPORTED = 2;
+    private static final byte HELD = 4;
 
     byte status;
 
@@ -25,9 +31,7 @@ public abstract class Completion extends Job {
     Object outcome;
 
     private @Nullable WaitList waiters;
-    private boolean delivered;
-    private boolean reported;
-    private boolean held;
+    private byte fate;
 
     Completion() {}
 
@@ -91,23 +95,24 @@ public abstract class Completion extends Job {
 
     /** Notes that somebody has taken charge of the failure, so it doesn't count as unawaited. */
     final void markDelivered() {
-        delivered = true;
-        if (held) {
-            held = false;
-            requireNonNull(owner()).heldFailures.remove(this);
+        if (isHeld()) {
+            requireNonNull(owner()).loose.forget(future());
         }
+        fate = (byte) ((fate | DELIVERED) & ~HELD);
     }
 
-    /** If it has failed, puts the report off to the end of the loop, since somebody may yet come for the failure. */
+    /** If it has failed, puts the report off for as long as somebody may yet come for the failure. */
     final void holdFailure(@Nullable Scheduler owner) {
-        if (status == FAILED && !delivered && owner != null && !owner.hasEnded()) {
-            held = true;
-            owner.heldFailures.add(this);
+        Throwable failure = failure();
+        if (status == FAILED && fate == 0 && owner != null && !owner.hasEnded()) {
+            fate = HELD;
+            String message = unawaited();
+            owner.loose.watch(future(), future -> owner.host.report(message, failure, future));
         }
     }
 
     final boolean isHeld() {
-        return held;
+        return (fate & HELD) != 0;
     }
 
     final @Nullable Throwable failure() {
@@ -116,15 +121,20 @@ public abstract class Completion extends Job {
 
     /** Hands the failure to the exception handler, unless that was done before. */
     final void report(String message) {
-        if (status == FAILED && !reported) {
-            reported = true;
+        if (status == FAILED && (fate & REPORTED) == 0) {
+            markDelivered();
+            fate |= REPORTED;
             requireNonNull(owner()).host.report(message, requireNonNull(failure()), future());
         }
     }
 
     final void reportIfUnawaited() {
-        if (!delivered) {
-            report(future() + " failed and nobody awaited it");
+        if (fate == 0 && status == FAILED) {
+            report(unawaited());
         }
+    }
+
+    private String unawaited() {
+        return future() + " failed and nobody awaited it";
     }
 }

@@ -39,6 +39,11 @@ public final class Completions {
         return completion.failure();
     }
 
+    /** Whether it has ended with a value. */
+    public static boolean hasSucceeded(Completion completion) {
+        return completion.status == Completion.SUCCEEDED;
+    }
+
     /** Returns the value or throws the failure, which then counts as delivered. */
     public static @Nullable Object resultNow(Completion completion) {
         if (!completion.hasEnded()) {
@@ -56,6 +61,9 @@ public final class Completions {
     public static boolean cancel(Completion completion) {
         if (completion.hasEnded()) {
             return false;
+        }
+        if (!(completion instanceof Fiber fiber) || Fibers.waiter(fiber) != null) {
+            Headroom.require();
         }
         requireNonNull(completion.owner()).canceller.cancel(completion);
         return true;
@@ -85,7 +93,7 @@ public final class Completions {
         completion.markDelivered();
     }
 
-    /** Keeps its failure from being reported until the loop ends. */
+    /** Keeps its failure from being reported until nobody can reach it, or the loop ends. */
     public static void holdFailure(Completion completion) {
         completion.holdFailure(completion.owner());
     }

@@ -24,11 +24,16 @@ public abstract class Deferred {
     }
 
     final class Cell extends Completion {
-        private @Nullable Scheduler scheduler = Scheduler.running();
+        private volatile @Nullable Scheduler scheduler = Scheduler.running();
 
         @Override
         @Nullable
         Scheduler owner() {
+            Scheduler owner = scheduler;
+            return owner != null ? owner : adopt();
+        }
+
+        private synchronized @Nullable Scheduler adopt() {
             if (scheduler == null) {
                 scheduler = Scheduler.running();
                 holdFailure(scheduler);
@@ -42,13 +47,27 @@ public abstract class Deferred {
         }
 
         boolean trySettle(byte ending, @Nullable Object result) {
-            checkThread();
+            Scheduler owner = owner();
+            if (owner != null && owner.isOnThisThread()) {
+                return settleOnce(ending, result);
+            }
+            // The lock keeps a loop from adopting it, and parking on it, between the check and the outcome.
+            synchronized (this) {
+                checkThread();
+                return settleOnce(ending, result);
+            }
+        }
+
+        private boolean settleOnce(byte ending, @Nullable Object result) {
             if (hasEnded()) {
                 return false;
             }
             if (ending == FAILED) {
                 // Here the failure leaves the task that made it.
-                AsyncTraces.spliceIntoRunning((Throwable) requireNonNull(result));
+                Fibers.traceInRunning((Throwable) requireNonNull(result));
+            }
+            if (firstWaiter() != null) {
+                Headroom.require();
             }
             settle(ending, result);
             holdFailure(scheduler);
@@ -58,12 +77,8 @@ public abstract class Deferred {
         @Override
         @Nullable
         Relay acceptCancel() {
-            Throwable cancellation = requireNonNull(scheduler).host.newCancellation();
             Waiter first = firstWaiter();
-            if (first != null && first.fiber != null) {
-                cancellation.setStackTrace(AsyncTraces.waitingAt(first.fiber.frame));
-            }
-            settle(CANCELLED, cancellation);
+            settle(CANCELLED, requireNonNull(scheduler).host.newCancellation(first == null ? null : first.fiber));
             return null;
         }
 

@@ -22,6 +22,9 @@ public abstract class Fiber extends Completion {
     /** Its place among the live fibers. */
     int liveIndex;
 
+    /** When it was made, in the ticks of {@link Scheduler#coarseTime}. */
+    final int born;
+
     private final int number;
     private @Nullable String label;
     private boolean cancelPending;
@@ -30,7 +33,8 @@ public abstract class Fiber extends Completion {
     @SuppressWarnings("this-escape") // The scheduler only stores it.
     protected Fiber(Scheduler scheduler, Frame root) {
         this.scheduler = scheduler;
-        this.frame = root;
+        this.frame = root.asRoot();
+        this.born = scheduler.coarseTime();
         this.number = scheduler.admit(this);
     }
 
@@ -56,48 +60,67 @@ public abstract class Fiber extends Completion {
     final void run() {
         Frame current = frame;
         if (current == null) {
-            if (!isHeld()) {
-                reportIfUnawaited();
-            }
+            reportIfUnawaited();
             return;
         }
-        if (cancelPending) {
-            current = deliverCancel(current);
-            if (current == null) {
-                return;
-            }
-        } else if (current.slot instanceof Waiter waiter) {
-            waiter.deliverTo(current);
-        }
+        boolean started = status != NEW;
         status = RUNNING;
-        do {
-            current = advance(current);
-        } while (current != null);
+        try {
+            if (cancelPending) {
+                current = started ? deliverCancel(current) : cancelUnstarted(current);
+            } else if (current.slot instanceof Waiter waiter) {
+                deliver(waiter, current);
+            }
+            while (current != null) {
+                current = advance(current);
+            }
+        } catch (VirtualMachineError exhausted) {
+            failAwait(exhausted);
+        }
     }
 
-    /** Returns the frame to run with the cancel in place, or null if the cancel has ended the fiber. */
-    private @Nullable Frame deliverCancel(Frame current) {
+    private void deliver(Waiter waiter, Frame current) {
+        try {
+            waiter.deliverTo(current);
+        } catch (Throwable failure) {
+            current.receive(failure, true);
+            scheduler.host.trace(failure, this, Host.Origin.RESUME);
+        }
+    }
+
+    private Frame deliverCancel(Frame current) {
         cancelPending = false;
-        if (status != NEW) {
-            if (current.slot instanceof Waiter waiter) {
-                waiter.cancelled();
-            }
-            current.receive(newCancellation(), true);
-            return current;
+        scheduler.timers.remove(this);
+        if (current.slot instanceof Waiter waiter) {
+            waiter.cancelled();
         }
-        Frame cleanup = current.cleanupIfNeverStarted();
+        current.receive(scheduler.host.newCancellation(this), true);
+        return current;
+    }
+
+    /** Returns the frame that must run all the same, or null if the cancel has ended the fiber. */
+    private @Nullable Frame cancelUnstarted(Frame root) {
+        Frame cleanup = root.cleanupIfNeverStarted();
         if (cleanup == null) {
-            return leave(current, newCancellation(), true);
+            return leave(root, scheduler.host.newCancellation(this), true);
         }
-        cleanup.depth = current.depth;
+        cleanup.depth = root.depth;
         frame = cleanup;
         return cleanup;
     }
 
-    final Throwable newCancellation() {
-        Throwable cancellation = scheduler.host.newCancellation();
-        cancellation.setStackTrace(AsyncTraces.waitingAt(frame));
-        return cancellation;
+    /** The engine itself ran out of heap or stack on the fiber's behalf, so the fiber gets the error in its next turn. */
+    private void failAwait(VirtualMachineError exhausted) {
+        Frame current = frame;
+        if (current == null || status != RUNNING) {
+            throw exhausted;
+        }
+        status = YIELDED;
+        if (current.state == 0) {
+            leave(current, exhausted, true);
+        } else {
+            current.receive(exhausted, true);
+        }
     }
 
     /** Runs one step, and returns the frame to run next, or null if the fiber has parked or ended. */
@@ -106,7 +129,9 @@ public abstract class Fiber extends Completion {
         try {
             value = current.step(this);
         } catch (Throwable failure) {
-            AsyncTraces.splice(failure, this, true);
+            // Its variables go first, since they may be what has filled the heap.
+            current.ended();
+            scheduler.host.trace(failure, this, Host.Origin.ENDED_FRAME);
             return leave(current, failure, true);
         }
         if (current.state == 0) {
@@ -142,8 +167,8 @@ public abstract class Fiber extends Completion {
             current.slot = null;
             long nanos = callee.sleepNanos();
             if (nanos > 0) {
-                status = PARKED;
                 scheduler.setTimer(this, nanos);
+                status = PARKED;
                 applyPendingCancel();
                 return null;
             }
@@ -162,7 +187,7 @@ public abstract class Fiber extends Completion {
     private void park(Frame innermost) {
         Object awaited = innermost.slot;
         if (awaited == null) {
-            status = READY;
+            status = YIELDED;
         } else {
             ((Waiter) awaited).fiber = this;
             status = PARKED;
@@ -200,7 +225,7 @@ public abstract class Fiber extends Completion {
 
     private void closeForgottenScopes() {
         while (scope != null) {
-            scope.close();
+            scope.closeForgotten();
         }
         scheduler.host.report(
                 this + " ended with a Timeout or TaskGroup still open. Use try-with-resources.", null, this);
@@ -208,17 +233,19 @@ public abstract class Fiber extends Completion {
 
     @Override
     final boolean hasYielded() {
-        return status == READY;
+        return status == YIELDED;
     }
 
     final void makeReady() {
-        status = READY;
         scheduler.enqueue(this);
+        status = READY;
     }
 
     @Override
     final void timerFired() {
-        makeReady();
+        if (status == PARKED) {
+            makeReady();
+        }
     }
 
     @Override
@@ -235,15 +262,19 @@ public abstract class Fiber extends Completion {
         }
         if (status != PARKED) {
             cancelPending = true;
+            if (status == NEW && next == null) {
+                // The stack overflowed as it was admitted.
+                scheduler.enqueue(this);
+            }
         } else if (requireNonNull(frame).slot instanceof Waiter waiter) {
             if (!waiter.abort()) {
                 return waiter instanceof Relay relay ? relay : null;
             }
             abandon(waiter);
         } else {
-            scheduler.timers.remove(this);
-            cancelPending = true;
+            // Its timer goes when it runs, so a stack overflow here changes nothing.
             makeReady();
+            cancelPending = true;
         }
         return null;
     }

@@ -17,9 +17,6 @@ public abstract class Frame {
     /** How deep awaits may nest. It is a multiple of 64, because only every 64th await checks it. */
     private static final int MAX_DEPTH = 1_280_000;
 
-    /** How many awaits a child task counts as, since it takes that much more memory. */
-    private static final int CHILD_DEPTH = 4;
-
     /** Zero while it runs or has yet to start; otherwise the number of the await that it is suspended at. */
     protected short state;
 
@@ -38,7 +35,14 @@ public abstract class Frame {
     protected Frame() {}
 
     /** Runs until it ends or suspends. It has suspended if {@link #state} is not zero afterwards. */
-    protected abstract @Nullable Object step(Fiber fiber) throws Throwable;
+    protected @Nullable Object step(Fiber fiber) throws Throwable {
+        // A frame that needs no steps gets one as the root of a task, and is then its own caller.
+        if (state == 0 && suspends(this)) {
+            state = 1;
+            return null;
+        }
+        return takeOutcome();
+    }
 
     /**
      * Called as a frame awaits this one. True means that the caller must suspend, and by default this frame then runs in
@@ -55,18 +59,17 @@ public abstract class Frame {
         return false;
     }
 
+    /** The one way to wait for anything but time. */
     protected static boolean parks(Frame caller, Waiter waiter) {
         caller.slot = waiter;
         return true;
     }
 
-    /** The step of a frame that needs none, for when it is the root of a task. */
-    protected final @Nullable Object stepAsOwnCaller() throws Throwable {
-        if (state == 0 && suspends(this)) {
-            state = 1;
-            return null;
-        }
-        return takeOutcome();
+    /** Has the fiber start another frame, which is new, in the place of the one that the caller awaits. */
+    protected static boolean continuesIn(Frame caller, Frame substitute, int position) {
+        substitute.depth = position;
+        caller.slot = substitute;
+        return true;
     }
 
     /** For a frame that only sleeps, the nanoseconds. Its caller then sleeps in its place, and it never runs. */
@@ -74,7 +77,7 @@ public abstract class Frame {
         return 0;
     }
 
-    /** What must run in its place if its task is cancelled before the first step. It must end in a cancellation. */
+    /** What must run in its place, with the cancel still pending, if its task is cancelled before the first step. */
     protected @Nullable Frame cleanupIfNeverStarted() {
         return null;
     }
@@ -100,24 +103,6 @@ public abstract class Frame {
         return target.hasEnded() ? gives(this, Completions.resultNow(target)) : parks(this, new Join(target));
     }
 
-    /** Suspends a frame of the library until the waiter is woken. Its step must return next. */
-    protected final void suspendOn(Waiter waiter) {
-        slot = waiter;
-        state = 1;
-    }
-
-    /** Begins an await in a frame of the library. On true, its step must return next. */
-    protected final boolean suspendsFor(@Nullable Object awaitable) throws Throwable {
-        boolean suspends = mustSuspendFor(awaitable, depth);
-        state = (short) (suspends ? 1 : 0);
-        return suspends;
-    }
-
-    /** Suspends a frame of the library until the other ready tasks have had a turn. Its step must return next. */
-    protected final void suspendForATurn() {
-        state = 1;
-    }
-
     /** Ends the current await: returns its value or throws its failure. */
     protected final @Nullable Object takeOutcome() throws Throwable {
         // No branch comes before the slot is cleared, so the JIT can drop the store that filled it.
@@ -140,17 +125,21 @@ public abstract class Frame {
         state = 0;
     }
 
-    /** Reserves a coroutine to be the root of a task that this frame will wait for. */
-    protected final void claimChild(Frame child) {
-        child.claim(depth + CHILD_DEPTH);
+    /** Whether it can be awaited any number of times. Such a frame must never be linked or changed. */
+    protected boolean isReusable() {
+        return false;
     }
 
-    /** Reserves a coroutine to be the root of a task of its own. */
-    protected static void claimRoot(Frame root) {
-        root.claim(1);
+    /** A frame that a fiber may drive in the place of this one. */
+    protected Frame asRoot() {
+        return this;
     }
 
-    private void claim(int position) {
+    /** Uses it up, at this position in a chain of awaits. */
+    final void claim(int position) {
+        if (isReusable()) {
+            return;
+        }
         if (depth != 0) {
             throw usedTwice();
         }

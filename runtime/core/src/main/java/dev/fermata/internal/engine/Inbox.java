@@ -22,8 +22,12 @@ public final class Inbox {
 
     Inbox() {}
 
-    /** Has the loop's thread run the message between two turns, or returns false. The message must not throw. */
+    /** Has the loop's thread run the message between two turns, or returns false. */
     public boolean post(int kind, Runnable message) {
+        Idler before = idler;
+        if (before != null && !before.canRunAgain()) {
+            return false;
+        }
         synchronized (this) {
             if (!accepts(kind)) {
                 return false;
@@ -32,7 +36,10 @@ public final class Inbox {
             hasMail = true;
         }
         Idler toWake = idler;
-        return toWake == null || toWake.wake();
+        if (toWake != null) {
+            toWake.wake();
+        }
+        return true;
     }
 
     public boolean accepts(int kind) {
@@ -40,22 +47,26 @@ public final class Inbox {
     }
 
     /** Messages that were accepted before this are still there to drain. */
-    synchronized void refuse(int kind) {
+    public synchronized void refuse(int kind) {
         lowestAccepted = Math.max(lowestAccepted, kind + 1);
     }
 
     /** The loop must look for mail after this and before it idles. */
-    void wakeThrough(Idler next) {
+    public void wakeThrough(Idler next) {
         idler = next;
     }
 
-    boolean hasMail() {
+    public boolean hasMail() {
         return hasMail;
     }
 
-    void drain() {
+    void drain(Scheduler scheduler) {
         if (hasMail) {
-            takeAll().forEach(Runnable::run);
+            List<Runnable> taken = takeAll();
+            // An iterator would need memory, and its failure would lose the messages.
+            for (int i = 0; i < taken.size(); i++) {
+                scheduler.runGuarded(taken.get(i), "A message to the loop");
+            }
         }
     }
 

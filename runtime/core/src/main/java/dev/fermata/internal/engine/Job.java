@@ -3,7 +3,7 @@ package dev.fermata.internal.engine;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a scheduler runs, soon or at a deadline. It knows its place in the queue and the heap. */
-abstract class Job {
+public abstract class Job {
     static final int NO_TIMER = -1;
 
     int heapIndex = NO_TIMER;
@@ -11,6 +11,8 @@ abstract class Job {
     /** Null unless it is in the ready queue. */
     @Nullable
     Job next;
+
+    Job() {}
 
     abstract void run();
 

@@ -23,6 +23,16 @@ final class Join extends Relay {
     }
 
     @Override
+    public Completion awaited() {
+        return target;
+    }
+
+    @Override
+    public String describe() {
+        return target.future().toString();
+    }
+
+    @Override
     void deliverTo(Frame frame) {
         target.markDelivered();
         frame.receive(target.outcome, target.status != Completion.SUCCEEDED);

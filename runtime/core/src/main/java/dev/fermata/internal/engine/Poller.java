@@ -1,6 +1,6 @@
 package dev.fermata.internal.engine;
 
-/** The idler of a loop that has sockets. It wakes the waiters of those that are ready. */
+/** The seam for the network: the idler of a loop that has sockets. It wakes the waiters of those that are ready. */
 public interface Poller extends Idler {
     /** Blocks until a socket is ready, the time is up, {@link #wake} is called or the thread is interrupted. */
     void idle(long nanos);

@@ -1,5 +1,7 @@
 package dev.fermata.internal.engine;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,30 @@ final class ReadyQueue {
     @Nullable
     Job first() {
         return last == null ? null : last.next;
+    }
+
+    /** The jobs, oldest first. */
+    List<Job> toList() {
+        List<Job> jobs = new ArrayList<>();
+        for (Job job = first(); job != null; job = job == last ? null : job.next) {
+            jobs.add(job);
+        }
+        return jobs;
+    }
+
+    /** Lets a job that is queued go before the others. None may be running. */
+    void moveToFront(Job job) {
+        Job previous = last;
+        while (previous.next != job) {
+            previous = previous.next;
+        }
+        if (job == last) {
+            last = previous;
+        } else if (previous != last) {
+            previous.next = job.next;
+            job.next = last.next;
+            last.next = job;
+        }
     }
 
     /** Removes the job that was first, or sends it to the back, and returns the one that is first now. */

@@ -1,60 +1,67 @@
 package dev.fermata.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
-import java.lang.ref.WeakReference;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A loop's ready queue, timers and live fibers. It belongs to one thread, takes no locks and never blocks: a driver
- * such as {@link Runner} calls {@link #turn} and does the idling.
+ * A loop's ready queue, timers and live fibers. It belongs to one thread at a time, takes no locks and never blocks: a
+ * driver calls {@link #turn} and does the idling.
  */
 public final class Scheduler {
-    private static final ThreadLocal<@Nullable Scheduler> RUNNING = new ThreadLocal<>();
+    static final long TICK_NANOS = 100_000_000;
 
-    final Host host;
-    final Clock clock;
+    /** How many jobs one reading of the clock serves to date new fibers. */
+    private static final int JOBS_PER_READING = 256;
+
+    private static final AtomicLong SERIALS = new AtomicLong();
+
+    public final Host host;
+    public final Clock clock;
+    public final Inbox inbox = new Inbox();
+
+    /** Failures and values that somebody may yet come for. */
+    public final Leftovers loose = new Leftovers(this);
+
+    /** Generators that have started. The action of each makes a task that stops it. */
+    public final Leftovers generators = new Leftovers(this);
+
+    final long serial = SERIALS.getAndIncrement();
     final ReadyQueue ready = new ReadyQueue();
     final TimerHeap timers = new TimerHeap();
     final LiveFibers live = new LiveFibers();
     final Canceller canceller = new Canceller(this);
-    /** Failures that are reported at the end, unless somebody takes them first. */
-    final Set<Completion> heldFailures = new LinkedHashSet<>();
-
-    final CompletableFuture<@Nullable Void> ending = new CompletableFuture<>();
 
     /** How many calls on other threads are under way. Virtual time stands still for them. */
     public int threadCalls;
 
-    /** How many of the JDK's futures are awaited. With any, a loop that has no timer is not yet deadlocked. */
-    public int stagesAwaited;
+    /** How many stages and callbacks are awaited. With any, a loop that has no timer is not yet deadlocked. */
+    public int callbacksAwaited;
 
-    long jobsRun;
-    boolean shutdownRequested;
-    boolean hosted;
+    public long jobsRun;
+    public boolean shutdownRequested;
 
-    /** The driver of a hosted loop between its turns, when it has to be told of new work. */
-    @Nullable
-    Idler resting;
+    /** Whether the interrupt flag is cleared after each job, as on a thread that the user didn't give to {@code run}. */
+    public boolean clearsInterrupts;
 
-    @Nullable
-    Poller poller;
-
-    /** The failure that {@link AsyncTraces} saw last, so that it looks only once at one that climbs many frames. */
-    @Nullable
-    WeakReference<Throwable> lastTraced;
+    public @Nullable Chooser chooser;
+    public @Nullable StepWatcher watcher;
+    public @Nullable Poller poller;
 
     private final AtomicBoolean started = new AtomicBoolean();
-    private final Inbox inbox = new Inbox();
-    private final boolean reportsSlowSteps = SlowSteps.areReported();
-    private @Nullable Thread thread;
+    private @Nullable Hosting hosting;
+    private volatile boolean ended;
+
+    /** The thread that may touch it, which for a hosted loop includes the time between turns. */
+    private volatile @Nullable Thread thread;
+
+    /** The thread that is inside it. */
+    private @Nullable Thread entered;
 
     private int fibersAdmitted;
+    private int coarseTime;
+    private long coarseTimeLasts;
 
     /** A reading of the clock made since the timers were last checked, or -1. */
     private long recentTime = -1;
@@ -64,9 +71,9 @@ public final class Scheduler {
         this.clock = clock;
     }
 
-    /** The scheduler that is running on this thread, if any. */
+    /** The scheduler whose code is running on this thread, or else the oldest that is hosted there. */
     public static @Nullable Scheduler running() {
-        return RUNNING.get();
+        return ThreadLoops.get().current();
     }
 
     /** The scheduler of a fiber. */
@@ -74,100 +81,92 @@ public final class Scheduler {
         return fiber.scheduler;
     }
 
-    public Host host() {
-        return host;
+    /** Reserves it for the caller to drive, on a host or not. Returns false if somebody else was first. */
+    public boolean claim(@Nullable Hosting hostedBy) {
+        if (started.getAndSet(true)) {
+            return false;
+        }
+        hosting = hostedBy;
+        host.started();
+        return true;
     }
 
-    public Inbox inbox() {
-        return inbox;
+    /** Makes it this thread's running scheduler, and returns the one that was. */
+    public @Nullable Scheduler enter() {
+        ThreadLoops loops = ThreadLoops.get();
+        Scheduler outer = loops.active;
+        loops.active = this;
+        entered = Thread.currentThread();
+        if (thread != entered) {
+            thread = entered;
+        }
+        coarseTimeLasts = 0;
+        return outer;
     }
 
-    /** Passes on news from any thread: now on the loop's own, otherwise between two turns. It must not throw. */
-    public void runOnLoop(Runnable news) {
-        if (isOnThisThread()) {
-            news.run();
+    /** Undoes {@link #enter}. Unless it has ended, it then belongs to the given thread. */
+    public void leave(@Nullable Scheduler outer, Thread owner) {
+        ThreadLoops loops = ThreadLoops.get();
+        loops.active = outer;
+        entered = null;
+        if (ended) {
+            thread = null;
+            loops.dropDeparted();
+        } else if (owner == Thread.currentThread()) {
+            loops.addGuest(this);
         } else {
-            inbox.post(Inbox.NEWS, news);
+            thread = owner;
         }
     }
 
-    /** The loop's poller, which the first call makes. */
-    public Poller poller(Supplier<Poller> opener) {
-        if (hosted) {
-            throw new IllegalStateException(
-                    "Fermata's sockets need a loop that owns its thread, and this one is hosted by Loop.on(...). Use the host's own networking and await its futures, or a loop from Loop.create().");
+    /** Ends it, for this reason if it was not meant to end. The driver must be inside. */
+    public void end(@Nullable Throwable reason) {
+        inbox.refuse(Inbox.NEWS);
+        ended = true;
+        readMail();
+        if (poller != null) {
+            runGuarded(poller::close, "Closing the loop's sockets");
         }
-        if (poller == null) {
-            poller = opener.get();
-            inbox.wakeThrough(poller);
+        thread = null;
+        entered = null;
+        ThreadLoops.get().active = null;
+        host.ended(reason);
+    }
+
+    /** Gives up on the live fibers and runs no more jobs, but lets go of what they hold and loses no failure. */
+    public void abandon() {
+        readMail();
+        for (Fiber fiber : live.toList()) {
+            Waiter waiter = Fibers.waiter(fiber);
+            if (waiter != null) {
+                runGuarded(waiter::cancelled, "Abandoning a task");
+            }
         }
-        return poller;
-    }
-
-    /** Asks for the cleanup to start, and gives the future of the loop's end. Safe from any thread. */
-    public CompletableFuture<@Nullable Void> shutdown() {
-        inbox.refuse(Inbox.TASK);
-        inbox.post(Inbox.NEWS, () -> shutdownRequested = true);
-        return ending.copy();
-    }
-
-    /** The fiber whose code is running, or null in a callback. */
-    public @Nullable Fiber currentFiber() {
-        return ready.first() instanceof Fiber fiber && fiber.status == Completion.RUNNING ? fiber : null;
-    }
-
-    /** Makes the error for a frame of the running fiber to throw when a cancel has passed through it. */
-    public Throwable newCancellation() {
-        return requireNonNull(currentFiber()).newCancellation();
+        for (Job job : ready.toList()) {
+            if (job instanceof Completion completion) {
+                completion.reportIfUnawaited();
+            }
+        }
+        boolean more = true;
+        while (more) {
+            more = loose.finishOldest();
+        }
     }
 
     public boolean hasStarted() {
         return started.get();
     }
 
-    /** Refuses a run that can't start, before anything is used up by it. */
-    public void checkCanStart() {
-        if (running() != null) {
-            throw new IllegalStateException(
-                    "run() was called inside a running loop. Use await(...) or createTask(...) there instead.");
-        }
-        if (hasStarted()) {
-            throw ranBefore();
-        }
+    public boolean hasEnded() {
+        return ended;
     }
 
-    /** Reserves it for the caller to drive. Returns false if somebody else was first. */
-    public boolean claim() {
-        return !started.getAndSet(true);
+    public boolean isHosted() {
+        return hosting != null;
     }
 
-    public static IllegalStateException ranBefore() {
-        return new IllegalStateException(
-                "A loop runs only once, and this one has run, is hosted or was shut down. Make a new one with Loop.create(), or call Asyncio.run(...).");
-    }
-
-    void bindToThisThread() {
-        thread = Thread.currentThread();
-        RUNNING.set(this);
-    }
-
-    void end() {
-        inbox.refuse(Inbox.NEWS);
-        if (poller != null) {
-            poller.close();
-        }
-        thread = null;
-        RUNNING.set(null);
-        ending.complete(null);
-    }
-
-    /** Only meaningful once it has started. */
-    boolean hasEnded() {
-        return thread == null;
-    }
-
-    @Nullable
-    Thread thread() {
+    /** Null before it starts and after it has ended. */
+    public @Nullable Thread thread() {
         return thread;
     }
 
@@ -183,29 +182,30 @@ public final class Scheduler {
         }
     }
 
-    /** Queues a new fiber, and returns its number. */
-    int admit(Fiber fiber) {
-        live.add(fiber);
-        enqueue(fiber);
-        return ++fibersAdmitted;
+    /** Passes on news from any thread: now on the loop's own, otherwise between two turns. False if it has ended. */
+    public boolean runOnLoop(Runnable news) {
+        return runIfOnThread(news, false) || inbox.post(Inbox.NEWS, news);
     }
 
-    void enqueue(Job job) {
-        ready.add(job);
-        wakeIfResting();
-    }
-
-    void wakeIfResting() {
-        if (resting != null) {
-            resting.wake();
+    /**
+     * Runs the news now if this is the loop's thread, and otherwise returns false.
+     *
+     * @param atOnce whether a host's own call also runs the tasks that the news makes ready
+     */
+    public boolean runIfOnThread(Runnable news, boolean atOnce) {
+        if (entered == Thread.currentThread()) {
+            news.run();
+            return true;
         }
+        return isOnThisThread() && hosting != null && hosting.visit(news, atOnce);
     }
 
-    /** Sets no timer for {@link Nanos#FOREVER}. */
-    void setTimer(Job job, long nanos) {
-        recentTime = clock.now();
-        if (nanos < Nanos.FOREVER - recentTime) {
-            timers.add(job, recentTime + nanos);
+    /** Runs code whose failure must go to the exception handler and no further. */
+    public void runGuarded(Runnable code, String what) {
+        try {
+            code.run();
+        } catch (Throwable failure) {
+            host.report(what + " failed", failure, null);
         }
     }
 
@@ -224,23 +224,105 @@ public final class Scheduler {
                 }
             }
         };
-        if (hasEnded()) {
+        if (ended) {
             job.run();
         } else {
             enqueue(job);
         }
     }
 
-    boolean hasReadyJobs() {
+    /** The fiber whose code is running, or null in a callback. */
+    public @Nullable Fiber currentFiber() {
+        return ready.first() instanceof Fiber fiber && fiber.status == Completion.RUNNING ? fiber : null;
+    }
+
+    public boolean hasLiveFibers() {
+        return !live.isEmpty();
+    }
+
+    /** The fibers that have not ended, oldest first. Another thread gets a rough answer. */
+    public List<Fiber> liveFibers() {
+        return live.toList();
+    }
+
+    /** Queues a new fiber, and returns its number. */
+    int admit(Fiber fiber) {
+        live.add(fiber);
+        enqueue(fiber);
+        return ++fibersAdmitted;
+    }
+
+    /** The time in ticks. A reading of the clock costs a third of a spawn, so fibers that are made together share one. */
+    int coarseTime() {
+        if (jobsRun >= coarseTimeLasts || entered == null) {
+            coarseTime = (int) (clock.now() / TICK_NANOS);
+            coarseTimeLasts = jobsRun + JOBS_PER_READING;
+        }
+        return coarseTime;
+    }
+
+    void enqueue(Job job) {
+        wakeIfResting();
+        ready.add(job);
+    }
+
+    /** A hosted loop between its turns has to be told of new work. */
+    void wakeIfResting() {
+        if (entered == null && hosting != null) {
+            hosting.wake();
+        }
+    }
+
+    /** Sets no timer for {@link Nanos#FOREVER}. */
+    void setTimer(Job job, long nanos) {
+        recentTime = clock.now();
+        if (nanos < Nanos.FOREVER - recentTime) {
+            timers.add(job, recentTime + nanos);
+        }
+    }
+
+    /** The earliest deadline, or {@link Nanos#FOREVER} if there is none. */
+    public long firstDeadline() {
+        return timers.firstDeadline();
+    }
+
+    public boolean hasReadyJobs() {
         return !ready.isEmpty();
+    }
+
+    /** Whether a job is ready for another reason than that it yielded. */
+    public boolean hasWokenJobs() {
+        for (Job job = ready.first(); job != null; job = job == ready.last ? null : job.next) {
+            if (!job.hasYielded()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether there is mail or an interrupt. */
+    public boolean hasNews() {
+        return inbox.hasMail() || Thread.currentThread().isInterrupted();
+    }
+
+    /** Takes in what other threads and the garbage collector have to tell. */
+    public void readMail() {
+        coarseTimeLasts = 0;
+        inbox.drain(this);
+        loose.sweep();
+        generators.sweep();
     }
 
     /**
      * Queues the timers that are due, then runs the jobs that are ready by now. Given a goal, it stops as soon as that has
      * ended, and otherwise takes further turns for as long as the driver would have nothing to do between them.
      */
-    void turn(@Nullable Completion goal) {
+    public void turn(@Nullable Completion goal) {
         fireTimers();
+        if (chooser != null) {
+            runNext();
+            return;
+        }
         Job lastOfTurn = ready.last;
         Job job = ready.first();
         while (job != null && (goal == null || !goal.hasEnded())) {
@@ -256,9 +338,16 @@ public final class Scheduler {
         }
     }
 
-    /** Whether there is mail or an interrupt. */
-    boolean hasNews() {
-        return inbox.hasMail() || Thread.currentThread().isInterrupted();
+    /** Runs one job, or returns false if none is ready. */
+    public boolean runNext() {
+        if (chooser != null && hasReadyJobs()) {
+            ready.moveToFront(chooser.choose(ready.toList()));
+        }
+        Job first = ready.first();
+        if (first != null) {
+            run(first);
+        }
+        return first != null;
     }
 
     private void fireTimers() {
@@ -274,14 +363,32 @@ public final class Scheduler {
     }
 
     /** Runs the first ready job, and returns the one that is first afterwards. */
-    @Nullable
-    Job run(Job first) {
-        if (reportsSlowSteps) {
-            SlowSteps.run(first, host);
-        } else {
-            first.run();
+    private @Nullable Job run(Job first) {
+        try {
+            if (watcher == null && !clearsInterrupts) {
+                first.run();
+            } else {
+                runWatched(first);
+            }
+        } catch (Throwable failure) {
+            host.report("A step of the loop failed", failure, null);
         }
         jobsRun++;
         return ready.movePast(first, first.hasYielded());
+    }
+
+    private void runWatched(Job job) {
+        StepWatcher told = watcher;
+        Fiber fiber = job instanceof Fiber running ? running : null;
+        if (told != null) {
+            told.beforeStep(fiber);
+        }
+        job.run();
+        if (clearsInterrupts) {
+            Thread.interrupted();
+        }
+        if (told != null) {
+            told.afterStep(fiber);
+        }
     }
 }

@@ -99,7 +99,9 @@ final class TimerHeap {
     }
 
     private void resize(int capacity) {
-        jobs = Arrays.copyOf(jobs, capacity);
+        // Both are made before either is stored, in case the heap is full.
+        Job[] resized = Arrays.copyOf(jobs, capacity);
         keys = Arrays.copyOf(keys, 2 * capacity);
+        jobs = resized;
     }
 }

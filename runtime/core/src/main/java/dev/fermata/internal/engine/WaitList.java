@@ -45,6 +45,10 @@ public final class WaitList {
         return first;
     }
 
+    public boolean isEmpty() {
+        return first == null;
+    }
+
     public void wakeAll() {
         while (first != null) {
             first.wake();

@@ -3,9 +3,8 @@ package dev.fermata.internal.engine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one way to wait for anything but time. A frame puts a waiter where its waker will find it, usually a {@link
- * WaitList}, and calls {@link Frame#suspendOn}. The frame's next step comes after {@link #wake}, or after a cancel
- * that {@link #abort} accepts.
+ * The one way to wait for anything but time. Code puts a waiter where its waker will find it, usually a {@link
+ * WaitList}, and parks on it. It goes on after {@link #wake}, or after a cancel that {@link #abort} accepts.
  *
  * <p>A cancel that arrives between the wake and that step still throws in it. A waiter that was handed something, such
  * as a permit, passes it on in {@link #cancelled}.
@@ -26,6 +25,16 @@ public class Waiter {
     Waiter next;
 
     public Waiter() {}
+
+    /** Makes one that only waits, for what a dump is to word in this way. */
+    public static Waiter of(String description) {
+        return new Waiter() {
+            @Override
+            public String describe() {
+                return description;
+            }
+        };
+    }
 
     /** Leaves its list and queues the parked fiber. Nothing of that fiber runs during the call. */
     public final void wake() {
@@ -49,16 +58,26 @@ public class Waiter {
         return null;
     }
 
-    /** Called in place of {@link #outcome} if the fiber resumes with a cancellation. */
+    /** Called in place of {@link #outcome} if the fiber resumes with a cancellation, or its loop is abandoned. */
     protected void cancelled() {}
 
+    /** What the fiber waits for, as a dump words it. */
+    public String describe() {
+        return "a wake-up";
+    }
+
+    /** A task or promise that the fiber waits for, if any. */
+    public @Nullable Completion awaited() {
+        return null;
+    }
+
+    /** For a listener to a task: the fiber that made that task as its child, if any. */
+    protected @Nullable Fiber parent() {
+        return null;
+    }
+
     void deliverTo(Frame frame) {
-        try {
-            frame.slot = outcome();
-        } catch (RuntimeException failure) {
-            failure.setStackTrace(AsyncTraces.waitingAt(frame));
-            frame.receive(failure, true);
-        }
+        frame.slot = outcome();
     }
 
     final void release() {

@@ -1,0 +1,75 @@
+package dev.fermata.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The machines of a generator: the one that emits, and behind it those that returned it from inside a {@code try}. So an
+ * item costs the same however many generators have returned one another.
+ */
+final class Bodies {
+    private static final int MAX_LEVELS = 1_280_000;
+
+    private static final class Level {
+        final StateMachine<?> machine;
+
+        @Nullable
+        Level outer;
+
+        Level(StateMachine<?> machine) {
+            this.machine = machine;
+        }
+    }
+
+    private @Nullable Level innermost;
+    private @Nullable Level outermost;
+    private int levels = 1;
+
+    /** Whether a task is running one of the machines. */
+    boolean busy;
+
+    /** Why it can't go on although it didn't reach its end, or null. */
+    @Nullable
+    String cutShort;
+
+    Bodies(StateMachine<?> machine) {
+        innermost = new Level(machine);
+        outermost = innermost;
+    }
+
+    /** Null once all have ended. */
+    @Nullable
+    StateMachine<?> innermost() {
+        return innermost == null ? null : innermost.machine;
+    }
+
+    /** Drops the innermost machine, and returns the one behind it. */
+    @Nullable
+    StateMachine<?> pop() {
+        Level ended = requireNonNull(innermost);
+        ended.machine.ended();
+        innermost = ended.outer;
+        levels--;
+        if (innermost == null) {
+            outermost = null;
+        }
+        return innermost();
+    }
+
+    /** Takes over the machines of another generator, which must have some. */
+    void push(Bodies other) {
+        if (levels + other.levels > MAX_LEVELS) {
+            throw new StackOverflowError("Generators are nested more than " + MAX_LEVELS + " deep");
+        }
+        requireNonNull(other.outermost).outer = innermost;
+        if (innermost == null) {
+            outermost = other.outermost;
+        }
+        innermost = other.innermost;
+        levels += other.levels;
+        other.innermost = null;
+        other.outermost = null;
+        other.levels = 0;
+    }
+}

@@ -1,0 +1,236 @@
+package dev.fermata.internal.driver;
+
+import dev.fermata.KeyboardInterrupt;
+import dev.fermata.internal.engine.Clock;
+import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Idler;
+import dev.fermata.internal.engine.Inbox;
+import dev.fermata.internal.engine.Nanos;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.inspect.TaskDump;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Drives a scheduler on the calling thread: runs main, cleans up after it, and answers interrupts on the way. */
+public final class Runner implements Idler {
+    /**
+     * {@link #runUntilEnded}, behind a handle that is not a constant, so that the JIT can't inline it into the caller of
+     * {@code run}. That would use up the inlining depth that users' awaits need in order to allocate nothing.
+     */
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle opaqueRunUntilEnded = findRunUntilEnded();
+
+    /** How often in a row the loop's own work may fail before the run ends with that failure. */
+    private static final int MAX_FAILURES = 100;
+
+    private final Scheduler scheduler;
+    private final Thread thread = Thread.currentThread();
+    private final Fiber main;
+
+    /** What the run will throw in place of main's outcome. */
+    private @Nullable Throwable stopReason;
+
+    private boolean interrupted;
+    private boolean threadWasInterrupted;
+    private boolean abandoned;
+    private boolean cleaningUp;
+    private int failures;
+
+    private Runner(Scheduler scheduler, Fiber main) {
+        this.scheduler = scheduler;
+        this.main = main;
+        Completions.markDelivered(main);
+    }
+
+    /** Starts a claimed scheduler, makes the main fiber on it, and returns that fiber's value or throws its failure. */
+    public static @Nullable Object run(Scheduler scheduler, Supplier<Fiber> main) {
+        scheduler.enter();
+        try {
+            return new Runner(scheduler, main.get()).run();
+        } finally {
+            scheduler.end(null);
+            scheduler.leave(null, Thread.currentThread());
+        }
+    }
+
+    private @Nullable Object run() {
+        scheduler.inbox.wakeThrough(this);
+        Signals signals = Signals.takeOverIfMainThread(this);
+        try {
+            opaqueRunUntilEnded.invokeExact(this, main);
+            cleanUp();
+        } catch (Throwable failure) {
+            scheduler.abandon();
+            throw Unchecked.rethrow(failure);
+        } finally {
+            if (signals != null) {
+                signals.giveBack();
+            }
+            pollInterrupts();
+            if (threadWasInterrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        if (stopReason == null) {
+            return Completions.resultNow(main);
+        }
+        Throwable failure = Completions.failure(main);
+        if (failure != null && !Completions.isCancelled(main)) {
+            stopReason.addSuppressed(failure);
+        }
+        throw Unchecked.rethrow(stopReason);
+    }
+
+    private static MethodHandle findRunUntilEnded() {
+        try {
+            return MethodHandles.lookup()
+                    .findVirtual(Runner.class, "runUntilEnded", MethodType.methodType(void.class, Fiber.class));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.toString(), e);
+        }
+    }
+
+    private void runUntilEnded(Fiber goal) {
+        while (!Completions.isDone(goal)) {
+            try {
+                pollInterrupts();
+                if (abandoned || (scheduler.shutdownRequested && !cleaningUp)) {
+                    return;
+                }
+                scheduler.turn(goal);
+                if (!Completions.isDone(goal)) {
+                    betweenTurns();
+                }
+                failures = 0;
+            } catch (Throwable failure) {
+                survive(failure, goal);
+            }
+        }
+    }
+
+    private void betweenTurns() {
+        if (!scheduler.hasReadyJobs()) {
+            idle();
+        } else if (scheduler.poller != null) {
+            scheduler.poller.pollIfDue();
+        }
+    }
+
+    /** The tasks get a turn whatever failed, since one of them may be what holds the memory or the descriptors. */
+    private void survive(Throwable failure, Fiber goal) {
+        if (++failures > MAX_FAILURES) {
+            throw Unchecked.rethrow(failure);
+        }
+        if (failures == 1) {
+            scheduler.host.report("A turn of the loop failed", failure, null);
+        }
+        LockSupport.parkNanos(this, failures * 1_000_000L);
+        scheduler.turn(goal);
+    }
+
+    private void idle() {
+        long deadline = scheduler.firstDeadline();
+        Clock clock = scheduler.clock;
+        if (!clock.virtual) {
+            block(deadline == Nanos.FOREVER ? deadline : deadline - clock.now());
+            return;
+        }
+        block(0);
+        if (scheduler.hasReadyJobs() || scheduler.hasNews()) {
+            return;
+        }
+        if (deadline != Nanos.FOREVER && scheduler.threadCalls == 0) {
+            clock.jumpTo(deadline);
+        } else if (scheduler.threadCalls > 0
+                || scheduler.callbacksAwaited > 0
+                || (scheduler.poller != null && scheduler.poller.isAwaited())) {
+            block(Nanos.FOREVER);
+        } else if (stopReason == null) {
+            stop(deadlock());
+        } else {
+            stopReason.addSuppressed(deadlock());
+            abandoned = true;
+        }
+    }
+
+    /** Waits for at most this long, until there is news or a socket is ready. */
+    private void block(long nanos) {
+        // The mail is checked first, since a task that blocked may have used up the wake.
+        long wait = scheduler.hasNews() ? 0 : nanos;
+        if (scheduler.poller != null) {
+            scheduler.poller.idle(wait);
+        } else if (wait == Nanos.FOREVER) {
+            LockSupport.park(this);
+        } else {
+            LockSupport.parkNanos(this, wait);
+        }
+    }
+
+    @Override
+    public void wake() {
+        LockSupport.unpark(thread);
+    }
+
+    private IllegalStateException deadlock() {
+        return new IllegalStateException("Deadlock: every task is waiting, and there is no timer for virtual time to"
+                + " jump to.\n" + dumpTasks());
+    }
+
+    String dumpTasks() {
+        return TaskDump.of(scheduler);
+    }
+
+    private void cleanUp() {
+        cleaningUp = true;
+        Cleanup cleanup = new Cleanup(scheduler);
+        while (!abandoned && !cleanup.isDone()) {
+            Fiber awaited = cleanup.step();
+            if (awaited != null) {
+                runUntilEnded(awaited);
+            } else {
+                pollInterrupts();
+            }
+        }
+        if (abandoned) {
+            scheduler.abandon();
+        }
+    }
+
+    private void pollInterrupts() {
+        scheduler.readMail();
+        // The flag stays clear until the run ends, so that the cleanup can block and the loop can idle.
+        if (Thread.interrupted() && !scheduler.clearsInterrupts) {
+            threadWasInterrupted = true;
+            interrupt(true);
+        }
+    }
+
+    /** Asks for the run to stop. If one was asked for before, an insistent request gives up on the cleanup. */
+    void interruptFromAnyThread(boolean insistent) {
+        scheduler.inbox.post(Inbox.NEWS, () -> interrupt(insistent));
+    }
+
+    private void interrupt(boolean insistent) {
+        if (interrupted) {
+            abandoned |= insistent;
+            return;
+        }
+        interrupted = true;
+        Throwable interruption = new KeyboardInterrupt();
+        if (stopReason != null) {
+            interruption.addSuppressed(stopReason);
+        }
+        stop(interruption);
+    }
+
+    private void stop(Throwable reason) {
+        stopReason = reason;
+        Completions.cancel(main);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.fermata.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The operations on a {@link Fiber}. They are static, since its public methods would show on every task. */
+public final class Fibers {
+    private Fibers() {}
+
+    /** The fiber whose code is running on this thread. There must be one. */
+    public static Fiber current() {
+        return requireNonNull(requireNonNull(Scheduler.running()).currentFiber());
+    }
+
+    /** Uses up a coroutine, to be the root of a task at this position in a chain of awaits. */
+    public static void claim(Frame root, int position) {
+        root.claim(position);
+    }
+
+    /** Makes the error for the running fiber to throw when a cancel has passed through its wait. */
+    public static Throwable newCancellation(Fiber fiber) {
+        return fiber.scheduler.host.newCancellation(fiber);
+    }
+
+    /** Hands the exception handler a failure that the fiber can't throw. */
+    public static void report(Fiber fiber, String message, Throwable failure) {
+        fiber.scheduler.host.report(message, failure, fiber);
+    }
+
+    /** Traces a failure that the running step has made, if there is such a step. */
+    public static void traceInRunning(Throwable failure) {
+        Scheduler scheduler = Scheduler.running();
+        Fiber fiber = scheduler == null ? null : scheduler.currentFiber();
+        if (fiber != null) {
+            fiber.scheduler.host.trace(failure, fiber, Host.Origin.RUNNING_STEP);
+        }
+    }
+
+    /** Adds the places where the fiber's frames wait, innermost first, until the list has reached the limit. */
+    public static void addAwaits(Fiber fiber, boolean withInnermost, List<StackTraceElement> places, int limit) {
+        Frame frame = fiber.frame;
+        if (frame != null && !withInnermost) {
+            frame = frame.caller;
+        }
+        // The library's frames have no place, and the count keeps a long run of them from taking long.
+        for (int seen = 0; frame != null && places.size() < limit && seen < 4 * limit; seen++) {
+            StackTraceElement place = frame.location();
+            if (place != null) {
+                places.add(place);
+            }
+            frame = frame.caller;
+        }
+    }
+
+    /** What it is parked on, or has been woken from. */
+    public static @Nullable Waiter waiter(Fiber fiber) {
+        Frame frame = fiber.frame;
+        return frame != null && frame.slot instanceof Waiter waiter ? waiter : null;
+    }
+
+    /** The fiber whose group, gather or race made it, while that still watches it. */
+    public static @Nullable Fiber parent(Fiber fiber) {
+        Waiter first = fiber.firstWaiter();
+        return first == null ? null : first.parent();
+    }
+
+    public static boolean isRunning(Fiber fiber) {
+        return fiber.status == Completion.RUNNING;
+    }
+
+    public static boolean isParked(Fiber fiber) {
+        return fiber.status == Completion.PARKED;
+    }
+
+    /** How long ago it was made, to about a tenth of a second. */
+    public static Duration age(Fiber fiber) {
+        int now = (int) (fiber.scheduler.clock.now() / Scheduler.TICK_NANOS);
+        return Duration.ofNanos(Integer.toUnsignedLong(now - fiber.born) * Scheduler.TICK_NANOS);
+    }
+}

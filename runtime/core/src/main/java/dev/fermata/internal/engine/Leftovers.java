@@ -1,0 +1,79 @@
+package dev.fermata.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Things that a program may walk away from, each with what to do about that. The action runs once: when nobody can reach
+ * the thing, or as the loop ends.
+ */
+public final class Leftovers {
+    private final Map<Key, Consumer<@Nullable Object>> actions = new LinkedHashMap<>();
+    private final ReferenceQueue<Object> unreachable = new ReferenceQueue<>();
+    private final Scheduler scheduler;
+
+    Leftovers(Scheduler scheduler) {
+        this.scheduler = scheduler;
+    }
+
+    /** The action must not hold the subject. It is passed that, or null if it is gone. */
+    public void watch(Object subject, Consumer<@Nullable Object> action) {
+        sweep();
+        actions.put(new Key(subject, unreachable), action);
+    }
+
+    /** Does nothing if it isn't watched. */
+    public void forget(Object subject) {
+        actions.remove(new Key(subject, null));
+    }
+
+    /** Queues the actions of the subjects that are gone. */
+    void sweep() {
+        if (actions.isEmpty()) {
+            return;
+        }
+        for (Reference<?> gone = unreachable.poll(); gone != null; gone = unreachable.poll()) {
+            Consumer<@Nullable Object> action = actions.remove(gone);
+            if (action != null) {
+                scheduler.callSoon(() -> action.accept(null), null);
+            }
+        }
+    }
+
+    /** Runs the action of the oldest subject, or returns false if there is none. */
+    public boolean finishOldest() {
+        if (actions.isEmpty()) {
+            return false;
+        }
+        Key oldest = actions.keySet().iterator().next();
+        requireNonNull(actions.remove(oldest)).accept(oldest.get());
+        return true;
+    }
+
+    private static final class Key extends WeakReference<Object> {
+        private final int hash;
+
+        Key(Object subject, @Nullable ReferenceQueue<Object> queue) {
+            super(subject, queue);
+            hash = System.identityHashCode(subject);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            Object subject = get();
+            return this == other || (subject != null && other instanceof Key key && key.refersTo(subject));
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.fermata.internal.engine;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The schedulers of one thread: the one whose code is running, and those that are hosted there between their turns. */
+final class ThreadLoops {
+    private static final ThreadLocal<ThreadLoops> OF_THREAD = ThreadLocal.withInitial(ThreadLoops::new);
+
+    @Nullable
+    Scheduler active;
+
+    /** Oldest first. */
+    private final List<Scheduler> guests = new ArrayList<>(0);
+
+    static ThreadLoops get() {
+        return OF_THREAD.get();
+    }
+
+    @Nullable
+    Scheduler current() {
+        if (active != null || guests.isEmpty()) {
+            return active;
+        }
+        dropDeparted();
+        return guests.isEmpty() ? null : guests.get(0);
+    }
+
+    void addGuest(Scheduler guest) {
+        if (!guests.contains(guest)) {
+            guests.add(guest);
+            guests.sort(Comparator.comparingLong(scheduler -> scheduler.serial));
+        }
+    }
+
+    /** A guest can end, or move to another thread, without this one's knowing. */
+    void dropDeparted() {
+        guests.removeIf(guest -> !guest.isOnThisThread());
+    }
+}

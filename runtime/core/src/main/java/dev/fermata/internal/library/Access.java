@@ -1,0 +1,36 @@
+package dev.fermata.internal.library;
+
+import dev.fermata.CancelledError;
+import dev.fermata.Coroutine;
+import dev.fermata.Loop;
+import dev.fermata.Task;
+import dev.fermata.internal.engine.Scheduler;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the library needs of the API's classes and users must not have. {@link Loop} supplies it as it is initialised. */
+public abstract class Access {
+    @SuppressWarnings({"NullAway.Init", "NonFinalStaticField"}) // Nothing uses it before there is a loop.
+    private static Access installed;
+
+    protected Access() {}
+
+    public static void install(Access access) {
+        installed = access;
+    }
+
+    public static Access get() {
+        return installed;
+    }
+
+    public abstract LoopHost hostOf(Loop loop);
+
+    /** Queues a task for a coroutine that has been claimed. */
+    public abstract <T extends @Nullable Object> Task<T> newTask(Scheduler scheduler, Coroutine<T> claimed);
+
+    /** Makes one without walking the Java stack. */
+    public abstract CancelledError newCancellation();
+
+    /** The suppressed exceptions that no earlier call returned, since one error may end a whole chain of tasks. */
+    public abstract List<Throwable> takeSuppressed(CancelledError cancel);
+}

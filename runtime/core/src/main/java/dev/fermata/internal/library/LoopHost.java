@@ -1,0 +1,144 @@
+package dev.fermata.internal.library;
+
+import dev.fermata.Awaitable;
+import dev.fermata.CancelledError;
+import dev.fermata.ExceptionContext;
+import dev.fermata.Loop;
+import dev.fermata.internal.engine.Clock;
+import dev.fermata.internal.engine.Completion;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Host;
+import dev.fermata.internal.engine.Inbox;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.inspect.AsyncTraces;
+import dev.fermata.internal.inspect.SlowSteps;
+import java.lang.ref.WeakReference;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** Connects a scheduler to its loop, to the API's exception types, and to the futures that the loop has handed out. */
+public final class LoopHost implements Host {
+    /** The loops that have started and not ended, oldest first. */
+    private static final Set<Scheduler> LIVE = Collections.synchronizedSet(new LinkedHashSet<>());
+
+    public final Loop loop;
+    public final Scheduler scheduler;
+    final boolean debug = Boolean.getBoolean("fermata.debug");
+    final Set<Submission<?>> unfinished = new LinkedHashSet<>();
+
+    /** The task that waits for each stage that is behind a shield. */
+    final Map<CompletionStage<?>, Completion> shieldedStages = new IdentityHashMap<>(0);
+
+    private final CompletableFuture<@Nullable Void> ending = new CompletableFuture<>();
+
+    /** The failure that was traced last, so that one that climbs many frames is looked at only once. */
+    private @Nullable WeakReference<Throwable> lastTraced;
+
+    public LoopHost(Loop loop, Clock clock) {
+        this.loop = loop;
+        scheduler = new Scheduler(this, clock);
+        if (debug) {
+            scheduler.watcher = new SlowSteps(this);
+        }
+    }
+
+    public static LoopHost of(Scheduler scheduler) {
+        return (LoopHost) scheduler.host;
+    }
+
+    public static List<Scheduler> live() {
+        return List.copyOf(LIVE);
+    }
+
+    /** Asks for the cleanup to start, and returns the future of the loop's end. Safe from any thread. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback can't fail.
+    public CompletableFuture<@Nullable Void> shutdown() {
+        scheduler.inbox.refuse(Inbox.TASK);
+        scheduler.inbox.post(Inbox.NEWS, () -> scheduler.shutdownRequested = true);
+        CompletableFuture<@Nullable Void> own = new LoopFuture<@Nullable Void>(scheduler, null);
+        ending.whenComplete((nothing, reason) -> complete(own, reason));
+        return own;
+    }
+
+    @Override
+    public void started() {
+        LIVE.add(scheduler);
+    }
+
+    @Override
+    public void ended(@Nullable Throwable reason) {
+        LIVE.remove(scheduler);
+        for (Submission<?> future : List.copyOf(unfinished)) {
+            scheduler.runGuarded(() -> future.abandon(reason), "Completing a future");
+        }
+        unfinished.clear();
+        complete(ending, reason);
+    }
+
+    private static void complete(CompletableFuture<@Nullable Void> future, @Nullable Throwable reason) {
+        if (reason == null) {
+            future.complete(null);
+        } else {
+            future.completeExceptionally(reason);
+        }
+    }
+
+    @Override
+    public Throwable newCancellation(@Nullable Fiber waiting) {
+        Throwable cancellation = Access.get().newCancellation();
+        if (waiting != null) {
+            cancellation.setStackTrace(AsyncTraces.waitingAt(waiting));
+        }
+        return cancellation;
+    }
+
+    @Override
+    public boolean isCancellation(Throwable failure) {
+        return failure instanceof CancelledError;
+    }
+
+    @Override
+    public void trace(Throwable failure, Fiber fiber, Origin origin) {
+        if (isCancellation(failure)
+                || failure instanceof OutOfMemoryError
+                || (lastTraced != null && lastTraced.refersTo(failure))) {
+            return;
+        }
+        AsyncTraces.splice(failure, fiber, origin);
+        lastTraced = new WeakReference<>(failure);
+    }
+
+    @Override
+    public StackTraceElement[] stuckAt(Fiber fiber) {
+        return AsyncTraces.stuckAt(fiber);
+    }
+
+    @Override
+    public void reportSuppressed(Throwable cancellation, Object task) {
+        for (Throwable failure : Access.get().takeSuppressed((CancelledError) cancellation)) {
+            if (failure instanceof CancelledError interruptedCleanup) {
+                reportSuppressed(interruptedCleanup, task);
+            } else {
+                report("The cleanup of cancelled task " + task + " failed", failure, task);
+            }
+        }
+    }
+
+    @Override
+    public void report(String message, @Nullable Throwable failure, @Nullable Object future) {
+        try {
+            loop.callExceptionHandler(new ExceptionContext(
+                    message, Optional.ofNullable(failure), Optional.ofNullable((Awaitable<?>) future)));
+        } catch (Throwable unprintable) {
+            // Not even System.err works, so there is nobody left to tell, and the other tasks may still get on.
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package dev.fermata.internal.library;
+
+import dev.fermata.Awaitable;
+import org.jspecify.annotations.Nullable;
+
+/** A coroutine whose value has to be given back if it never reaches the user's code. */
+public interface Releasing {
+    /** Takes back the value that this coroutine ended with. Called at most once, on the loop's thread. */
+    void discard(@Nullable Object value);
+
+    /** The awaitable, if it is one. A task is not, since others may await it too. */
+    static @Nullable Releasing of(@Nullable Awaitable<?> source) {
+        return source instanceof Releasing releasing ? releasing : null;
+    }
+}

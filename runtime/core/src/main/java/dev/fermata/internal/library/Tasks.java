@@ -1,0 +1,97 @@
+package dev.fermata.internal.library;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fermata.Awaitable;
+import dev.fermata.Coroutine;
+import dev.fermata.Outcome;
+import dev.fermata.Task;
+import dev.fermata.internal.engine.Completion;
+import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Unchecked;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes tasks, and finds the running one. */
+public final class Tasks {
+    private Tasks() {}
+
+    /** Queues a task that is nobody's child. */
+    public static <T extends @Nullable Object> Task<T> start(Scheduler scheduler, Coroutine<T> coroutine) {
+        Fibers.claim(requireNonNull(coroutine, "coroutine"), 1);
+        return Access.get().newTask(scheduler, coroutine);
+    }
+
+    /** Makes tasks of the coroutines among the awaitables, at this position in the running task's chain of awaits. */
+    static List<Completion> startChildren(List<? extends Awaitable<?>> awaitables, int depth) {
+        // All are checked first, so that a misuse leaves no child running.
+        for (Awaitable<?> awaitable : awaitables) {
+            if (awaitable instanceof Coroutine<?> coroutine) {
+                Fibers.claim(coroutine, depth);
+            } else {
+                Completions.toAwait(awaitable);
+            }
+        }
+        Scheduler scheduler = Scheduler.of(Fibers.current());
+        List<Completion> children = new ArrayList<>(awaitables.size());
+        for (Awaitable<?> awaitable : awaitables) {
+            children.add(
+                    awaitable instanceof Coroutine<?> coroutine
+                            ? Access.get().newTask(scheduler, coroutine)
+                            : Completions.of(awaitable));
+        }
+        return children;
+    }
+
+    /** A copy that holds no null. */
+    static List<Awaitable<?>> listOf(Iterable<? extends Awaitable<?>> all) {
+        List<Awaitable<?>> list = new ArrayList<>();
+        for (Awaitable<?> awaitable : all) {
+            list.add(requireNonNull(awaitable, "Can't await null"));
+        }
+        return list;
+    }
+
+    /** Gives back the value of a task that was made of the source, if it has one. */
+    static void discardValue(Completion task, @Nullable Releasing source) {
+        if (source != null && Completions.hasSucceeded(task)) {
+            discard(source, Completions.resultNow(task));
+        }
+    }
+
+    /** What goes wrong in that is reported, so that the other values are still given back. */
+    static void discard(@Nullable Releasing source, @Nullable Object value) {
+        if (source != null) {
+            running("discard").runGuarded(() -> source.discard(value), "Discarding a value");
+        }
+    }
+
+    public static <T extends @Nullable Object> Outcome<T> outcomeOf(Completion done) {
+        Throwable failure = Completions.failure(done);
+        return failure != null
+                ? new Outcome.Failure<>(failure)
+                : new Outcome.Success<>(Unchecked.<T>cast(Completions.resultNow(done)));
+    }
+
+    /** The running task, for an operation that makes no sense without one. */
+    public static Task<?> current(String operation) {
+        if (running(operation).currentFiber() instanceof Task<?> task) {
+            return task;
+        }
+        throw new IllegalStateException(operation + "() was called in a callback. Call it from async code instead.");
+    }
+
+    /** The running scheduler, for an operation that makes no sense without one. */
+    public static Scheduler running(String operation) {
+        Scheduler scheduler = Scheduler.running();
+        if (scheduler == null) {
+            throw new IllegalStateException(operation
+                    + "() needs a running loop, and this thread has none. Call it from async code that was started"
+                    + " with Asyncio.run(...).");
+        }
+        return scheduler;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.fermata.internal.library;
+
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Daemon threads that all loops share, and that end when they have been idle for a while. */
+public final class ThreadPool extends ThreadPoolExecutor {
+    /** For the users' blocking calls. */
+    public static final ThreadPool CALLS = new ThreadPool("fermata-toThread");
+
+    /** For name look-ups, which must not queue behind those. */
+    public static final ThreadPool LOOK_UPS = new ThreadPool("fermata-lookUp");
+
+    private static final int THREADS = 64;
+
+    private final AtomicInteger withdrawn = new AtomicInteger();
+
+    private ThreadPool(String name) {
+        super(THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
+            Thread thread = new Thread(null, work, name, 0, false);
+            thread.setDaemon(true);
+            return thread;
+        });
+        allowCoreThreadTimeOut(true);
+    }
+
+    /** Notes that a queued call was cancelled. A removal scans the queue, so such calls leave it together. */
+    void callWithdrawn() {
+        if (withdrawn.incrementAndGet() > getQueue().size() / 2) {
+            withdrawn.set(0);
+            getQueue().removeIf(job -> ((BlockingCall<?>) job).isWithdrawn());
+        }
+    }
+}
