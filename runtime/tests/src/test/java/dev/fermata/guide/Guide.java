@@ -7,13 +7,17 @@ import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.emit;
 import static dev.fermata.Asyncio.end;
+import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.gatherSettled;
 import static dev.fermata.Asyncio.mayThrow;
 import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.shield;
 import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.sleepMs;
+import static dev.fermata.Asyncio.suspend;
 import static dev.fermata.Asyncio.toThread;
+import static dev.fermata.Asyncio.waitFor;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.fermata.AsyncCloseable;
@@ -36,8 +40,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The examples of {@code docs/guide.md}. {@link GuideTest} runs them, and keeps the page equal to them. */
 @SuppressWarnings({"try", "UnusedVariable"})
@@ -128,6 +136,32 @@ final class Guide {
         return end();
     }
 
+    @Async
+    Coroutine<Void> relay(AsyncIterator<String> events, Consumer<String> client) {
+        Task<Optional<String>> next = createTask(events.next());
+        try {
+            while (true) {
+                try {
+                    Optional<String> event = await(waitFor(shield(next), 15));
+                    if (event.isEmpty()) {
+                        return done();
+                    }
+                    client.accept(event.get());
+                    next = createTask(events.next());
+                } catch (TimeoutError e) {
+                    if (next.isDone()) {
+                        await(next); // Throws if the timeout was the stream's own.
+                    }
+                    client.accept("keep-alive");
+                }
+            }
+        } finally {
+            next.cancel();
+            await(gatherSettled(next));
+            await(events.stop());
+        }
+    }
+
     AsyncCloseable transaction(List<String> log) {
         return failure -> async(() -> {
             await(sleepMs(5));
@@ -145,6 +179,31 @@ final class Guide {
     CompletableFuture<String> load(CompletableFuture<Path> where) {
         Path file = await(where);
         return completedFuture(await(toThread(() -> Files.readString(file))));
+    }
+
+    interface Geocoder {
+        Future<?> lookUp(String place, Consumer<String> onFound, Consumer<Throwable> onError);
+    }
+
+    Coroutine<String> locate(Geocoder geocoder, String place) {
+        return suspend(continuation -> {
+            Future<?> request = geocoder.lookUp(place, continuation::resume, continuation::fail);
+            continuation.onCancel(() -> request.cancel(true));
+        });
+    }
+
+    interface Session extends AutoCloseable {
+        CompletableFuture<String> query(String sql);
+
+        @Override
+        void close();
+    }
+
+    @Async
+    Coroutine<String> query(Supplier<CompletableFuture<Session>> pool, String sql) {
+        try (Session session = await(waitFor(from(pool.get(), Session::close), 2))) {
+            return result(await(session.query(sql)));
+        }
     }
 
     String brewOn(ScheduledExecutorService singleThread) throws Exception {

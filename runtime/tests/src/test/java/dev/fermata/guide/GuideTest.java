@@ -2,11 +2,21 @@ package dev.fermata.guide;
 
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.Asyncio.emit;
+import static dev.fermata.Asyncio.end;
 import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.gatherSettled;
+import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.waitFor;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.fermata.AsyncIterator;
 import dev.fermata.Loop;
+import dev.fermata.TimeoutError;
+import dev.fermata.annotations.Async;
 import dev.fermata.sync.AsyncSemaphore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.regex.Pattern;
@@ -100,6 +111,68 @@ final class GuideTest {
     void futures(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("menu"), "tea");
         assertThat(guide.load(completedFuture(file)).join()).isEqualTo("tea");
+    }
+
+    @Async
+    private AsyncIterator<String> slowEvents() {
+        try {
+            emit("first");
+            await(sleep(40));
+            emit("second");
+            return end();
+        } finally {
+            log.add("stopped");
+        }
+    }
+
+    @Test
+    void keepAlive() {
+        loop.run(guide.relay(slowEvents(), log::add));
+        assertThat(log).containsExactly("first", "keep-alive", "keep-alive", "second", "stopped").inOrder();
+    }
+
+    @Test
+    void keepAliveStopsItsStreamWhenCancelled() {
+        loop.run(async(() -> {
+            await(gatherSettled(waitFor(guide.relay(slowEvents(), log::add), 20)));
+            log.add("left");
+        }));
+        assertThat(log).containsExactly("first", "keep-alive", "stopped", "left").inOrder();
+    }
+
+    @Test
+    void callback() {
+        Guide.Geocoder quick = (place, onFound, onError) -> CompletableFuture.runAsync(() -> onFound.accept("51 N"));
+        assertThat(loop.run(guide.locate(quick, "Greenwich"))).isEqualTo("51 N");
+    }
+
+    @Test
+    void cancelledCallback() {
+        CompletableFuture<Void> request = new CompletableFuture<>();
+        Guide.Geocoder silent = (place, onFound, onError) -> request;
+        assertThrows(TimeoutError.class, () -> loop.run(waitFor(guide.locate(silent, "Atlantis"), 1)));
+        assertThat(request.isCancelled()).isTrue();
+    }
+
+    @Test
+    void pool() {
+        Guide.Session session = new Guide.Session() {
+            @Override
+            public CompletableFuture<String> query(String sql) {
+                return completedFuture("rows");
+            }
+
+            @Override
+            public void close() {
+                log.add("returned");
+            }
+        };
+        assertThat(loop.run(guide.query(() -> completedFuture(session), "SELECT 1"))).isEqualTo("rows");
+
+        CompletableFuture<Guide.Session> late = new CompletableFuture<>();
+        assertThrows(TimeoutError.class, () -> Loop.withVirtualTime().run(guide.query(() -> late, "SELECT 1")));
+        late.complete(session);
+        assertThat(log).containsExactly("returned", "returned");
     }
 
     @Test

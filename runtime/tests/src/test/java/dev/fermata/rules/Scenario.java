@@ -8,6 +8,7 @@ import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.sleepMs;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.fermata.Awaitable;
 import dev.fermata.CancelledError;
@@ -19,6 +20,7 @@ import dev.fermata.annotations.Async;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 
 /** A virtual-time loop, a timestamped log, and the small coroutines that the rule tests are built from. */
@@ -102,6 +104,12 @@ abstract class Scenario {
     @Async
     static <T> Coroutine<T> awaiting(Awaitable<T> awaitable) {
         return result(await(awaitable));
+    }
+
+    /** Starts the work as any method that returns a future does: on the current loop, or else on the shared one. */
+    @Async
+    static <T> CompletableFuture<T> futureOf(Coroutine<T> work) {
+        return completedFuture(await(work));
     }
 
     /** Logs its name when it starts, and never suspends. */

@@ -1,0 +1,196 @@
+package dev.fermata.rules;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.failed;
+import static dev.fermata.Asyncio.from;
+import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.gatherSettled;
+import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.sleepMs;
+import static dev.fermata.Asyncio.waitForMs;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.fermata.AsyncCloseable;
+import dev.fermata.AsyncIterator;
+import dev.fermata.Asyncio;
+import dev.fermata.CancelledError;
+import dev.fermata.Coroutine;
+import dev.fermata.Loop;
+import dev.fermata.Promise;
+import dev.fermata.Task;
+import dev.fermata.TaskGroup;
+import dev.fermata.TimeoutError;
+import dev.fermata.annotations.Async;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Failures that something else replaces, or that nobody is there to see. */
+@SuppressWarnings({"try", "UnusedVariable", "FutureReturnValueIgnored"})
+final class LostFailureRulesTest extends Scenario {
+    private Set<Throwable> reachableAfter(Class<? extends Throwable> expected, Coroutine<?> main) {
+        return Failures.reachable(assertThrows(expected, () -> loop.run(main)), reports);
+    }
+
+    @Async
+    private static Coroutine<String> failsThenAwaits(Throwable thrown, Coroutine<?> cleanup) {
+        try {
+            return failAtOnce(thrown);
+        } finally {
+            await(cleanup);
+        }
+    }
+
+    @Async
+    private Coroutine<String> failsInside(AsyncCloseable resource) {
+        try (resource) {
+            return failAtOnce(failure);
+        }
+    }
+
+    private static AsyncIterator<String> slowToStop() {
+        return new AsyncIterator<>() {
+            @Override
+            public Coroutine<Optional<String>> next() {
+                return result(Optional.of("item"));
+            }
+
+            @Override
+            public Coroutine<Void> stop() {
+                return sleep(60);
+            }
+        };
+    }
+
+    private Coroutine<?> failsThenCleansUpSlowly(String cleanup) {
+        return switch (cleanup) {
+            case "finally" -> failsThenAwaits(failure, sleep(60));
+            case "closeAsync" -> failsInside(thrown -> sleep(60));
+            default -> async(() -> {
+                for (String item : awaitEach(slowToStop())) {
+                    await(failAtOnce(failure));
+                }
+            });
+        };
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"finally", "closeAsync", "stop"})
+    void r4_aTimeoutThatInterruptsCleanupKeepsTheFailure(String cleanup) {
+        assertThat(reachableAfter(TimeoutError.class, waitForMs(failsThenCleansUpSlowly(cleanup), 5)))
+                .contains(failure);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"finally", "closeAsync", "stop"})
+    void r4_aCancelThatInterruptsCleanupKeepsTheFailure(String cleanup) {
+        Coroutine<Void> main = async(() -> {
+            Task<?> task = createTask(failsThenCleansUpSlowly(cleanup));
+            await(after(5, task::cancel));
+            await(task);
+        });
+        assertThat(reachableAfter(CancelledError.class, main)).contains(failure);
+    }
+
+    @Test
+    void r4_aSiblingsFailureThatInterruptsCleanupKeepsEachFailureOnItsWayOut() {
+        IOException inner = new IOException("inner");
+        Coroutine<?> main = gather(
+                failsThenAwaits(failure, failsThenAwaits(inner, sleep(60))), failAfter(5, new ArithmeticException()));
+        assertThat(reachableAfter(ArithmeticException.class, main)).containsAtLeast(failure, inner);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"when called", "at once", "later"})
+    void r4_aCloseAsyncThatThrowsAnotherKeepsTheFailure(String when) {
+        ArithmeticException another = new ArithmeticException();
+        AsyncCloseable resource = thrown -> switch (when) {
+            case "when called" -> throw another;
+            case "at once" -> failed(another);
+            default -> after(5, () -> {
+                throw another;
+            });
+        };
+        assertThat(reachableAfter(ArithmeticException.class, failsInside(resource))).contains(failure);
+    }
+
+    @Test
+    void r4_aCloseAsyncThatRethrowsTheFailureAddsNothing() {
+        assertThat(reachableAfter(IOException.class, failsInside(Asyncio::failed))).containsExactly(failure);
+        assertThat(failure.getSuppressed()).isEmpty();
+    }
+
+    @Async
+    private static Coroutine<?> nestedGathers(int levels) {
+        try {
+            await(levels == 1 ? sleep(60) : gather(nestedGathers(levels - 1)));
+            return done();
+        } finally {
+            await(failAtOnce(new ArithmeticException()));
+        }
+    }
+
+    @Test
+    void c8_eachFailingCleanupOfDeeplyNestedGathersIsKept() {
+        Set<Throwable> kept = reachableAfter(Throwable.class, waitForMs(nestedGathers(10_000), 5));
+        assertThat(kept.stream().filter(ArithmeticException.class::isInstance).count()).isEqualTo(10_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void e3_theFailedChildOfAGroupThatIsNeverClosedIsReported(boolean ownerOutlivesIt) {
+        loop.run(async(() -> {
+            createTask(async(() -> {
+                TaskGroup.open().createTask(failAfter(5, failure));
+                await(sleepMs(ownerOutlivesIt ? 10 : 1));
+            }));
+            await(sleepMs(20));
+        }));
+        assertThat(reports.stream().map(report -> report.exception().orElseThrow())).containsExactly(failure);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void s7_aFailedFutureThatNobodyLooksAtIsReportedOnlyInDebugMode(boolean debug) {
+        System.setProperty("fermata.debug", String.valueOf(debug));
+        Loop watched = Loop.withVirtualTime();
+        System.clearProperty("fermata.debug");
+        List<Throwable> reported = new ArrayList<>();
+        watched.setExceptionHandler((source, context) -> context.exception().ifPresent(reported::add));
+
+        watched.run(async(() -> {
+            futureOf(failAfter(1, failure));
+            futureOf(failAfter(1, new IOException("handled"))).exceptionally(Throwable::getMessage);
+            CompletableFuture<String> awaitedLate = futureOf(failAfter(1, new IOException("awaited")));
+            await(sleepMs(5));
+            await(gatherSettled(from(awaitedLate)));
+        }));
+
+        assertThat(reported).isEqualTo(debug ? List.of(failure) : List.of());
+    }
+
+    @Test
+    void s7_orTimeoutOnAMethodsFutureLeavesItsTaskRunning() {
+        Promise<String> gate = new Promise<>();
+        loop.run(async(() -> {
+            CompletableFuture<String> future = futureOf(async(() -> await(announce(await(gate)))));
+            await(logOutcome(from(future.orTimeout(0, TimeUnit.SECONDS))));
+            await(after(5, () -> gate.complete("still running")));
+            await(sleep(0));
+        }));
+        assertLog("0 threw TimeoutException", "5 still running");
+    }
+}
