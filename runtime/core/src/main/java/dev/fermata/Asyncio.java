@@ -283,7 +283,8 @@ public final class Asyncio {
      * Marks a coroutine whose value has to be released. If a {@code gather}, {@code race}, {@code waitFor}, {@code shield}
      * or {@code asCompleted} doesn't pass the value on, it goes to {@code onDiscard} on the loop's thread.
      */
-    public static <T extends @Nullable Object> Coroutine<T> from(Coroutine<T> coroutine, Consumer<? super T> onDiscard) {
+    public static <T extends @Nullable Object> Coroutine<T> from(
+            Coroutine<T> coroutine, Consumer<? super T> onDiscard) {
         return new Marked<>(coroutine, onDiscard);
     }
 

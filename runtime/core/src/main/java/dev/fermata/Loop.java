@@ -143,8 +143,9 @@ public final class Loop implements Executor {
     }
 
     private static IllegalStateException ranBefore() {
-        return new IllegalStateException("A loop runs only once, and this one has run, is hosted or was shut down. Make a"
-                + " new one with Loop.create(), or call Asyncio.run(...).");
+        return new IllegalStateException(
+                "A loop runs only once, and this one has run, is hosted or was shut down. Make a"
+                        + " new one with Loop.create(), or call Asyncio.run(...).");
     }
 
     private <T extends @Nullable Object> T drive(Coroutine<T> root) {

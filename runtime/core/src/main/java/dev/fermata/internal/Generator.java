@@ -23,13 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs state machines from one {@code emit} to the next, in the task of whoever asks. */
 final class Generator<T> implements AsyncIterator<T> {
-    private static final String CANCELLED = "A cancel or timeout struck inside next() and ended this generator, so it has"
-            + " no more items. To wait with a keep-alive, make next() a task and await waitFor(shield(task), ...) until"
-            + " that is done.";
+    private static final String CANCELLED =
+            "A cancel or timeout struck inside next() and ended this generator, so it has"
+                    + " no more items. To wait with a keep-alive, make next() a task and await waitFor(shield(task), ...) until"
+                    + " that is done.";
     private static final String OUTLIVED = "This generator was stopped when the loop that started it ended. Consume it"
             + " within one run, or call its method again.";
-    private static final String RETURNED = "Another generator has returned this one, and hands out its items. Consume"
-            + " that one instead.";
+    private static final String RETURNED =
+            "Another generator has returned this one, and hands out its items. Consume" + " that one instead.";
 
     private final Bodies bodies;
 

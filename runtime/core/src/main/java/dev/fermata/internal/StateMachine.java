@@ -149,7 +149,9 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
 
     /** What a generator awaits to emit the item. */
     public final <V> Awaitable<Void> emit(V item) {
-        return new Handover(Handover.Kind.ITEM, Objects.requireNonNull(item, "A generator can't emit null. Emit an Optional instead."));
+        return new Handover(
+                Handover.Kind.ITEM,
+                Objects.requireNonNull(item, "A generator can't emit null. Emit an Optional instead."));
     }
 
     /** What a generator awaits to emit all the items of the iterator that it returns from inside a {@code try}. */
@@ -215,7 +217,9 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     /** What to throw when {@code closeAsync} has thrown, given what the body threw or null. */
     public final Throwable closeFailed(AsyncCloseable resource, Throwable thrown, @Nullable Throwable pending) {
         // These two account for the body's failure themselves, and may have reported it.
-        return resource instanceof Timeout || resource instanceof TaskGroup ? thrown : Failures.keeping(thrown, pending);
+        return resource instanceof Timeout || resource instanceof TaskGroup
+                ? thrown
+                : Failures.keeping(thrown, pending);
     }
 
     /** For a place that javac takes to be reachable and that isn't. */

@@ -48,8 +48,9 @@ final class Sockets implements Poller {
     static Sockets current() throws IOException {
         Scheduler scheduler = Scheduler.of(Fibers.current());
         if (scheduler.isHosted()) {
-            throw new IllegalStateException("Fermata's sockets need a loop that owns its thread, and this one is hosted by"
-                    + " Loop.on(...). Use the host's own networking and await its futures, or a loop from Loop.create().");
+            throw new IllegalStateException(
+                    "Fermata's sockets need a loop that owns its thread, and this one is hosted by"
+                            + " Loop.on(...). Use the host's own networking and await its futures, or a loop from Loop.create().");
         }
         if (scheduler.poller == null) {
             scheduler.poller = new Sockets(scheduler);

@@ -128,7 +128,9 @@ final class GuideTest {
     @Test
     void keepAlive() {
         loop.run(guide.relay(slowEvents(), log::add));
-        assertThat(log).containsExactly("first", "keep-alive", "keep-alive", "second", "stopped").inOrder();
+        assertThat(log)
+                .containsExactly("first", "keep-alive", "keep-alive", "second", "stopped")
+                .inOrder();
     }
 
     @Test
@@ -137,7 +139,9 @@ final class GuideTest {
             await(gatherSettled(waitFor(guide.relay(slowEvents(), log::add), 20)));
             log.add("left");
         }));
-        assertThat(log).containsExactly("first", "keep-alive", "stopped", "left").inOrder();
+        assertThat(log)
+                .containsExactly("first", "keep-alive", "stopped", "left")
+                .inOrder();
     }
 
     @Test
@@ -167,7 +171,8 @@ final class GuideTest {
                 log.add("returned");
             }
         };
-        assertThat(loop.run(guide.query(() -> completedFuture(session), "SELECT 1"))).isEqualTo("rows");
+        assertThat(loop.run(guide.query(() -> completedFuture(session), "SELECT 1")))
+                .isEqualTo("rows");
 
         CompletableFuture<Guide.Session> late = new CompletableFuture<>();
         assertThrows(TimeoutError.class, () -> Loop.withVirtualTime().run(guide.query(() -> late, "SELECT 1")));

@@ -85,7 +85,8 @@ final class CallerTraceRulesTest extends Scenario {
     @ParameterizedTest
     @ValueSource(strings = {"stage", "failed stage", "continuation"})
     void d1_aForeignFailureShowsItsOriginAndThenTheAwaitingCallers(String source) {
-        ArithmeticException foreign = CompletableFuture.supplyAsync(CallerTraceRulesTest::origin).join();
+        ArithmeticException foreign =
+                CompletableFuture.supplyAsync(CallerTraceRulesTest::origin).join();
         CompletableFuture<String> stage = new CompletableFuture<>();
         Coroutine<?> wait = switch (source) {
             case "stage" -> from(stage);
@@ -102,7 +103,8 @@ final class CallerTraceRulesTest extends Scenario {
         Coroutine<Void> failing = child(after(5, () -> {
             throw origin();
         }));
-        assertFailsThrough(caller(parent(kind, parent(kind, failing))), "origin", "child", "parent", "parent", "caller");
+        assertFailsThrough(
+                caller(parent(kind, parent(kind, failing))), "origin", "child", "parent", "parent", "caller");
     }
 
     @ParameterizedTest
@@ -110,7 +112,9 @@ final class CallerTraceRulesTest extends Scenario {
     void d1_aTimeoutShowsWhereAStuckChildStood(String kind) {
         Coroutine<Void> main = caller(waitForMs(parent(kind, child(sleep(60))), 5));
         TimeoutError thrown = assertThrows(TimeoutError.class, () -> loop.run(main));
-        assertThat(landmarksOf(thrown)).containsExactly("child", "parent", "caller").inOrder();
+        assertThat(landmarksOf(thrown))
+                .containsExactly("child", "parent", "caller")
+                .inOrder();
         assertThat(thrown.getSuppressed()).isEmpty();
     }
 

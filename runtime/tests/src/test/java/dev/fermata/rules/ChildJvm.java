@@ -37,7 +37,8 @@ final class ChildJvm implements AutoCloseable {
     }
 
     static ChildJvm withDescriptors(int limit, Class<?> program, String... arguments) throws IOException {
-        return new ChildJvm(List.of("sh", "-c", "ulimit -n " + limit + "; exec \"$@\"", "sh"), "-Xmx64m", program, arguments);
+        return new ChildJvm(
+                List.of("sh", "-c", "ulimit -n " + limit + "; exec \"$@\"", "sh"), "-Xmx64m", program, arguments);
     }
 
     String readLine() throws IOException {

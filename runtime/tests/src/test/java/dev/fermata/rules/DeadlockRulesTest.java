@@ -29,7 +29,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 final class DeadlockRulesTest extends Scenario {
     private static void assertRefusesToBlock(CompletableFuture<?> future) {
         for (Executable wait : List.<Executable>of(future::join, future::get, () -> future.get(1, TimeUnit.HOURS))) {
-            assertThat(assertThrows(IllegalStateException.class, wait)).hasMessageThat().contains("await");
+            assertThat(assertThrows(IllegalStateException.class, wait))
+                    .hasMessageThat()
+                    .contains("await");
         }
     }
 
@@ -37,7 +39,8 @@ final class DeadlockRulesTest extends Scenario {
     @SuppressWarnings("blocking-call")
     void r9_aTaskCannotBlockOnAFutureOfItsOwnLoopUntilThatIsFinished() {
         loop.run(async(() -> {
-            for (CompletableFuture<String> future : List.of(futureOf(valueAfter(5, "called")), loop.submit(valueAfter(5, "submitted")))) {
+            for (CompletableFuture<String> future :
+                    List.of(futureOf(valueAfter(5, "called")), loop.submit(valueAfter(5, "submitted")))) {
                 assertRefusesToBlock(future);
                 createTask(after(10, () -> log(future.join())));
             }

@@ -124,7 +124,8 @@ final class DiscardRulesTest extends Scenario {
     @Test
     void r2_asCompletedDiscardsWhatItsConsumerLeaves() {
         runAndLinger(async(() -> {
-            for (String value : awaitEach(asCompleted(List.of(lease(1, "taken"), lease(2, "left"), lease(20, "late"))))) {
+            for (String value :
+                    awaitEach(asCompleted(List.of(lease(1, "taken"), lease(2, "left"), lease(20, "late"))))) {
                 await(sleepMs(4));
                 return value;
             }
@@ -239,7 +240,8 @@ final class DiscardRulesTest extends Scenario {
         CompletableFuture<String> stage = new CompletableFuture<>();
         Coroutine<String> wait = from(stage, discarded::add);
         runAndLinger(async(() -> {
-            createTask(combinator.equals("alone") ? wait : through(combinator, wait)).cancel();
+            Coroutine<?> unstarted = combinator.equals("alone") ? wait : through(combinator, wait);
+            createTask(unstarted).cancel();
             await(after(5, () -> stage.complete("a")));
         }));
         assertThat(discarded).containsExactly("a");

@@ -69,7 +69,9 @@ final class DumpRulesTest extends Scenario {
     void d2_aDumpShowsWhatEachTaskWaitsFor() {
         AsyncLock lock = new AsyncLock();
         String dump = loop.run(async(() -> {
-            Task<Void> first = createTask(named("first", async(() -> await(valueAfter(1, await(lock.acquire()))).close())));
+            Task<Void> first = createTask(named(
+                    "first",
+                    async(() -> await(valueAfter(1, await(lock.acquire()))).close())));
             createTask(named("keeper", async(() -> await(valueAfter(3_600_000, await(lock.acquire()))))));
             createTask(named("contender", lock.acquire()));
             createTask(named("follower", createTask(idle("leader"))));
@@ -101,7 +103,8 @@ final class DumpRulesTest extends Scenario {
             await(sleepMs(5));
             return loop.dumpTasks();
         }));
-        List<String> headings = Stream.of("parent", "elder", "grandson", "granddaughter", "junior", "stranger", "detached")
+        List<String> headings = Stream.of(
+                        "parent", "elder", "grandson", "granddaughter", "junior", "stranger", "detached")
                 .map(name -> heading(dump, name))
                 .toList();
         assertThat(dump.lines().toList()).containsAtLeastElementsIn(headings).inOrder();

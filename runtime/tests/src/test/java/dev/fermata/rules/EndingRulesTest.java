@@ -41,7 +41,8 @@ final class EndingRulesTest extends Scenario {
         Coroutine<String> broken = failed(failure);
         for (int round = 0; round < 2; round++) {
             assertThat(Loop.withVirtualTime().run(value)).isEqualTo("value");
-            assertThat(assertThrows(IOException.class, () -> Loop.create().run(broken))).isSameInstanceAs(failure);
+            assertThat(assertThrows(IOException.class, () -> Loop.create().run(broken)))
+                    .isSameInstanceAs(failure);
             Loop.withVirtualTime().run(async(() -> {
                 assertThat(await(value)).isEqualTo("value");
                 assertThat(await(gather(value, value, nothing, nothing, createTask(value), waitFor(value, 1))))

@@ -124,13 +124,17 @@ final class FairnessRulesTest extends Scenario {
 
     @Test
     void s10_thousandsOfReadersOfOneConnectionAreServedInOrder() {
-        List<String> lines = IntStream.range(0, 20_000).mapToObj(String::valueOf).toList();
+        List<String> lines =
+                IntStream.range(0, 20_000).mapToObj(String::valueOf).toList();
         List<String> read = loop.run(async(() -> {
-            try (Server server = await(Tcp.listen(HOST, 0, peer -> async(() -> {
-                        for (String line : lines) {
-                            await(peer.write(line + "\n"));
-                        }
-                    })));
+            try (Server server = await(Tcp.listen(
+                            HOST,
+                            0,
+                            peer -> async(() -> {
+                                for (String line : lines) {
+                                    await(peer.write(line + "\n"));
+                                }
+                            })));
                     Connection client = await(Tcp.connect(HOST, server.port()))) {
                 List<Coroutine<String>> readers = new ArrayList<>();
                 while (readers.size() < lines.size()) {

@@ -5,8 +5,11 @@ import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.race;
 import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.shield;
 import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.sleepMs;
 import static dev.fermata.Asyncio.waitFor;
@@ -20,6 +23,7 @@ import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,7 +65,9 @@ final class FrameRulesTest extends Scenario {
         List<Coroutine<?>> finished = List.of(
                 holding(payload.get(), false),
                 holding(payload.get(), true),
-                result(payload.get()),
+                race(holding(payload.get(), true)),
+                shield(holding(payload.get(), true)),
+                from(CompletableFuture.completedFuture(payload.get())),
                 waitFor(holding(payload.get(), true), 1),
                 gather(holding(payload.get(), true)));
         loop.run(async(() -> {

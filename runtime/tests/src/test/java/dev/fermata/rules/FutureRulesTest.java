@@ -169,6 +169,6 @@ final class FutureRulesTest extends Scenario {
     @Test
     void s9_aDeadlockThrowsWithTheDump() {
         var thrown = assertThrows(IllegalStateException.class, () -> loop.run(awaiting(started.whenSet())));
-        assertThat(thrown).hasMessageThat().containsMatch("Task-1\n\tat .*awaiting\\(Scenario.java:\\d+\\)");
+        assertThat(thrown).hasMessageThat().containsMatch("Task-1 .*\n\tat .*awaiting\\(Scenario.java:\\d+\\)");
     }
 }

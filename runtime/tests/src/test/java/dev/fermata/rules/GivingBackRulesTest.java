@@ -91,6 +91,7 @@ final class GivingBackRulesTest extends Scenario {
             createTask(gatherSettled(waitForMs(gather(queue.take(), sleep(1)), 5)));
             await(sleepMs(1));
             await(logOutcome(queue.take()));
+            await(sleepMs(1));
         }));
         assertLog("5 got a");
     }
@@ -110,10 +111,13 @@ final class GivingBackRulesTest extends Scenario {
         Promise<Void> accepted = new Promise<>();
         Promise<String> lastLine = new Promise<>();
         loop.run(async(() -> {
-            Server server = await(Tcp.listen("127.0.0.1", 0, peer -> async(() -> {
-                accepted.complete(null);
-                lastLine.complete(await(peer.readLine()));
-            })));
+            Server server = await(Tcp.listen(
+                    "127.0.0.1",
+                    0,
+                    peer -> async(() -> {
+                        accepted.complete(null);
+                        lastLine.complete(await(peer.readLine()));
+                    })));
             Coroutine<String> failsOnceConnected = async(() -> {
                 await(accepted);
                 return await(failAfter(5, failure));

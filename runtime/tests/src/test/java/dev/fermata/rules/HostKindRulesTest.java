@@ -99,7 +99,8 @@ final class HostKindRulesTest {
     void h2_aHostWithSeveralThreadsWorksOrIsRefusedWithAdvice(String kind) {
         ScheduledExecutorService pool = switch (kind) {
             case "JDK pool" -> Executors.newScheduledThreadPool(4);
-            case "disguised pool" -> Executors.unconfigurableScheduledExecutorService(Executors.newScheduledThreadPool(4));
+            case "disguised pool" ->
+                Executors.unconfigurableScheduledExecutorService(Executors.newScheduledThreadPool(4));
             default -> new MultiThreadIoEventLoopGroup(4, NioIoHandler.newFactory());
         };
         AtomicInteger running = new AtomicInteger();

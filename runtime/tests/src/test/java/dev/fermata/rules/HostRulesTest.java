@@ -142,7 +142,8 @@ final class HostRulesTest {
 
     @Test
     void h1_cancelOnlyQueues() throws Exception {
-        Task<Void> task = loop.submit(async(() -> createTask(logging(from(stage))))).join();
+        Task<Void> task =
+                loop.submit(async(() -> createTask(logging(from(stage))))).join();
         settled(loop);
         assertHostCallLogs(task::cancel, "returned", "CancelledError");
     }
@@ -174,7 +175,8 @@ final class HostRulesTest {
     void h1_aCallGoesToTheOldestLiveLoopOfTheThread() throws Exception {
         Loop second = settled(Loop.on(host));
         Loop third = settled(Loop.on(host));
-        Callable<Loop> call = () -> Scenario.futureOf(async(() -> getEventLoop())).getNow(null);
+        Callable<Loop> call =
+                () -> Scenario.futureOf(async(() -> getEventLoop())).getNow(null);
 
         assertThat(host.submit(call).get()).isSameInstanceAs(loop);
         loop.shutdown().join();

@@ -32,8 +32,8 @@ final class InspectionTest extends Scenario {
             createTask(awaiting(tidy("a", 0))).named("worker");
             return await(awaiting(dumpFromInside()));
         }));
-        assertThat(dump).containsMatch("(?s)^Task-1 \\(running\\)\n.*dumpFromInside\\(.*\\.awaiting\\(.*\nworker\n");
-        assertThat(dump).containsMatch("worker\n\tat .*tidy\\(Scenario.java:\\d+\\)\n\tat .*awaiting\\(.*\n$");
+        assertThat(dump).containsMatch("(?s)^Task-1 \\(running, .*dumpFromInside\\(.*\\.awaiting\\(.*\nworker ");
+        assertThat(dump).containsMatch("worker .*\n\tat .*tidy\\(Scenario.java:\\d+\\)\n\tat .*awaiting\\(.*\n$");
         assertThat(loop.dumpTasks()).isEmpty();
     }
 

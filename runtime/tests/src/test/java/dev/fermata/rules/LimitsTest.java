@@ -79,7 +79,8 @@ final class LimitsTest {
     @ParameterizedTest
     @ValueSource(strings = {"timers", "shielded stage", "shielded promise", "toThread", "failed promises"})
     void r10_finishedWorkDoesNotFillASmallHeap(String work) throws Exception {
-        assertThat(outputOf(ChildJvm.start("-Xmx12m", LongLivedProgram.class, work))).containsExactly("finished");
+        assertThat(outputOf(ChildJvm.start("-Xmx12m", LongLivedProgram.class, work)))
+                .containsExactly("finished");
     }
 
     /** The JVM reads names from a pipe that nobody writes, so the look-up never ends. */
@@ -87,8 +88,10 @@ final class LimitsTest {
     @EnabledOnOs(OS.LINUX)
     void r10_aLookUpThatHangsDoesNotHoldRunAfterItsTimeout(@TempDir Path folder) throws Exception {
         Path hosts = folder.resolve("hosts");
-        assertThat(new ProcessBuilder("mkfifo", hosts.toString()).start().waitFor()).isEqualTo(0);
-        assertThat(outputOf(ChildJvm.start("-Djdk.net.hosts.file=" + hosts, LookUp.class))).containsExactly("timed out");
+        assertThat(new ProcessBuilder("mkfifo", hosts.toString()).start().waitFor())
+                .isEqualTo(0);
+        assertThat(outputOf(ChildJvm.start("-Djdk.net.hosts.file=" + hosts, LookUp.class)))
+                .containsExactly("timed out");
     }
 
     static final class LookUp {

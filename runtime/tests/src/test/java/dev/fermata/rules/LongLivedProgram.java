@@ -32,13 +32,14 @@ final class LongLivedProgram {
     public static void main(String[] args) {
         CompletableFuture<Void> stage = new CompletableFuture<>();
         Promise<Void> promise = new Promise<>();
-        Asyncio.run(switch (args[0]) {
-            case "timers" -> repeat(ROUNDS, () -> waitFor(sleep(0), 3600));
-            case "shielded stage" -> repeat(ROUNDS, () -> race(shield(from(stage)), sleep(0)));
-            case "shielded promise" -> repeat(ROUNDS, () -> race(shield(promise), sleep(0)));
-            case "toThread" -> cancelCallsThatWaitForAThread();
-            default -> dropFailedPromises();
-        });
+        Asyncio.run(
+                switch (args[0]) {
+                    case "timers" -> repeat(ROUNDS, () -> waitFor(sleep(0), 3600));
+                    case "shielded stage" -> repeat(ROUNDS, () -> race(shield(from(stage)), sleep(0)));
+                    case "shielded promise" -> repeat(ROUNDS, () -> race(shield(promise), sleep(0)));
+                    case "toThread" -> cancelCallsThatWaitForAThread();
+                    default -> dropFailedPromises();
+                });
         Reference.reachabilityFence(stage);
         Reference.reachabilityFence(promise);
         System.out.println("finished");

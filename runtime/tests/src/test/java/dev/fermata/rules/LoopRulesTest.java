@@ -331,7 +331,8 @@ final class LoopRulesTest extends Scenario {
         });
         String message =
                 assertThrows(IllegalStateException.class, () -> loop.run(main)).getMessage();
-        assertThat(message).containsMatch("stuck\n\tat .*awaiting\\(Scenario.java:\\d+\\)\n\tat .*LoopRulesTest.java");
+        assertThat(message)
+                .containsMatch("stuck .*\n\tat .*awaiting\\(Scenario.java:\\d+\\)\n\tat .*LoopRulesTest.java");
         assertLog("0 cleaned up");
     }
 

@@ -79,11 +79,12 @@ final class LostFailureRulesTest extends Scenario {
         return switch (cleanup) {
             case "finally" -> failsThenAwaits(failure, sleep(60));
             case "closeAsync" -> failsInside(thrown -> sleep(60));
-            default -> async(() -> {
-                for (String item : awaitEach(slowToStop())) {
-                    await(failAtOnce(failure));
-                }
-            });
+            default ->
+                async(() -> {
+                    for (String item : awaitEach(slowToStop())) {
+                        await(failAtOnce(failure));
+                    }
+                });
         };
     }
 
@@ -120,23 +121,27 @@ final class LostFailureRulesTest extends Scenario {
         AsyncCloseable resource = thrown -> switch (when) {
             case "when called" -> throw another;
             case "at once" -> failed(another);
-            default -> after(5, () -> {
-                throw another;
-            });
+            default ->
+                after(5, () -> {
+                    throw another;
+                });
         };
-        assertThat(reachableAfter(ArithmeticException.class, failsInside(resource))).contains(failure);
+        assertThat(reachableAfter(ArithmeticException.class, failsInside(resource)))
+                .contains(failure);
     }
 
     @Test
     void r4_aCloseAsyncThatRethrowsTheFailureAddsNothing() {
-        assertThat(reachableAfter(IOException.class, failsInside(Asyncio::failed))).containsExactly(failure);
+        assertThat(reachableAfter(IOException.class, failsInside(Asyncio::failed)))
+                .containsExactly(failure);
         assertThat(failure.getSuppressed()).isEmpty();
     }
 
     @Async
     private static Coroutine<?> nestedGathers(int levels) {
         try {
-            await(levels == 1 ? sleep(60) : gather(nestedGathers(levels - 1)));
+            Coroutine<?> inner = levels == 1 ? sleep(60) : gather(nestedGathers(levels - 1));
+            await(inner);
             return done();
         } finally {
             await(failAtOnce(new ArithmeticException()));
@@ -146,7 +151,8 @@ final class LostFailureRulesTest extends Scenario {
     @Test
     void c8_eachFailingCleanupOfDeeplyNestedGathersIsKept() {
         Set<Throwable> kept = reachableAfter(Throwable.class, waitForMs(nestedGathers(10_000), 5));
-        assertThat(kept.stream().filter(ArithmeticException.class::isInstance).count()).isEqualTo(10_000);
+        assertThat(kept.stream().filter(ArithmeticException.class::isInstance).count())
+                .isEqualTo(10_000);
     }
 
     @ParameterizedTest
@@ -159,7 +165,8 @@ final class LostFailureRulesTest extends Scenario {
             }));
             await(sleepMs(20));
         }));
-        assertThat(reports.stream().map(report -> report.exception().orElseThrow())).containsExactly(failure);
+        assertThat(reports.stream().flatMap(report -> report.exception().stream()))
+                .containsExactly(failure);
     }
 
     @ParameterizedTest

@@ -61,7 +61,10 @@ final class OverflowProgram {
                 new Way("close", lock.acquire(), held::close),
                 new Way("complete", async(() -> await(promise)), () -> promise.complete("value")),
                 new Way("set", event.whenSet(), event::set),
-                new Way("resume", suspend(continuation::set), () -> continuation.get().resume("value")),
+                new Way(
+                        "resume",
+                        suspend(continuation::set),
+                        () -> continuation.get().resume("value")),
                 new Way("cancel", gatherSettled(sleeper), sleeper::cancel))) {
             Task<?> waiter = createTask(way.waiter());
             await(sleepMs(1));

@@ -51,6 +51,7 @@ final class RetentionRulesTest extends Scenario {
             assertThat(reports).hasSize(1);
             await(gatherSettled(reachable));
         }));
-        assertThat(reports.stream().map(report -> report.exception().orElseThrow())).containsExactly(failure);
+        assertThat(reports.stream().map(report -> report.exception().orElseThrow()))
+                .containsExactly(failure);
     }
 }

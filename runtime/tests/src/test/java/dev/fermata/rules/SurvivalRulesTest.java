@@ -61,11 +61,12 @@ final class SurvivalRulesTest extends Scenario {
                 case "execute" -> loop.execute(thrower);
                 case "whenDone" -> createTask(done()).whenDone(outcome -> thrower.run());
                 case "onCancel" -> await(gatherSettled(waitFor(suspend(waiting -> waiting.onCancel(thrower)), 0)));
-                default -> await(suspend(waiting -> {
-                    waiting.onDiscard(value -> thrower.run());
-                    waiting.resume("kept");
-                    waiting.resume("discarded");
-                }));
+                default ->
+                    await(suspend(waiting -> {
+                        waiting.onDiscard(value -> thrower.run());
+                        waiting.resume("kept");
+                        waiting.resume("discarded");
+                    }));
             }
             await(logOutcome(valueAfter(5, "on")));
         }));
@@ -87,7 +88,16 @@ final class SurvivalRulesTest extends Scenario {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"getMessage", "getCause", "getStackTrace", "null trace", "null frame", "setStackTrace", "hashCode"})
+    @ValueSource(
+            strings = {
+                "getMessage",
+                "getCause",
+                "getStackTrace",
+                "null trace",
+                "null frame",
+                "setStackTrace",
+                "hashCode"
+            })
     void r8_anExceptionWhoseOwnMethodsMisbehaveIsDeliveredAndReported(String fault) {
         captureErr();
         loop.setExceptionHandler(null);

@@ -35,7 +35,8 @@ final class SuspendRulesTest extends Scenario {
         return suspend(started -> {
             continuation.set(started);
             Thread loopThread = Thread.currentThread();
-            started.onCancel(() -> log("stopped on the loop " + Thread.currentThread().equals(loopThread)));
+            started.onCancel(
+                    () -> log("stopped on the loop " + Thread.currentThread().equals(loopThread)));
         });
     }
 
@@ -142,7 +143,8 @@ final class SuspendRulesTest extends Scenario {
     void r1_aLoopThatWaitsOnlyForACallbackIsNotStuck() {
         Thread loopThread = Thread.currentThread();
         Thread resumer = new Thread(() -> {
-            while (loopThread.isAlive() && (continuation.get() == null || loopThread.getState() == Thread.State.RUNNABLE)) {
+            while (loopThread.isAlive()
+                    && (continuation.get() == null || loopThread.getState() == Thread.State.RUNNABLE)) {
                 Thread.yield();
             }
             continuation.get().resume("from afar");

@@ -144,11 +144,11 @@ final class TcpRulesTest extends Scenario {
             await(sleep(0));
             log(loop.dumpTasks()
                     .lines()
-                    .filter(line -> line.startsWith("Task-"))
+                    .filter(line -> line.contains("a call on another thread"))
                     .count());
             log(await(await(connecting).readLine()));
         }));
-        assertLog("0 3", "0 hello");
+        assertLog("0 1", "0 hello");
     }
 
     @Test

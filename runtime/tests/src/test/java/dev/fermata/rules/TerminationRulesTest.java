@@ -30,12 +30,15 @@ final class TerminationRulesTest {
 
     @Test
     void d3_theCodeAfterRunGetsToFinish() throws Exception {
-        assertThat(outputAfterSigterm("-Xmx64m", "quick")).containsAtLeast("cleaned up", "after run").inOrder();
+        assertThat(outputAfterSigterm("-Xmx64m", "quick"))
+                .containsAtLeast("cleaned up", "after run")
+                .inOrder();
     }
 
     @Test
     void d3_whenTheTimeRunsOutTheStuckTasksGoToSystemErr() throws Exception {
-        assertThat(String.join("\n", outputAfterSigterm("-Xmx64m", "stuck"))).containsMatch("(?s)laggard.*endlessCleanup");
+        assertThat(String.join("\n", outputAfterSigterm("-Xmx64m", "stuck")))
+                .containsMatch("(?s)laggard.*endlessCleanup");
     }
 
     @Test

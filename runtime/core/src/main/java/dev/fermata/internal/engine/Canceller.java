@@ -26,31 +26,35 @@ final class Canceller {
     void cancel(Completion target) {
         if (busy) {
             postponed.add(target);
-        } else {
-            busy = true;
+            return;
+        }
+        busy = true;
+        try {
             passOn(target.acceptCancel());
+        } finally {
+            busy = false;
         }
     }
 
     /** Cancels what runs inside the fiber's scope at the given level. */
     void cancelScope(Fiber fiber, int level) {
         busy = true;
-        passOn(fiber.interrupt(level));
+        try {
+            passOn(fiber.interrupt(level));
+        } finally {
+            busy = false;
+        }
     }
 
     private void passOn(@Nullable Relay first) {
-        try {
-            enter(first);
-            while (!path.isEmpty() || !postponed.isEmpty()) {
-                Object next = path.isEmpty() ? postponed.remove() : path.pop();
-                if (next instanceof Relay left) {
-                    left.onCancelPath = false;
-                } else if (next instanceof Completion target && !target.hasEnded()) {
-                    enter(target.acceptCancel());
-                }
+        enter(first);
+        while (!path.isEmpty() || !postponed.isEmpty()) {
+            Object next = path.isEmpty() ? postponed.remove() : path.pop();
+            if (next instanceof Relay left) {
+                left.onCancelPath = false;
+            } else if (next instanceof Completion target && !target.hasEnded()) {
+                enter(target.acceptCancel());
             }
-        } finally {
-            busy = false;
         }
     }
 

@@ -84,7 +84,9 @@ public final class AsyncTraces {
         try {
             StackTraceElement[] stack = failure.getStackTrace();
             List<StackTraceElement> trace = new ArrayList<>(Arrays.asList(stack));
-            if (fiberCallIn(stack) < stack.length || stack.length > MAX_CALLERS || (trace.contains(AWAIT) && !handedOn)) {
+            if (fiberCallIn(stack) < stack.length
+                    || stack.length > MAX_CALLERS
+                    || (trace.contains(AWAIT) && !handedOn)) {
                 return;
             }
             List<StackTraceElement> callers = new ArrayList<>();

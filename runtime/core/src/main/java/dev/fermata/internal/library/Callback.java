@@ -223,7 +223,8 @@ final class Callback<T extends @Nullable Object> extends Waiter implements Conti
     /** Reports a failure that its waiter will never get, unless it only says that the work was cancelled. */
     void reportUnseen(Throwable thrown) {
         if (!(thrown instanceof CancellationException || thrown instanceof CancelledError)) {
-            scheduler.host.report("The waiter of " + description + " had left when that failed", thrown, scheduler.currentFiber());
+            scheduler.host.report(
+                    "The waiter of " + description + " had left when that failed", thrown, scheduler.currentFiber());
         }
     }
 
