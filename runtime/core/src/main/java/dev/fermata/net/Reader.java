@@ -4,9 +4,9 @@ import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.result;
 
-import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
+import dev.fermata.internal.library.Finished;
 import dev.fermata.sync.AsyncLock;
 import dev.fermata.sync.Permit;
 import java.io.EOFException;
@@ -70,7 +70,7 @@ final class Reader {
             await(endpoint.pace());
             while (input.textLength() <= maxBytes) {
                 if (input.lineLength() < input.size() || input.isComplete()) {
-                    return Asyncio.<@Nullable String>result(input.size() == 0 ? null : input.takeLine());
+                    return input.size() == 0 ? Finished.withValue(null) : result(input.takeLine());
                 }
                 await(fill());
             }

@@ -2,6 +2,7 @@ package dev.fermata.sync;
 
 import java.util.ArrayDeque;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,7 @@ final class Items<T> {
 
     /** Returns null if the item is in the line, of which it is then the first. */
     private @Nullable T removeAhead(int position) {
-        TreeMap<Long, T> early = ahead();
+        Map<Long, T> early = ahead();
         while (early.size() < position) {
             early.put(head++, line.removeFirst());
         }
@@ -70,7 +71,7 @@ final class Items<T> {
         size++;
     }
 
-    private TreeMap<Long, T> ahead() {
+    private Map<Long, T> ahead() {
         if (ahead == null) {
             ahead = new TreeMap<>();
         }

@@ -48,7 +48,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The examples of {@code docs/guide.md}. {@link GuideTest} runs them, and keeps the page equal to them. */
-@SuppressWarnings({"try", "UnusedVariable"})
+@SuppressWarnings({"try", "UnusedVariable", "BadImport"}) // The guide imports all of Asyncio.
 final class Guide {
     private static final TaskLocal<String> REQUEST = new TaskLocal<>();
 

@@ -5,7 +5,6 @@ import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.failed;
-import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.gatherSettled;
 import static dev.fermata.Asyncio.race;
@@ -14,6 +13,7 @@ import static dev.fermata.Asyncio.suspend;
 import static dev.fermata.Asyncio.waitForMs;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.Promise;
 import dev.fermata.TaskGroup;
@@ -89,8 +89,8 @@ final class CallerTraceRulesTest extends Scenario {
                 CompletableFuture.supplyAsync(CallerTraceRulesTest::origin).join();
         CompletableFuture<String> stage = new CompletableFuture<>();
         Coroutine<?> wait = switch (source) {
-            case "stage" -> from(stage);
-            case "failed stage" -> from(CompletableFuture.failedFuture(foreign));
+            case "stage" -> Asyncio.from(stage);
+            case "failed stage" -> Asyncio.from(CompletableFuture.failedFuture(foreign));
             default -> suspend(waiting -> loop.execute(() -> waiting.fail(foreign)));
         };
         loop.submit(after(5, () -> stage.completeExceptionally(foreign)));
@@ -123,7 +123,7 @@ final class CallerTraceRulesTest extends Scenario {
     void d1_anExceptionThatIsAwaitedManyTimesShowsOneChain(String source) {
         ArithmeticException shared = origin();
         Supplier<Coroutine<?>> wait = () -> switch (source) {
-            case "stage" -> from(CompletableFuture.failedFuture(shared));
+            case "stage" -> Asyncio.from(CompletableFuture.failedFuture(shared));
             case "failed" -> failed(shared);
             default -> gather(failAfter(1, shared));
         };

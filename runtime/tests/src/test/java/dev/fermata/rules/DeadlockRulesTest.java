@@ -117,7 +117,7 @@ final class DeadlockRulesTest extends Scenario {
                 }));
                 Task<String> waiter = createTask(async(() -> {
                     while (!completerIsRunning.get()) {
-                        Thread.yield();
+                        Thread.onSpinWait();
                     }
                     return await(promise);
                 }));

@@ -8,7 +8,6 @@ import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.gatherSettled;
 import static dev.fermata.Asyncio.race;
@@ -183,7 +182,7 @@ final class DiscardRulesTest extends Scenario {
             await(gatherSettled(gather(
                     task,
                     awaiting(lease(1, "awaited")),
-                    from(valueAfter(1, "marked"), discarded::add),
+                    Asyncio.from(valueAfter(1, "marked"), discarded::add),
                     failAfter(5, failure))));
             return await(task);
         }));
@@ -213,7 +212,7 @@ final class DiscardRulesTest extends Scenario {
 
     @Test
     void r3_aStagesValueThatArrivesIsNotDiscarded() {
-        runAndLinger(from(completedFuture("a"), discarded::add));
+        runAndLinger(Asyncio.from(completedFuture("a"), discarded::add));
         assertLog("0 got a");
         assertThat(discarded).isEmpty();
     }
@@ -221,7 +220,8 @@ final class DiscardRulesTest extends Scenario {
     @Test
     void r3_aTimeoutLeavesTheStageRunningAndDiscardsItsValue() {
         CompletableFuture<String> stage = new CompletableFuture<>();
-        runAndLinger(gatherSettled(waitForMs(from(stage, discarded::add), 5), after(20, () -> stage.complete("a"))));
+        runAndLinger(
+                gatherSettled(waitForMs(Asyncio.from(stage, discarded::add), 5), after(20, () -> stage.complete("a"))));
         assertThat(stage.isCancelled()).isFalse();
         assertThat(discarded).containsExactly("a");
     }
@@ -229,7 +229,7 @@ final class DiscardRulesTest extends Scenario {
     @Test
     void r3_aStagesValueThatACancelOvertakesIsDiscarded() {
         CompletableFuture<String> stage = new CompletableFuture<>();
-        overtake(from(stage, discarded::add), () -> stage.complete("a"));
+        overtake(Asyncio.from(stage, discarded::add), () -> stage.complete("a"));
         assertLog("5 threw CancelledError");
         assertThat(discarded).containsExactly("a");
     }
@@ -238,7 +238,7 @@ final class DiscardRulesTest extends Scenario {
     @ValueSource(strings = {"alone", "gather", "gatherSettled", "race", "waitFor", "shield"})
     void r3_aStagesValueIsDiscardedEvenIfTheWaitNeverStarted(String combinator) {
         CompletableFuture<String> stage = new CompletableFuture<>();
-        Coroutine<String> wait = from(stage, discarded::add);
+        Coroutine<String> wait = Asyncio.from(stage, discarded::add);
         runAndLinger(async(() -> {
             Coroutine<?> unstarted = combinator.equals("alone") ? wait : through(combinator, wait);
             createTask(unstarted).cancel();

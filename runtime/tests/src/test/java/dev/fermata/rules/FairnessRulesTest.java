@@ -85,7 +85,7 @@ final class FairnessRulesTest extends Scenario {
     @ValueSource(strings = {"connect", "write"})
     @SuppressWarnings("blocking-call")
     void r10_ioThatFinishesAtOnceLetsTasksAndTimersRun(String operation) throws IOException {
-        try (ServerSocket sink = new ServerSocket(0, 50, InetAddress.getByName(HOST))) {
+        try (ServerSocket sink = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             boolean timerFired = Loop.create().run(async(() -> {
                 try (Connection open = await(Tcp.connect(HOST, sink.getLocalPort()));
                         Socket far = sink.accept()) {

@@ -5,7 +5,6 @@ import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.race;
 import static dev.fermata.Asyncio.result;
@@ -67,7 +66,7 @@ final class FrameRulesTest extends Scenario {
                 holding(payload.get(), true),
                 race(holding(payload.get(), true)),
                 shield(holding(payload.get(), true)),
-                from(CompletableFuture.completedFuture(payload.get())),
+                Asyncio.from(CompletableFuture.completedFuture(payload.get())),
                 waitFor(holding(payload.get(), true), 1),
                 gather(holding(payload.get(), true)));
         loop.run(async(() -> {

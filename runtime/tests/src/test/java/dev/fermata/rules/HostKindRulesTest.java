@@ -87,7 +87,7 @@ final class HostKindRulesTest {
             if (running.incrementAndGet() > 1) {
                 overlapped.set(true);
             }
-            Thread.yield();
+            Thread.onSpinWait();
             running.decrementAndGet();
             await(step % 2 == 0 ? sleep(1e-6) : toThread(() -> {}));
         }

@@ -5,7 +5,6 @@ import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.getEventLoop;
 import static dev.fermata.Asyncio.race;
@@ -14,6 +13,7 @@ import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.suspend;
 import static dev.fermata.Asyncio.waitFor;
 
+import dev.fermata.Asyncio;
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
@@ -95,13 +95,13 @@ final class HostRulesTest {
 
     @Test
     void h1_aStagesWaiterRunsBeforeCompleteReturns() throws Exception {
-        waiting(loop, from(stage));
+        waiting(loop, Asyncio.from(stage));
         assertHostCallLogs(() -> stage.complete("woke"), "woke", "returned");
     }
 
     @Test
     void h1_aWaiterBehindATimeoutAndARaceRunsBeforeCompleteReturns() throws Exception {
-        waiting(loop, waitFor(race(from(stage), new Promise<>()), 3600));
+        waiting(loop, waitFor(race(Asyncio.from(stage), new Promise<>()), 3600));
         assertHostCallLogs(() -> stage.complete("woke"), "woke", "returned");
     }
 
@@ -142,28 +142,28 @@ final class HostRulesTest {
 
     @Test
     void h1_cancelOnlyQueues() throws Exception {
-        Task<Void> task =
-                loop.submit(async(() -> createTask(logging(from(stage))))).join();
+        Task<Void> task = loop.submit(async(() -> createTask(logging(Asyncio.from(stage)))))
+                .join();
         settled(loop);
         assertHostCallLogs(task::cancel, "returned", "CancelledError");
     }
 
     @Test
     void h1_cancellingATasksFutureOnlyQueues() throws Exception {
-        CompletableFuture<Void> waiter = waiting(loop, from(stage));
+        CompletableFuture<Void> waiter = waiting(loop, Asyncio.from(stage));
         assertHostCallLogs(() -> waiter.cancel(true), "returned", "CancelledError");
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void h1_callsInsideATaskOnlyQueueEvenForAnotherLoopOfTheThread(boolean sameLoop) {
-        CompletableFuture<Void> waiter = waiting(loop, from(stage));
+        CompletableFuture<Void> waiter = waiting(loop, Asyncio.from(stage));
         Loop caller = sameLoop ? loop : Loop.on(host);
         caller.submit(async(() -> {
                     stage.complete("woke");
                     CompletableFuture<Void> called = Scenario.futureOf(logging(result("began")));
                     log.add("returned");
-                    await(gather(from(called), from(waiter)));
+                    await(gather(Asyncio.from(called), Asyncio.from(waiter)));
                 }))
                 .join();
         caller.shutdown().join();
@@ -204,8 +204,8 @@ final class HostRulesTest {
     @Test
     void h2_shuttingOneLoopDownLeavesTheOthersTasksRunning() throws Exception {
         Loop second = Loop.on(host);
-        waiting(loop, from(stage));
-        waiting(second, from(new CompletableFuture<>()));
+        waiting(loop, Asyncio.from(stage));
+        waiting(second, Asyncio.from(new CompletableFuture<>()));
         second.shutdown().join();
         assertHostCallLogs(() -> stage.complete("woke"), "CancelledError", "woke", "returned");
     }

@@ -3,7 +3,6 @@ package dev.fermata.rules;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.getEventLoop;
 import static dev.fermata.Asyncio.race;
 import static dev.fermata.Asyncio.shield;
@@ -29,13 +28,14 @@ final class LongLivedProgram {
 
     private LongLivedProgram() {}
 
+    @SuppressWarnings("ReachabilityFenceUsage") // Nothing is checked after a failure.
     public static void main(String[] args) {
         CompletableFuture<Void> stage = new CompletableFuture<>();
         Promise<Void> promise = new Promise<>();
         Asyncio.run(
                 switch (args[0]) {
                     case "timers" -> repeat(ROUNDS, () -> waitFor(sleep(0), 3600));
-                    case "shielded stage" -> repeat(ROUNDS, () -> race(shield(from(stage)), sleep(0)));
+                    case "shielded stage" -> repeat(ROUNDS, () -> race(shield(Asyncio.from(stage)), sleep(0)));
                     case "shielded promise" -> repeat(ROUNDS, () -> race(shield(promise), sleep(0)));
                     case "toThread" -> cancelCallsThatWaitForAThread();
                     default -> dropFailedPromises();

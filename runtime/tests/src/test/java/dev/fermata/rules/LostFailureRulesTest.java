@@ -7,7 +7,6 @@ import static dev.fermata.Asyncio.awaitEach;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.failed;
-import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.gatherSettled;
 import static dev.fermata.Asyncio.result;
@@ -183,7 +182,7 @@ final class LostFailureRulesTest extends Scenario {
             futureOf(failAfter(1, new IOException("handled"))).exceptionally(Throwable::getMessage);
             CompletableFuture<String> awaitedLate = futureOf(failAfter(1, new IOException("awaited")));
             await(sleepMs(5));
-            await(gatherSettled(from(awaitedLate)));
+            await(gatherSettled(Asyncio.from(awaitedLate)));
         }));
 
         assertThat(reported).isEqualTo(debug ? List.of(failure) : List.of());
@@ -194,7 +193,7 @@ final class LostFailureRulesTest extends Scenario {
         Promise<String> gate = new Promise<>();
         loop.run(async(() -> {
             CompletableFuture<String> future = futureOf(async(() -> await(announce(await(gate)))));
-            await(logOutcome(from(future.orTimeout(0, TimeUnit.SECONDS))));
+            await(logOutcome(Asyncio.from(future.orTimeout(0, TimeUnit.SECONDS))));
             await(after(5, () -> gate.complete("still running")));
             await(sleep(0));
         }));

@@ -5,7 +5,6 @@ import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.gatherSettled;
 import static dev.fermata.Asyncio.sleep;
@@ -15,6 +14,7 @@ import static dev.fermata.Asyncio.waitFor;
 import static dev.fermata.Asyncio.waitForMs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.Outcome;
@@ -127,6 +127,7 @@ final class SurvivalRulesTest extends Scenario {
             this.fault = fault;
         }
 
+        @SuppressWarnings("DoNotCallSuggester")
         String raise() {
             throw this;
         }
@@ -178,7 +179,7 @@ final class SurvivalRulesTest extends Scenario {
         Function<Coroutine<String>, CompletableFuture<String>> start =
                 kind.equals("shared") ? Scenario::futureOf : Loop.on(host)::submit;
         CompletableFuture<String> gate = new CompletableFuture<>();
-        CompletableFuture<String> bystander = start.apply(from(gate));
+        CompletableFuture<String> bystander = start.apply(Asyncio.from(gate));
         for (int interrupts = 0; interrupts < 3; interrupts++) {
             CompletableFuture<String> culprit = start.apply(async(() -> {
                 Thread.currentThread().interrupt();
@@ -197,7 +198,7 @@ final class SurvivalRulesTest extends Scenario {
         Loop hosted = Loop.on(host);
         CompletableFuture<String> gate = new CompletableFuture<>();
         List<CompletableFuture<?>> futures =
-                new ArrayList<>(List.of(hosted.submit(from(gate)), hosted.submit(new AsyncEvent().whenSet())));
+                new ArrayList<>(List.of(hosted.submit(Asyncio.from(gate)), hosted.submit(new AsyncEvent().whenSet())));
         hosted.submit(sleep(0)).join();
         host.shutdownNow();
         assertThat(host.awaitTermination(1, TimeUnit.MINUTES)).isTrue();

@@ -145,7 +145,7 @@ final class SuspendRulesTest extends Scenario {
         Thread resumer = new Thread(() -> {
             while (loopThread.isAlive()
                     && (continuation.get() == null || loopThread.getState() == Thread.State.RUNNABLE)) {
-                Thread.yield();
+                Thread.onSpinWait();
             }
             continuation.get().resume("from afar");
         });

@@ -30,10 +30,6 @@ public final class Guest implements Hosting {
     private final ScheduledExecutorService executor;
     private final Alarms alarms;
     private final AtomicBoolean turnQueued = new AtomicBoolean();
-    private final Runnable queuedTurn = () -> {
-        turnQueued.set(false);
-        takeTurn();
-    };
 
     /** Held by whoever is inside the scheduler. It guards the fields that are not volatile. */
     private final AtomicBoolean inside = new AtomicBoolean();
@@ -88,7 +84,7 @@ public final class Guest implements Hosting {
             return;
         }
         try {
-            executor.execute(queuedTurn);
+            executor.execute(this::takeQueuedTurn);
         } catch (RejectedExecutionException refusal) {
             loseHost(refusal);
         } catch (Throwable failure) {
@@ -135,6 +131,11 @@ public final class Guest implements Hosting {
         if (hostWasInterrupted) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private void takeQueuedTurn() {
+        turnQueued.set(false);
+        takeTurn();
     }
 
     private void takeTurn() {

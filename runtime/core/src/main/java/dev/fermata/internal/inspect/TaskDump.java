@@ -10,7 +10,7 @@ import dev.fermata.internal.engine.Waiter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -56,7 +56,7 @@ public final class TaskDump {
     }
 
     private static String read(Scheduler scheduler) {
-        Map<Fiber, List<Fiber>> children = new IdentityHashMap<>();
+        Map<Fiber, List<Fiber>> children = new HashMap<>();
         List<Fiber> live = scheduler.liveFibers();
         live.forEach(fiber -> children.put(fiber, new ArrayList<>(0)));
         List<Fiber> roots = new ArrayList<>();

@@ -17,7 +17,6 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -35,7 +34,7 @@ public final class LoopHost implements Host {
     final Set<Submission<?>> unfinished = new LinkedHashSet<>();
 
     /** The task that waits for each stage that is behind a shield. */
-    final Map<CompletionStage<?>, Completion> shieldedStages = new IdentityHashMap<>(0);
+    final IdentityHashMap<CompletionStage<?>, Completion> shieldedStages = new IdentityHashMap<>(0);
 
     private final CompletableFuture<@Nullable Void> ending = new CompletableFuture<>();
 

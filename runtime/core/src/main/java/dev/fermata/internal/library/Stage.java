@@ -15,7 +15,6 @@ import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.engine.Waiter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
@@ -136,7 +135,7 @@ public final class Stage<T extends @Nullable Object> extends Operation<T> {
         if (awaited == null || isMarked()) {
             return Tasks.startChildren(List.of(this), position).get(0);
         }
-        Map<CompletionStage<?>, Completion> shared = LoopHost.of(Scheduler.of(Fibers.current())).shieldedStages;
+        var shared = LoopHost.of(Scheduler.of(Fibers.current())).shieldedStages;
         Completion task = shared.get(awaited);
         if (task != null) {
             Fibers.claim(this, position);

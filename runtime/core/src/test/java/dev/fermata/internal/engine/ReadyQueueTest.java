@@ -3,6 +3,7 @@ package dev.fermata.internal.engine;
 import static com.google.common.truth.Truth.assertThat;
 
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +35,20 @@ final class ReadyQueueTest {
                 model.add(running);
             }
             assertThat(queue.movePast(running, yields)).isSameInstanceAs(model.peek());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 5})
+    void anyJobCanGoFirstAndTheOthersKeepTheirOrder(int size) {
+        for (int i = 0; i < size; i++) {
+            queue.add(newJob());
+        }
+        for (int chosen = 0; chosen < size; chosen++) {
+            List<Job> expected = queue.toList();
+            expected.add(0, expected.remove(chosen));
+            queue.moveToFront(expected.get(0));
+            assertThat(queue.toList()).isEqualTo(expected);
         }
     }
 
