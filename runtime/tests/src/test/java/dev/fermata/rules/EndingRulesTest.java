@@ -27,7 +27,9 @@ import dev.fermata.Outcome;
 import dev.fermata.annotations.Async;
 import dev.fermata.sync.AsyncQueue;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -124,6 +126,32 @@ final class EndingRulesTest extends Scenario {
             return seen;
         }));
         assertThat(count).isEqualTo(500_000);
+    }
+
+    @Async
+    private AsyncIterator<Integer> guardedCountdown(int from, List<Integer> left) {
+        try {
+            emit(from);
+            return from == 1 ? end() : guardedCountdown(from - 1, left);
+        } finally {
+            await(sleep(0));
+            left.add(from);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 90_000})
+    void r6_returnsFromInsideATryUnwindInnermostFirst(int stopAt) {
+        List<Integer> left = new ArrayList<>();
+        loop.run(async(() -> {
+            for (int item : awaitEach(guardedCountdown(100_000, left))) {
+                if (item == stopAt) {
+                    break;
+                }
+            }
+        }));
+        assertThat(left).hasSize(100_001 - Math.max(1, stopAt));
+        assertThat(left).isInStrictOrder();
     }
 
     @Test

@@ -154,6 +154,27 @@ final class LostFailureRulesTest extends Scenario {
                 .isEqualTo(10_000);
     }
 
+    @Async
+    private Coroutine<Void> failingThrough(int levels) {
+        Coroutine<?> inner = levels == 0
+                ? failAfter(5, failure)
+                : gather(failingThrough(levels - 1), messy(1, new ArithmeticException()));
+        await(inner);
+        return done();
+    }
+
+    @Test
+    void g5_aFailureThatClimbsManyGathersKeepsEveryOther() {
+        assertThat(reachableAfter(IOException.class, failingThrough(1_000))).hasSize(1_001);
+    }
+
+    @Test
+    void g5_aFailureWithSuppressionTurnedOffDoesNotHideLaterOnes() {
+        Throwable closed = new Throwable("first", null, false, true) {};
+        assertThat(reachableAfter(Throwable.class, gather(failAfter(1, closed), messy(1, failure))))
+                .containsExactly(closed, failure);
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void e3_theFailedChildOfAGroupThatIsNeverClosedIsReported(boolean ownerOutlivesIt) {

@@ -19,7 +19,7 @@ public final class Leftovers {
     private final ReferenceQueue<Object> unreachable = new ReferenceQueue<>();
     private final Scheduler scheduler;
 
-    Leftovers(Scheduler scheduler) {
+    public Leftovers(Scheduler scheduler) {
         this.scheduler = scheduler;
     }
 
@@ -27,6 +27,10 @@ public final class Leftovers {
     public void watch(Object subject, Consumer<@Nullable Object> action) {
         sweep();
         actions.put(new Key(subject, unreachable), action);
+    }
+
+    public boolean isWatched(Object subject) {
+        return !actions.isEmpty() && actions.containsKey(new Key(subject, null));
     }
 
     /** Does nothing if it isn't watched. */

@@ -2,7 +2,10 @@ package dev.fermata.internal.library;
 
 import dev.fermata.CancelledError;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Leftovers;
+import dev.fermata.internal.engine.Scheduler;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -46,17 +49,23 @@ public final class Failures {
 
     /** Suppresses each of the others once, unless it is the one that is thrown. If that is off, they are reported. */
     static void suppressOn(Throwable thrown, List<Throwable> others) {
-        Set<Throwable> seen = identitySet(List.of(thrown.getSuppressed()));
+        // One that climbs many gathers collects a failure in each, so past the limit a repeat is no longer looked for.
+        Leftovers crowded = LoopHost.of(Scheduler.of(Fibers.current())).crowded;
+        boolean isCrowded = crowded.isWatched(thrown);
+        Set<Throwable> seen = identitySet(isCrowded ? List.of() : List.of(thrown.getSuppressed()));
+        if (seen.size() > SEARCH_LIMIT) {
+            crowded.watch(thrown, gone -> {});
+        }
         seen.add(thrown);
-        List<Throwable> added = new ArrayList<>();
+        boolean suppresses = isCrowded;
         for (Throwable other : others) {
             if (seen.add(other)) {
                 thrown.addSuppressed(other);
-                added.add(other);
+                suppresses = suppresses || thrown.getSuppressed().length > 0;
+                if (!suppresses) {
+                    Fibers.report(Fibers.current(), "An earlier failure was thrown in its place", other);
+                }
             }
-        }
-        if (thrown.getSuppressed().length == 0) {
-            added.forEach(lost -> Fibers.report(Fibers.current(), "An earlier failure was thrown in its place", lost));
         }
     }
 
@@ -83,7 +92,7 @@ public final class Failures {
             if (cause != null) {
                 found.add(cause);
             }
-            Collections.addAll(found, found.get(i).getSuppressed());
+            Arrays.stream(found.get(i).getSuppressed()).limit(SEARCH_LIMIT).forEach(found::add);
         }
         return identitySet(found);
     }

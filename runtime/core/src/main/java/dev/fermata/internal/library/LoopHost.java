@@ -9,6 +9,7 @@ import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Host;
 import dev.fermata.internal.engine.Inbox;
+import dev.fermata.internal.engine.Leftovers;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.inspect.AsyncTraces;
 import dev.fermata.internal.inspect.SlowSteps;
@@ -36,6 +37,9 @@ public final class LoopHost implements Host {
     /** The task that waits for each stage that is behind a shield. */
     final IdentityHashMap<CompletionStage<?>, Completion> shieldedStages = new IdentityHashMap<>(0);
 
+    /** The exceptions that have too many suppressed ones to look through. */
+    final Leftovers crowded;
+
     private final CompletableFuture<@Nullable Void> ending = new CompletableFuture<>();
 
     /** The failure that was traced last, so that one that climbs many frames is looked at only once. */
@@ -44,6 +48,7 @@ public final class LoopHost implements Host {
     public LoopHost(Loop loop, Clock clock) {
         this.loop = loop;
         scheduler = new Scheduler(this, clock);
+        crowded = new Leftovers(scheduler);
         if (debug) {
             scheduler.watcher = new SlowSteps(this);
         }
