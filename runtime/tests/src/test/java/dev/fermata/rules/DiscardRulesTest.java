@@ -77,6 +77,20 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
+    void r2_theFailuresAmongDiscardedOutcomesAreReportedOnce() {
+        runAndLinger(async(() -> {
+            Task<Void> cancelled = createTask(sleep(60));
+            cancelled.cancel();
+            Coroutine<?> settled =
+                    gatherSettled(lease(5, "a"), failAfter(5, failure), failAfter(6, failure), cancelled);
+            await(waitForMs(gather(settled, sleep(60)), 10));
+        }));
+        assertThat(discarded).containsExactly("a");
+        assertThat(reports).hasSize(1);
+        assertThat(reports.get(0).exception()).hasValue(failure);
+    }
+
+    @Test
     void r2_aLateValueIsDiscarded() {
         runAndLinger(waitForMs(lease(20, "a"), 5));
         assertLog("5 threw TimeoutError");

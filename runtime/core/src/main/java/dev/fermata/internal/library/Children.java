@@ -31,7 +31,7 @@ class Children extends Relay {
     List<Completion> all = new ArrayList<>(0);
 
     /** Those that failed other than by a cancellation, in the order that they did. */
-    private final List<Completion> failed = new ArrayList<>(0);
+    final List<Completion> failed = new ArrayList<>(0);
 
     private @Nullable Throwable toThrow;
     private int running;
@@ -180,6 +180,11 @@ class Children extends Relay {
     /** Hands the exception handler every failure but the one given. Later ones are reported as any task's are. */
     final void leave(@Nullable Throwable except) {
         left = true;
+        report(failed, except);
+    }
+
+    /** Reports each exception of the failed children once, but for the one given. */
+    static void report(List<Completion> failed, @Nullable Throwable except) {
         if (!failed.isEmpty()) {
             Set<Throwable> seen = Failures.identitySet(except == null ? List.of() : List.of(except));
             for (Completion child : failed) {

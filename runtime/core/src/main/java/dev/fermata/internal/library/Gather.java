@@ -49,7 +49,7 @@ public final class Gather<T extends @Nullable Object> extends Concurrent<List<T>
         };
         start(children);
         await(join(children));
-        List<T> results = new ArrayList<>(size());
+        List<T> results = children.failed.isEmpty() ? new ArrayList<>(size()) : new WithFailures<>(children.failed);
         for (Completion child : children.all) {
             results.add(Unchecked.cast(settled ? Tasks.outcomeOf(child) : Completions.resultNow(child)));
         }
@@ -65,6 +65,20 @@ public final class Gather<T extends @Nullable Object> extends Concurrent<List<T>
             } else if (results.get(i) instanceof Outcome.Success<?> success) {
                 discardValueOf(i, success.value());
             }
+        }
+        if (results instanceof WithFailures<?> unseen) {
+            Children.report(unseen.failed, null);
+        }
+    }
+
+    /** Outcomes that know which children failed. The gather can't, since a finished coroutine keeps nothing. */
+    private static final class WithFailures<T extends @Nullable Object> extends ArrayList<T> {
+        private static final long serialVersionUID = 1L;
+
+        final transient List<Completion> failed;
+
+        WithFailures(List<Completion> failed) {
+            this.failed = failed;
         }
     }
 }
