@@ -97,7 +97,7 @@ final class Generator<T> implements AsyncIterator<T> {
             left.cutShort = OUTLIVED;
             Generator<?> standIn = new Generator<>(left);
             standIn.watchedBy = scheduler;
-            Tasks.start(scheduler, standIn.stop()).named("cleanup of a generator");
+            scheduler.generators.spare(Tasks.start(scheduler, standIn.stop()).named("cleanup of a generator"));
         });
     }
 

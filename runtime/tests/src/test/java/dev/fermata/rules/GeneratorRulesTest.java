@@ -8,7 +8,9 @@ import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.emit;
 import static dev.fermata.Asyncio.end;
+import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.sleepMs;
+import static dev.fermata.Asyncio.toThread;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.fermata.AsyncCloseable;
@@ -18,6 +20,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** Generators and users' own async resources. */
@@ -184,5 +187,30 @@ final class GeneratorRulesTest extends Scenario {
             }
         })));
         assertLog("10 inner saw ArithmeticException", "20 outer saw failure", "20 threw failure");
+    }
+
+    @Test
+    void r6_theLoopsEndLetsTheCleanupOfACollectedGeneratorFinish() {
+        AtomicBoolean cleaning = new AtomicBoolean();
+        loop.run(async(() -> {
+            await(slowToCleanUp(cleaning).next());
+            while (!cleaning.get()) {
+                System.gc();
+                await(toThread(() -> 0));
+            }
+        }));
+        assertLog("5 cleaned up");
+    }
+
+    @Async
+    private AsyncIterator<Integer> slowToCleanUp(AtomicBoolean cleaning) {
+        try {
+            emit(1);
+            return end();
+        } finally {
+            cleaning.set(true);
+            await(gather(sleepMs(5)));
+            log("cleaned up");
+        }
     }
 }

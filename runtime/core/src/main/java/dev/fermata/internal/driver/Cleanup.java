@@ -69,8 +69,12 @@ final class Cleanup {
     }
 
     private void cancelLiveFibers() {
-        List<Fiber> live = scheduler.liveFibers();
-        if (isEndless(live.size())) {
+        // The garbage collector may have had a generator's cleanup start at any time.
+        List<Fiber> all = scheduler.liveFibers();
+        List<Fiber> live = scheduler.generators.withoutSpared(all);
+        if (live.isEmpty()) {
+            awaited.add(all.get(0));
+        } else if (isEndless(live.size())) {
             scheduler.host.report(
                     "The loop gave up its shutdown after " + rounds + " rounds, because cleanup keeps starting new"
                             + " tasks, such as " + live.get(0) + ". Don't restart a task that was cancelled.",

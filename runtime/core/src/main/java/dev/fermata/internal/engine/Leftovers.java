@@ -5,8 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Leftovers {
     private final Map<Key, Consumer<@Nullable Object>> actions = new LinkedHashMap<>();
     private final ReferenceQueue<Object> unreachable = new ReferenceQueue<>();
+    private final Set<Fiber> cleaners = new HashSet<>();
     private final Scheduler scheduler;
 
     public Leftovers(Scheduler scheduler) {
@@ -36,6 +41,34 @@ public final class Leftovers {
     /** Does nothing if it isn't watched. */
     public void forget(Object subject) {
         actions.remove(new Key(subject, null));
+    }
+
+    /** Notes a fiber that an action has started, which the loop's end must wait for and not cancel. */
+    public void spare(Fiber cleaner) {
+        cleaners.add(cleaner);
+        Completions.listen(cleaner, new Waiter() {
+            @Override
+            protected void woken() {
+                cleaners.remove(cleaner);
+            }
+        });
+    }
+
+    /** Leaves the spared fibers and their descendants out of a list that is oldest first. */
+    public List<Fiber> withoutSpared(List<Fiber> fibers) {
+        if (cleaners.isEmpty()) {
+            return fibers;
+        }
+        Set<Fiber> spared = new HashSet<>(cleaners);
+        List<Fiber> others = new ArrayList<>();
+        for (Fiber fiber : fibers) {
+            if (spared.contains(Fibers.parent(fiber))) {
+                spared.add(fiber);
+            } else if (!spared.contains(fiber)) {
+                others.add(fiber);
+            }
+        }
+        return others;
     }
 
     /** Queues the actions of the subjects that are gone. */
