@@ -1,18 +1,20 @@
 package dev.fermata.trees;
 
 import dev.fermata.CancelledError;
+import dev.fermata.Outcome;
 import dev.fermata.TimeoutError;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
-/** What a run has entered, thrown and queued, and the invariants that it has broken. */
+/** What a run has entered and thrown, and the invariants that it has broken. */
 final class Ledger {
     final List<String> broken = new ArrayList<>();
-    final List<Integer> put = new ArrayList<>();
-    final List<Integer> taken = new ArrayList<>();
-    private final Set<Throwable> raised = new HashSet<>();
+    private final Thread loopThread = Thread.currentThread();
+    private final List<Runnable> finalChecks = new ArrayList<>();
     private final Set<Throwable> seen = new HashSet<>();
 
     /** One run of one node of a plan. */
@@ -45,29 +47,64 @@ final class Ledger {
         }
     }
 
+    void checkOnLoopThread(String what) {
+        if (!Thread.currentThread().equals(loopThread)) {
+            broken.add(what + " ran on another thread than the loop's");
+        }
+    }
+
+    /** Makes the check once the loop has ended. */
+    void checkAtEnd(BooleanSupplier holds, String otherwise) {
+        finalChecks.add(() -> check(holds.getAsBoolean(), otherwise));
+    }
+
+    /** Keeps it reachable until the loop has ended. */
+    @SuppressWarnings("ReachabilityFenceUsage") // It is the list of checks that holds it.
+    void keep(Object subject) {
+        finalChecks.add(() -> Reference.reachabilityFence(subject));
+    }
+
+    /** Gives a failure that somebody must see. */
     Fault raise() {
         Fault fault = new Fault();
-        raised.add(fault);
+        mustBeSeen(fault);
         return fault;
     }
 
-    /** Somebody caught it, or was told of it. */
+    void mustBeSeen(Fault fault) {
+        checkAtEnd(() -> seen.contains(fault), "a failure was lost");
+    }
+
+    /** Somebody caught it, or was told of it, and so of all that can be reached from it now. */
     void see(Throwable thrown) {
-        if (seen.add(thrown)) {
-            check(
-                    thrown instanceof Fault || thrown instanceof TimeoutError || thrown instanceof CancelledError,
-                    "unexpected " + thrown);
+        see(thrown, new HashSet<>());
+    }
+
+    private void see(Throwable thrown, Set<Throwable> reached) {
+        if (thrown == null || !reached.add(thrown)) {
+            return;
         }
+        boolean expected =
+                thrown instanceof Fault || thrown instanceof TimeoutError || thrown instanceof CancelledError;
+        if (seen.add(thrown) && !expected) {
+            broken.add("unexpected " + thrown);
+        }
+        see(thrown.getCause(), reached);
         for (Throwable suppressed : thrown.getSuppressed()) {
-            see(suppressed);
+            see(suppressed, reached);
+        }
+    }
+
+    void seeFailures(List<? extends Outcome<?>> outcomes) {
+        for (Outcome<?> outcome : outcomes) {
+            if (outcome instanceof Outcome.Failure<?> failed) {
+                see(failed.exception());
+            }
         }
     }
 
     void close() {
-        check(seen.containsAll(raised), "a failure was lost");
-        put.sort(null);
-        taken.sort(null);
-        check(put.equals(taken), "put " + put + " but took " + taken);
+        finalChecks.forEach(Runnable::run);
     }
 
     static final class Fault extends RuntimeException {

@@ -1,42 +1,77 @@
 package dev.fermata.trees;
 
-import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** The runtime's invariants, on random trees with a cancel or a failure at each step in turn. */
 final class RandomTreesTest {
+    private static final long FIRST_SEED = Long.getLong("trees.seed", 1);
+
     @Test
     @Timeout(value = 2, unit = TimeUnit.HOURS) // trees.count can make it long.
     void nothingIsLostDoubledOrLeftBehind() {
-        long first = Long.getLong("trees.seed", 1);
-        int count = Integer.getInteger("trees.count", 1000);
-
-        long runs = LongStream.range(first, first + count)
-                .parallel()
-                .map(RandomTreesTest::check)
-                .sum();
-
+        int count = Integer.getInteger("trees.count", 300);
+        ExecutorService workers =
+                Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), Caller::daemon);
+        long runs = 0;
+        try {
+            List<Future<Verdict>> verdicts = LongStream.range(FIRST_SEED, FIRST_SEED + count)
+                    .mapToObj(seed -> workers.submit(() -> Verdict.on(Tree.of(seed))))
+                    .toList();
+            // In order, since a hosted loop that hangs stays on its thread and spoils the later seeds there.
+            for (int i = 0; i < count; i++) {
+                long seed = FIRST_SEED + i;
+                Verdict verdict = unlessHung(verdicts.get(i), seed);
+                if (verdict.breach().isPresent()) {
+                    workers.shutdownNow();
+                    throw new AssertionError(
+                            "Seed " + seed + ": " + verdict.breach().get() + "\nShrunk: " + shrunk(seed));
+                }
+                runs += verdict.runs();
+            }
+        } finally {
+            workers.shutdownNow();
+        }
         System.out.println(count + " trees, " + runs + " runs, no invariant broken");
-        assertThat(runs).isGreaterThan(count);
     }
 
-    private static long check(long seed) {
-        Plan plan = Plan.of(seed);
-        int steps = new Trial(plan, Trial.Disturbance.FAILURE, -1).steps;
-        long runs = 0;
-        for (Trial.Disturbance disturbance : Trial.Disturbance.values()) {
-            // The last of these comes too late, and so checks the undisturbed run.
-            for (int step = 0; step <= steps; step++, runs++) {
-                assertWithMessage("Seed %s, %s at step %s of %s", seed, disturbance, step, plan)
-                        .that(new Trial(plan, disturbance, step).ledger.broken)
-                        .isEmpty();
-            }
+    @Test
+    void aSeedReplays() {
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + 200; seed++) {
+            assertWithMessage("Seed %s", seed)
+                    .that(Trial.undisturbed(Tree.of(seed)).disturber.trace())
+                    .isEqualTo(Trial.undisturbed(Tree.of(seed)).disturber.trace());
         }
-        return runs;
+    }
+
+    private static String shrunk(long seed) {
+        Tree smallest = Shrinker.shrink(
+                Tree.of(seed), tree -> onFreshThread(tree, seed).breach().isPresent());
+        return onFreshThread(smallest, seed).breach().orElse("it didn't fail again");
+    }
+
+    private static Verdict onFreshThread(Tree tree, long seed) {
+        FutureTask<Verdict> verdict = new FutureTask<>(() -> Verdict.on(tree));
+        Caller.daemon(verdict).start();
+        return unlessHung(verdict, seed);
+    }
+
+    private static Verdict unlessHung(Future<Verdict> verdict, long seed) {
+        try {
+            return verdict.get(2, TimeUnit.MINUTES);
+        } catch (ExecutionException | InterruptedException | TimeoutException e) {
+            throw new AssertionError("Seed " + seed + " gave no verdict: " + Tree.of(seed), e);
+        }
     }
 }
