@@ -56,7 +56,6 @@ public final class AsyncQueue<T> implements AsyncIterator<T> {
     /** Adds the item if {@link #put} would not wait or throw, and otherwise returns false. */
     public boolean offer(T item) {
         requireNonNull(item, "item");
-        channel.requireHeadroom();
         return channel.offer(item);
     }
 

@@ -60,8 +60,14 @@ final class Channel<T> {
         if (closed || items.size() >= capacity || reserved > 0) {
             return false;
         }
+        if (promised > 0 && !takers.isEmpty()) {
+            // The items may need a larger array, which takes more stack than the wake.
+            Headroom.require();
+        }
+        if (Turn.grantFirst(takers)) {
+            promised++;
+        }
         items.add(item);
-        serveTakers();
         return true;
     }
 

@@ -1,10 +1,11 @@
 package dev.fermata.sync;
 
-import org.jspecify.annotations.Nullable;
-
 /** The hold on a lock, or on one unit of a semaphore: {@code try (var held = await(lock.acquire())) {...}}. */
 public final class Permit implements AutoCloseable {
-    private @Nullable Permits source;
+    private final Permits source;
+
+    /** Set on the loop's thread. */
+    boolean released;
 
     Permit(Permits source) {
         this.source = source;
@@ -13,11 +14,6 @@ public final class Permit implements AutoCloseable {
     /** Releases it. A second call does nothing. */
     @Override
     public void close() {
-        Permits held = source;
-        if (held != null) {
-            held.requireHeadroom();
-            source = null;
-            held.releaseFromAnyThread();
-        }
+        source.releaseFromAnyThread(this);
     }
 }

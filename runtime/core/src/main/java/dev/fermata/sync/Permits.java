@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Frame;
-import dev.fermata.internal.engine.Headroom;
 import dev.fermata.internal.engine.Owner;
-import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.library.Releasing;
 import org.jspecify.annotations.Nullable;
@@ -45,25 +43,26 @@ final class Permits {
         return available;
     }
 
-    /** Call this before a release from plain code, which may have used up the stack. */
-    void requireHeadroom() {
-        if (!waiting.isEmpty()) {
-            Headroom.require();
-        }
-    }
-
     /** Closing a permit may not throw, so another thread is served instead of refused. */
-    void releaseFromAnyThread() {
-        Scheduler scheduler = owner.scheduler();
-        if (scheduler == null || !scheduler.runOnLoop(this::release)) {
-            release();
+    void releaseFromAnyThread(Permit permit) {
+        Runnable once = () -> {
+            if (!permit.released) {
+                release();
+                permit.released = true;
+            }
+        };
+        if (!requireNonNull(owner.scheduler()).runOnLoop(once)) {
+            once.run();
         }
     }
 
     private void release() {
+        if (Turn.grantFirst(waiting)) {
+            woken++;
+        } else {
+            available++;
+        }
         holder = null;
-        available++;
-        serve();
     }
 
     /** A waiter that came while another was woken has had to wait for that one, though there was a permit to spare. */
@@ -110,6 +109,7 @@ final class Permits {
             if (granted) {
                 woken--;
                 release();
+                serve();
             }
         }
 

@@ -12,8 +12,8 @@ abstract class Turn extends Waiter {
         if (!(line.first() instanceof Turn first)) {
             return false;
         }
-        first.granted = true;
         first.wake();
+        first.granted = true;
         return true;
     }
 }

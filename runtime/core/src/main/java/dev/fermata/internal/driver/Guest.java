@@ -1,5 +1,6 @@
 package dev.fermata.internal.driver;
 
+import dev.fermata.internal.engine.Headroom;
 import dev.fermata.internal.engine.Hosting;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Scheduler;
@@ -101,6 +102,7 @@ public final class Guest implements Hosting {
 
     @Override
     public boolean visit(Runnable news, boolean atOnce) {
+        Headroom.require();
         if (!inside.compareAndSet(false, true)) {
             return false;
         }

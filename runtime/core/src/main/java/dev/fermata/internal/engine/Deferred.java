@@ -66,7 +66,10 @@ public abstract class Deferred {
                 // Here the failure leaves the task that made it.
                 Fibers.traceInRunning((Throwable) requireNonNull(result));
             }
-            if (firstWaiter() != null) {
+            Waiter first = firstWaiter();
+            if (first != null && first.isLoneFiber()) {
+                first.wake();
+            } else if (first != null) {
                 Headroom.require();
             }
             settle(ending, result);

@@ -129,9 +129,11 @@ public abstract class Fiber extends Completion {
         try {
             value = current.step(this);
         } catch (Throwable failure) {
-            // Its variables go first, since they may be what has filled the heap.
-            current.ended();
-            scheduler.host.trace(failure, this, Host.Origin.ENDED_FRAME);
+            if (!scheduler.host.isCancellation(failure)) {
+                // Its variables go first, since they may be what has filled the heap.
+                current.ended();
+                scheduler.host.trace(failure, this, Host.Origin.ENDED_FRAME);
+            }
             return leave(current, failure, true);
         }
         if (current.state == 0) {

@@ -3,7 +3,7 @@ package dev.fermata.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on a {@link Fiber}. They are static, since its public methods would show on every task. */
@@ -39,20 +39,23 @@ public final class Fibers {
         }
     }
 
-    /** Adds the places where the fiber's frames wait, innermost first, until the list has reached the limit. */
-    public static void addAwaits(Fiber fiber, boolean withInnermost, List<StackTraceElement> places, int limit) {
-        Frame frame = fiber.frame;
-        if (frame != null && !withInnermost) {
-            frame = frame.caller;
+    /** The places where the fiber's frames wait, innermost first. It looks at no more frames than the limit. */
+    public static StackTraceElement[] awaits(Fiber fiber, boolean withInnermost, int limit) {
+        Frame first = fiber.frame == null || withInnermost ? fiber.frame : fiber.frame.caller;
+        int frames = 0;
+        for (Frame frame = first; frame != null && frames < limit; frame = frame.caller) {
+            frames++;
         }
-        // The library's frames have no place, and the count keeps a long run of them from taking long.
-        for (int seen = 0; frame != null && places.size() < limit && seen < 4 * limit; seen++) {
+        StackTraceElement[] places = new StackTraceElement[frames];
+        int count = 0;
+        Frame frame = first;
+        for (int i = 0; i < frames && frame != null; i++, frame = frame.caller) {
             StackTraceElement place = frame.location();
             if (place != null) {
-                places.add(place);
+                places[count++] = place;
             }
-            frame = frame.caller;
         }
+        return count == frames ? places : Arrays.copyOf(places, count);
     }
 
     /** What it is parked on, or has been woken from. */

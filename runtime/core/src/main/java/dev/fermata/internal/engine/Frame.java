@@ -65,7 +65,7 @@ public abstract class Frame {
         return true;
     }
 
-    /** Has the fiber start another frame, which is new, in the place of the one that the caller awaits. */
+    /** Has the fiber start a frame that has yet to run in the place of the one that the caller awaits. */
     protected static boolean continuesIn(Frame caller, Frame substitute, int position) {
         substitute.depth = position;
         caller.slot = substitute;

@@ -3,6 +3,8 @@ package dev.fermata.internal.engine;
 /**
  * Keeps a {@link StackOverflowError} out of the middle of a change. Users may call {@code offer} or {@code cancel} from
  * deep recursion and catch the error, and a task that was half woken would never run again.
+ *
+ * <p>The check takes over 100 ns. Where one task is woken and no more, code does without it by waking that task first.
  */
 public final class Headroom {
     /** Enough for about 2 kB once compiled, which is more than a wake or a cancel needs when it is interpreted. */

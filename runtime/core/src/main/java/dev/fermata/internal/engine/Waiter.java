@@ -80,14 +80,20 @@ public class Waiter {
         frame.slot = outcome();
     }
 
+    /** The deepest call comes first, so that a stack overflow leaves it either woken or untouched. */
     final void release() {
+        Fiber parked = fiber;
+        if (parked != null) {
+            parked.makeReady();
+            fiber = null;
+        }
         if (list != null) {
             list.remove(this);
         }
-        Fiber parked = fiber;
-        if (parked != null) {
-            fiber = null;
-            parked.makeReady();
-        }
+    }
+
+    /** Whether a fiber is parked on it and nobody waits behind it. */
+    final boolean isLoneFiber() {
+        return fiber != null && next == null;
     }
 }

@@ -102,11 +102,11 @@ public final class AsyncTraces {
     }
 
     private static void addCallers(Fiber fiber, boolean withInnermost, List<StackTraceElement> trace) {
-        Fibers.addAwaits(fiber, withInnermost, trace, trace.size() + MAX_CALLERS);
+        Collections.addAll(trace, Fibers.awaits(fiber, withInnermost, MAX_CALLERS));
         int limit = trace.size() + MAX_WAITING;
         Fiber parent = Fibers.parent(fiber);
         for (int i = 0; i < MAX_WAITING && parent != null; i++, parent = Fibers.parent(parent)) {
-            Fibers.addAwaits(parent, true, trace, limit);
+            Collections.addAll(trace, Fibers.awaits(parent, true, limit - trace.size()));
         }
     }
 
@@ -147,9 +147,7 @@ public final class AsyncTraces {
 
     /** Where a fiber's frames are waiting, innermost first. */
     public static StackTraceElement[] waitingAt(Fiber fiber) {
-        List<StackTraceElement> trace = new ArrayList<>(2);
-        Fibers.addAwaits(fiber, true, trace, MAX_WAITING);
-        return trace.toArray(NONE);
+        return Fibers.awaits(fiber, true, MAX_WAITING);
     }
 
     /** Where a fiber is waiting, beginning in a task that it waits for, if any, and so on. */
@@ -159,7 +157,7 @@ public final class AsyncTraces {
             chain.push(next);
         }
         List<StackTraceElement> trace = new ArrayList<>();
-        chain.forEach(link -> Fibers.addAwaits(link, true, trace, MAX_WAITING));
+        chain.forEach(link -> Collections.addAll(trace, Fibers.awaits(link, true, MAX_WAITING - trace.size())));
         return trace.toArray(NONE);
     }
 
@@ -174,7 +172,7 @@ public final class AsyncTraces {
         int fiberCall = fiberCallIn(stack);
         boolean inStep = fiberCall < stack.length;
         List<StackTraceElement> chain = inStep ? usersCalls(stack, fiberCall, false) : new ArrayList<>();
-        Fibers.addAwaits(fiber, !inStep, chain, chain.size() + MAX_CALLERS);
+        Collections.addAll(chain, Fibers.awaits(fiber, !inStep, MAX_CALLERS));
         return chain;
     }
 }
