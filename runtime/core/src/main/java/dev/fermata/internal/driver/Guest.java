@@ -53,7 +53,7 @@ public final class Guest implements Hosting {
     public static void start(Scheduler scheduler, ScheduledExecutorService executor) {
         Guest guest = new Guest(scheduler, executor);
         scheduler.claim(guest);
-        scheduler.clearsInterrupts = true;
+        Uninterrupted.install(scheduler);
         scheduler.inbox.wakeThrough(guest);
         guest.wake();
         if (guest.hostLost != null) {

@@ -205,7 +205,7 @@ public final class Runner implements Idler {
     private void pollInterrupts() {
         scheduler.readMail();
         // The flag stays clear until the run ends, so that the cleanup can block and the loop can idle.
-        if (Thread.interrupted() && !scheduler.clearsInterrupts) {
+        if (Thread.interrupted() && !(scheduler.watcher instanceof Uninterrupted)) {
             threadWasInterrupted = true;
             interrupt(true);
         }

@@ -63,20 +63,22 @@ public abstract class Fiber extends Completion {
             reportIfUnawaited();
             return;
         }
-        boolean started = status != NEW;
-        status = RUNNING;
-        try {
-            if (cancelPending) {
-                current = started ? deliverCancel(current) : cancelUnstarted(current);
-            } else if (current.slot instanceof Waiter waiter) {
+        if (cancelPending) {
+            boolean started = status != NEW;
+            status = RUNNING;
+            current = started ? deliverCancel(current) : cancelUnstarted(current);
+            if (current == null) {
+                return;
+            }
+        } else {
+            status = RUNNING;
+            if (current.slot instanceof Waiter waiter) {
                 deliver(waiter, current);
             }
-            while (current != null) {
-                current = advance(current);
-            }
-        } catch (VirtualMachineError exhausted) {
-            failAwait(exhausted);
         }
+        do {
+            current = advance(current);
+        } while (current != null);
     }
 
     private void deliver(Waiter waiter, Frame current) {
@@ -109,11 +111,12 @@ public abstract class Fiber extends Completion {
         return cleanup;
     }
 
-    /** The engine itself ran out of heap or stack on the fiber's behalf, so the fiber gets the error in its next turn. */
-    private void failAwait(VirtualMachineError exhausted) {
+    /** If the engine ran out of heap or stack on the fiber's behalf, the fiber gets that error in its next turn. */
+    @Override
+    final boolean takeFailure(Throwable exhausted) {
         Frame current = frame;
         if (current == null || status != RUNNING) {
-            throw exhausted;
+            return false;
         }
         status = YIELDED;
         if (current.state == 0) {
@@ -121,6 +124,7 @@ public abstract class Fiber extends Completion {
         } else {
             current.receive(exhausted, true);
         }
+        return true;
     }
 
     /** Runs one step, and returns the frame to run next, or null if the fiber has parked or ended. */

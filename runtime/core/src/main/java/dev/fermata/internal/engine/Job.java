@@ -16,6 +16,11 @@ public abstract class Job {
 
     abstract void run();
 
+    /** Called if {@link #run} has thrown. False leaves the failure to the scheduler. */
+    boolean takeFailure(Throwable failure) {
+        return false;
+    }
+
     /** Whether, having run, it wants another turn. */
     boolean hasYielded() {
         return false;

@@ -42,9 +42,6 @@ public final class Scheduler {
     public long jobsRun;
     public boolean shutdownRequested;
 
-    /** Whether the interrupt flag is cleared after each job, as on a thread that the user didn't give to {@code run}. */
-    public boolean clearsInterrupts;
-
     public @Nullable Chooser chooser;
     public @Nullable StepWatcher watcher;
     public @Nullable Poller poller;
@@ -365,30 +362,28 @@ public final class Scheduler {
     /** Runs the first ready job, and returns the one that is first afterwards. */
     private @Nullable Job run(Job first) {
         try {
-            if (watcher == null && !clearsInterrupts) {
+            if (watcher == null) {
                 first.run();
             } else {
-                runWatched(first);
+                runWatched(first, watcher);
             }
         } catch (Throwable failure) {
-            host.report("A step of the loop failed", failure, null);
+            recover(first, failure);
         }
         jobsRun++;
         return ready.movePast(first, first.hasYielded());
     }
 
-    private void runWatched(Job job) {
-        StepWatcher told = watcher;
+    private void recover(Job job, Throwable failure) {
+        if (!job.takeFailure(failure)) {
+            host.report("A step of the loop failed", failure, null);
+        }
+    }
+
+    private static void runWatched(Job job, StepWatcher watcher) {
         Fiber fiber = job instanceof Fiber running ? running : null;
-        if (told != null) {
-            told.beforeStep(fiber);
-        }
+        watcher.beforeStep(fiber);
         job.run();
-        if (clearsInterrupts) {
-            Thread.interrupted();
-        }
-        if (told != null) {
-            told.afterStep(fiber);
-        }
+        watcher.afterStep(fiber);
     }
 }

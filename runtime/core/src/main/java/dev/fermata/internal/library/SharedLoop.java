@@ -5,6 +5,7 @@ import static dev.fermata.Asyncio.sleep;
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
+import dev.fermata.internal.driver.Uninterrupted;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Scheduler;
@@ -32,7 +33,7 @@ public final class SharedLoop {
         if (shared == null || !shared.scheduler.inbox.accepts(Inbox.TASK)) {
             Loop loop = Loop.create();
             LoopHost host = Access.get().hostOf(loop);
-            host.scheduler.clearsInterrupts = true;
+            Uninterrupted.install(host.scheduler);
             Thread thread = new Thread(null, () -> keepRunning(loop), "fermata-shared-loop", 0, false);
             thread.setDaemon(true);
             thread.start();
