@@ -192,10 +192,8 @@ final class Channel<T> {
     private final class Take<R> extends Coroutine<R> implements Releasing {
         private final boolean optional;
 
-        /** The item's number, unless it had to wait and its taker has that. */
+        /** The number of its item. */
         private long number;
-
-        private @Nullable Taker taker;
 
         Take(boolean optional) {
             this.optional = optional;
@@ -208,26 +206,24 @@ final class Channel<T> {
                 number = items.lastRemoved();
                 return gives(caller, answer(item, optional));
             }
-            taker = new Taker(optional);
-            return parks(caller, takers.add(taker));
+            return parks(caller, takers.add(new Taker(this)));
         }
 
         @Override
         public void discard(@Nullable Object value) {
             Object item = optional ? ((Optional<?>) requireNonNull(value)).orElse(null) : value;
             if (item != null) {
-                items.giveBack(taker == null ? number : taker.number, Unchecked.<T>cast(item));
+                items.giveBack(number, Unchecked.<T>cast(item));
                 serveTakers();
             }
         }
     }
 
     private final class Taker extends Turn {
-        private final boolean optional;
-        long number;
+        private final Take<?> take;
 
-        Taker(boolean optional) {
-            this.optional = optional;
+        Taker(Take<?> take) {
+            this.take = take;
         }
 
         @Override
@@ -235,12 +231,12 @@ final class Channel<T> {
             if (granted) {
                 promised--;
             } else if (items.size() == promised) {
-                return answer(null, optional);
+                return answer(null, take.optional);
             }
             // One that was woken by the end of the queue may find an item that was given back since.
             T item = remove(granted ? 0 : promised);
-            number = items.lastRemoved();
-            return answer(item, optional);
+            take.number = items.lastRemoved();
+            return answer(item, take.optional);
         }
 
         @Override
