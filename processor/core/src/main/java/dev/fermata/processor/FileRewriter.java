@@ -6,6 +6,8 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
+import dev.fermata.processor.ir.Lowered;
+import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.javac.Compiler;
 import dev.fermata.processor.pass.Passes;
@@ -135,7 +137,7 @@ final class FileRewriter {
     private Compiler.Replacement replace(TreePath path, List<AsyncBody> bodies, TypeScope scope, String indentUnit) {
         ForeignEdits foreign = new ForeignEdits(file);
         foreign.replaceVal(path.getLeaf());
-        Member member = new Member(file, path.getLeaf(), scope, imports, Passes::run);
+        Member member = new Member(file, path.getLeaf(), scope, imports);
         Renderer renderer = new Renderer(indentUnit);
         Tree code = codeOf(path.getLeaf());
         StringBuilder text = new StringBuilder();
@@ -144,13 +146,14 @@ final class FileRewriter {
         bodies.sort(Comparator.comparingInt(body -> file.start(body.replaced())));
         for (AsyncBody body : bodies) {
             Tree replaced = body.replaced();
-            String machine = renderer.render(
-                    member.lower(body),
-                    file.indentationAt(file.start(body.path().getLeaf())));
-            text.append(Texts.unmoved(file, at, file.start(replaced))).append(machine);
+            Lowered lowered = member.lower(body);
+            Machine machine = Passes.run(lowered);
+            String rendered = renderer.render(
+                    machine, file.indentationAt(file.start(body.path().getLeaf())));
+            text.append(Texts.unmoved(file, at, file.start(replaced))).append(rendered);
             at = file.end(replaced);
             edits.add(new ReadableSources.Edit(
-                    file.start(replaced), at, Marks.resolve(machine).text()));
+                    file.start(replaced), at, Marks.resolve(rendered).text()));
         }
         text.append(Texts.unmoved(file, at, file.end(code)));
         likelyErrors.putAll(member.likelyErrors());

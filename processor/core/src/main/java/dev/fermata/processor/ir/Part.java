@@ -65,6 +65,9 @@ public sealed interface Part {
     /** Ends the stretch that {@link Open} began. */
     record Close() implements Part {}
 
-    /** An async block, or the body of an async method of a local class. */
+    /** An async block, or the body of an async method of a local class, before the passes. */
+    record NestedBody(Lowered lowered) implements Part {}
+
+    /** The same after them. */
     record Nested(Machine machine) implements Part {}
 }

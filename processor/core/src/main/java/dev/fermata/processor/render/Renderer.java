@@ -56,6 +56,8 @@ public final class Renderer {
                 copies.pop();
             } else if (part instanceof Part.Nested nested) {
                 out.append(render(nested.machine(), Marks.lastIndentation(out)));
+            } else if (part instanceof Part.NestedBody) {
+                throw new IllegalStateException("a nested body has missed the passes");
             } else if (part instanceof Part.Jump jump) {
                 out.append(reindent(jump(jump.block()), Marks.lastIndentation(out)));
             }

@@ -10,6 +10,7 @@ import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.Api;
+import dev.fermata.processor.source.SourceFile;
 import java.util.List;
 import java.util.function.Consumer;
 import javax.lang.model.type.TypeMirror;
@@ -27,49 +28,61 @@ import javax.lang.model.type.TypeMirror;
  * }</pre>
  */
 final class AwaitEach {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
+    private final Output out;
+    private final Spelling spelling;
     private final Tree quoted;
     private final int line;
     private final Local items;
     private final VarType itemType;
 
     /** Evaluates the source. */
-    AwaitEach(Translation translation, ExpressionTree source, Tree quoted) {
-        this.t = translation;
+    AwaitEach(Lowering lowering, ExpressionTree source, Tree quoted) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.out = lowering.out;
+        this.spelling = lowering.spelling;
         this.quoted = quoted;
-        this.line = t.file.line(quoted);
-        TypeMirror type = t.file.type(source);
-        int position = t.file.start(source);
-        VarType iterator = t.spelling.of(t.loops.withElementOf(type, Api.ASYNC_ITERATOR, Api.ASYNC_ITERATOR), position);
-        this.items = t.locals.hold(Hints.forPart(source, "items"), iterator, t.expressions.lower(source));
-        this.itemType = t.spelling.of(t.loops.withElementOf(type, Api.ASYNC_ITERATOR, "java.util.Optional"), position);
+        this.line = file.line(quoted);
+        TypeMirror type = file.type(source);
+        int position = file.start(source);
+        VarType iterator =
+                spelling.of(lowering.loops.withElementOf(type, Api.ASYNC_ITERATOR, Api.ASYNC_ITERATOR), position);
+        this.items = lowering.locals.hold(Hints.forPart(source, "items"), iterator, lowering.expressions.lower(source));
+        this.itemType =
+                spelling.of(lowering.loops.withElementOf(type, Api.ASYNC_ITERATOR, "java.util.Optional"), position);
     }
 
     /** Adds the loop, given what to do with an item and how to add a loop with a given body. */
     void add(Target loop, Consumer<Code> useItem, Consumer<Stmt.Block> addLoop) {
-        Local failure = t.locals.hold("failure", t.spelling.of(t.typeOf(Throwable.class), t.file.start(quoted)), null);
-        Stmt.Block guarded = t.out.block(() -> addLoop.accept(t.out.block(() -> {
+        Local failure =
+                lowering.locals.hold("failure", spelling.of(facts.typeOf(Throwable.class), file.start(quoted)), null);
+        Stmt.Block guarded = out.block(() -> addLoop.accept(out.block(() -> {
             Local item = next();
-            t.out.add(new Stmt.If(
+            out.add(new Stmt.If(
                     Code.at(line, item, ".isEmpty()"),
                     Stmt.evaluate(Code.assign(items, "null")),
                     new Stmt.Break(loop, Marks.NO_LINE)));
             useItem.accept(Code.at(line, item, ".get()"));
         })));
-        failure.hasNoValueThrough(t.awaits.count());
-        Stmt.Block stop = t.out.block(() -> t.awaits.forEffect(t.call("stop", items, ", ", failure), line, quoted));
+        failure.hasNoValueThrough(lowering.awaits.count());
+        Stmt.Block stop =
+                out.block(() -> lowering.awaits.forEffect(facts.call("stop", items, ", ", failure), line, quoted));
         Stmt.Block finalizer = Stmt.Block.of(new Stmt.If(Code.of(items, " != null"), stop, Stmt.Block.EMPTY));
-        t.out.add(new Stmt.Try(guarded, List.of(), finalizer, failure));
+        out.add(new Stmt.Try(guarded, List.of(), finalizer, failure));
     }
 
     private Local next() {
         Code next = Code.at(line, items, ".next()");
         if (itemType.isWritable()) {
-            t.awaits.suspend(next, line, quoted);
-            return t.locals.hold("item", itemType, t.awaits.outcome(line, Code.of()));
+            lowering.awaits.suspend(next, line, quoted);
+            return lowering.locals.hold("item", itemType, lowering.awaits.outcome(line, Code.of()));
         }
-        Local operand = t.locals.hold("awaitable", itemType, next);
-        t.awaits.suspend(Code.of(operand), line, quoted);
-        return t.locals.hold("item", itemType, Code.at(line, t.call("awaited", new Part.Name(operand))));
+        Local operand = lowering.locals.hold("awaitable", itemType, next);
+        lowering.awaits.suspend(Code.of(operand), line, quoted);
+        return lowering.locals.hold("item", itemType, Code.at(line, facts.call("awaited", new Part.Name(operand))));
     }
 }

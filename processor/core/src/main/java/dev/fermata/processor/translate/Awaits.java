@@ -11,7 +11,9 @@ import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.Intrinsic;
+import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Typing;
+import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
@@ -21,56 +23,73 @@ import org.jspecify.annotations.Nullable;
 
 /** Splits an await into a {@link Stmt.Suspend} and the call that takes its outcome. */
 final class Awaits {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
+    private final Output out;
+    private final Spelling spelling;
+    private final List<Integer> lines = new ArrayList<>();
 
-    Awaits(Translation translation) {
-        this.t = translation;
+    Awaits(Lowering lowering) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.out = lowering.out;
+        this.spelling = lowering.spelling;
+        lines.add(file.line(facts.body.replaced()));
+    }
+
+    /** The line of the declaration, and then that of each await. */
+    List<Integer> lines() {
+        return List.copyOf(lines);
     }
 
     boolean isAwait(Tree tree) {
-        return Intrinsic.of(t.file, tree).suspends();
+        return Intrinsic.of(file, tree).suspends();
     }
 
     /** How many have been translated. */
     int count() {
-        return t.lines.size() - 1;
+        return lines.size() - 1;
     }
 
     void forEffect(ExpressionTree await) {
         MethodInvocationTree call = (MethodInvocationTree) await;
-        if (Intrinsic.of(t.file, call) != Intrinsic.EMIT) {
-            t.out.add(Stmt.evaluate(outcome(start(call, null), Code.of())));
+        if (Intrinsic.of(file, call) != Intrinsic.EMIT) {
+            out.add(Stmt.evaluate(outcome(start(call, null), Code.of())));
             return;
         }
-        t.operands.evaluateQualifier(call);
+        lowering.operands.evaluateQualifier(call);
         ExpressionTree item = call.getArguments().get(0);
-        int line = t.file.line(call);
+        int line = file.line(call);
         Code typeArgument = Code.of();
         // The checker has had to pass such an item, since it can't tell what inference would make of it.
-        if (Typing.isPoly(t.file, item) && !t.file.types().isAssignable(t.file.type(item), t.valueType())) {
-            typeArgument = inBrackets(t.spelling.nearest(t.valueType(), t.file.start(call)));
-            t.member.likelyErrors().put(line, Api.wrongItem(t.valueType()));
+        if (Typing.isPoly(file, item) && !file.types().isAssignable(file.type(item), facts.valueType())) {
+            typeArgument = inBrackets(spelling.nearest(facts.valueType(), file.start(call)));
+            facts.member.likelyErrors().put(line, Api.wrongItem(facts.valueType()));
         }
-        forEffect(Code.of(t.machine, ".", typeArgument, "emit(", t.expressions.lower(item), ")"), line, call);
+        forEffect(
+                Code.of(facts.machine, ".", typeArgument, "emit(", lowering.expressions.lower(item), ")"), line, call);
     }
 
     /** An await that the user's code only implies. */
     void forEffect(Code operand, int line, Tree quoted) {
         suspend(operand, line, quoted);
-        t.out.add(Stmt.evaluate(outcome(line, Code.of())));
+        out.add(Stmt.evaluate(outcome(line, Code.of())));
     }
 
     /** Gives a variable that holds the value. */
     Code forValue(ExpressionTree await) {
         MethodInvocationTree call = (MethodInvocationTree) await;
         VarType type = typeOf(call);
-        Local value = t.locals.temporary(Hints.forValue(call.getArguments().get(0), "awaited"), type);
+        Local value =
+                lowering.locals.temporary(Hints.forValue(call.getArguments().get(0), "awaited"), type);
         if (type.isWritable()) {
-            t.out.addOutcome(value, outcome(start(call, null), inBrackets(type)));
+            out.addOutcome(value, outcome(start(call, null), inBrackets(type)));
         } else {
             // Only the operand can lend its type to the value.
-            Local operand = t.locals.temporary("awaitable", type);
-            t.out.addOutcome(value, Code.at(start(call, operand), t.call("awaited", new Part.Name(operand))));
+            Local operand = lowering.locals.temporary("awaitable", type);
+            out.addOutcome(value, Code.at(start(call, operand), facts.call("awaited", new Part.Name(operand))));
         }
         return Code.of(value);
     }
@@ -85,50 +104,50 @@ final class Awaits {
 
     /** Awaits the coroutine of a {@code return other()}, and gives its value. */
     Code returned(ExpressionTree coroutine) {
-        List<? extends TypeMirror> arguments = ((DeclaredType) t.body.gives()).getTypeArguments();
-        Code value = t.expressions.lower(coroutine);
-        Code operand = t.body.kind() == AsyncBody.Kind.FUTURE ? t.call("stage", value) : value;
-        int line = t.file.line(coroutine);
+        List<? extends TypeMirror> arguments = ((DeclaredType) facts.body.gives()).getTypeArguments();
+        Code value = lowering.expressions.lower(coroutine);
+        Code operand = facts.body.kind() == AsyncBody.Kind.FUTURE ? facts.call("stage", value) : value;
+        int line = file.line(coroutine);
         suspend(arguments.isEmpty() ? operand : withTarget(operand, coroutine, arguments.get(0)), line, coroutine);
         return outcome(line, Code.of());
     }
 
     private VarType typeOf(MethodInvocationTree call) {
-        return t.spelling.of(t.file.type(call), t.file.start(call));
+        return spelling.of(file.type(call), file.start(call));
     }
 
     /** Adds the suspension, and gives its line. */
     private int start(MethodInvocationTree call, @Nullable Local holder) {
-        t.operands.evaluateQualifier(call);
+        lowering.operands.evaluateQualifier(call);
         List<? extends ExpressionTree> arguments = call.getArguments();
         ExpressionTree awaitable = arguments.get(0);
         Code operand;
-        if (arguments.size() == 1 || t.operands.isStable(arguments.get(1), t.file.end(call))) {
-            operand = t.expressions.lower(awaitable);
+        if (arguments.size() == 1 || lowering.operands.isStable(arguments.get(1), file.end(call))) {
+            operand = lowering.expressions.lower(awaitable);
         } else {
-            operand = Code.of(t.expressions.hold(awaitable, "awaitable"));
-            t.expressions.hold(arguments.get(1), "unused");
+            operand = Code.of(lowering.expressions.hold(awaitable, "awaitable"));
+            lowering.expressions.hold(arguments.get(1), "unused");
         }
-        ExecutableType overload = (ExecutableType) t.file.type(call.getMethodSelect());
+        ExecutableType overload = (ExecutableType) file.type(call.getMethodSelect());
         if (Api.is(overload.getParameterTypes().get(0), Api.COMPLETION_STAGE)) {
-            operand = t.call(t.tries.givesResource(call) ? "resource" : "stage", operand);
+            operand = facts.call(lowering.tries.givesResource(call) ? "resource" : "stage", operand);
         }
         if (holder != null) {
-            t.out.add(new Stmt.Declare(holder, operand));
+            out.add(new Stmt.Declare(holder, operand));
             operand = Code.of(holder);
         }
         TypeMirror value = overload.getReturnType();
-        int line = t.file.line(t.file.end(call.getMethodSelect()));
+        int line = file.line(file.end(call.getMethodSelect()));
         suspend(operand.soleVariable() != null ? operand : withTarget(operand, awaitable, value), line, call);
         return line;
     }
 
     /** What the operand inferred from the await's place in the code, it must now be told. */
     private Code withTarget(Code lowered, ExpressionTree operand, TypeMirror value) {
-        VarType type = Typing.needsTarget(t.file, operand) && !(value instanceof WildcardType)
-                ? t.spelling.exact(value, t.file.start(operand))
+        VarType type = Typing.needsTarget(file, operand) && !(value instanceof WildcardType)
+                ? spelling.exact(value, file.start(operand))
                 : null;
-        return type == null ? lowered : Code.of(t.machine, ".", inBrackets(type), "typed(", lowered, ")");
+        return type == null ? lowered : Code.of(facts.machine, ".", inBrackets(type), "typed(", lowered, ")");
     }
 
     private static Code inBrackets(VarType type) {
@@ -136,11 +155,11 @@ final class Awaits {
     }
 
     void suspend(Code operand, int line, Tree quoted) {
-        t.lines.add(line);
-        t.out.add(new Stmt.Suspend(count(), operand, line, Texts.quote(t.file, quoted, line)));
+        lines.add(line);
+        out.add(new Stmt.Suspend(count(), operand, line, Texts.quote(file, quoted, line)));
     }
 
     Code outcome(int line, Code typeArgument) {
-        return Code.at(line, t.machine, ".", typeArgument, "awaited()");
+        return Code.at(line, facts.machine, ".", typeArgument, "awaited()");
     }
 }

@@ -37,11 +37,11 @@ final class Bindings {
         return found;
     }
 
-    static Widened widen(Translation t, BindingPatternTree pattern) {
+    static Widened widen(Lowering lowering, BindingPatternTree pattern) {
         VariableTree tree = pattern.getVariable();
-        Local variable = t.locals.widen(tree, pattern);
+        Local variable = lowering.locals.widen(tree, pattern);
         Local match = variable.alias("Match");
-        Code type = t.file.isWritten(tree.getType()) ? t.copy(tree.getType()) : Code.of("var");
+        Code type = lowering.facts.file.isWritten(tree.getType()) ? lowering.copy(tree.getType()) : Code.of("var");
         return new Widened(Code.of(type, " ", new Part.Name(match)), match, variable);
     }
 }

@@ -6,6 +6,7 @@ import com.sun.source.tree.Tree;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Part;
+import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
 import dev.fermata.processor.source.Typing;
 import java.util.HashMap;
@@ -14,40 +15,46 @@ import javax.lang.model.type.TypeMirror;
 
 /** {@code a[i] += await(x)} finds its variable once, and reads it before the await. */
 final class CompoundAssignment {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
+    private final Spelling spelling;
     private final CompoundAssignmentTree tree;
     private final ExpressionTree variable;
 
-    CompoundAssignment(Translation translation, CompoundAssignmentTree tree) {
-        this.t = translation;
+    CompoundAssignment(Lowering lowering, CompoundAssignmentTree tree) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.spelling = lowering.spelling;
         this.tree = tree;
         this.variable = Syntax.skipParentheses(tree.getVariable());
     }
 
     Code lower() {
-        TypeMirror type = t.file.type(variable);
+        TypeMirror type = file.type(variable);
         ExpressionTree operand = tree.getExpression();
         boolean isPlainValue = type.getKind().isPrimitive() || Typing.isString(type);
-        if (isPlainValue && t.operands.isStable(variable, t.file.end(tree))) {
-            Map<Tree, Code> replaced = new HashMap<>(Map.of(operand, t.expressions.lower(operand)));
-            return new Copier(t, replaced).copy(tree);
+        if (isPlainValue && lowering.operands.isStable(variable, file.end(tree))) {
+            Map<Tree, Code> replaced = new HashMap<>(Map.of(operand, lowering.expressions.lower(operand)));
+            return new Copier(lowering, replaced).copy(tree);
         }
-        Code place = t.operands.fixLocation(variable, t.file.end(tree));
-        TypeMirror unboxed = Typing.unboxed(t.file, type);
+        Code place = lowering.operands.fixLocation(variable, file.end(tree));
+        TypeMirror unboxed = Typing.unboxed(file, type);
         boolean joins = !type.getKind().isPrimitive() && unboxed == null;
-        TypeMirror held = joins ? t.typeOf(String.class) : unboxed != null ? unboxed : type;
-        Local before = t.locals.hold(
+        TypeMirror held = joins ? facts.typeOf(String.class) : unboxed != null ? unboxed : type;
+        Local before = lowering.locals.hold(
                 Hints.forPart(variable, "before"),
-                t.spelling.of(held, t.file.start(tree)),
+                spelling.of(held, file.start(tree)),
                 joins && !isPlainValue ? Code.of("\"\" + ", place) : place);
         Code result;
-        if (joins || (isWide(held) && t.file.types().isAssignable(t.file.type(operand), held))) {
-            result = Code.of(before, " ", operator(), " ", t.expressions.primary(operand));
+        if (joins || (isWide(held) && file.types().isAssignable(file.type(operand), held))) {
+            result = Code.of(before, " ", operator(), " ", lowering.expressions.primary(operand));
         } else {
             // The operator narrows its result, which it can as well do in the temporary.
-            result = Code.of("(", before, " ", operator(), "= ", t.expressions.lower(operand), ")");
+            result = Code.of("(", before, " ", operator(), "= ", lowering.expressions.lower(operand), ")");
         }
-        Local local = t.locals.namedBy(variable);
+        Local local = lowering.locals.namedBy(variable);
         Code assignment = Code.of(place, " = ", result);
         return local == null ? assignment : Code.of(assignment, Part.Effect.assignment(local));
     }

@@ -33,8 +33,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies code that has no await as the user wrote it, noting the places that the passes may have to change. */
 final class Copier {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
     private final SourceFile file;
+    private final Output out;
     private final Map<Tree, Code> replaced;
     private final List<Edit> edits = new ArrayList<>();
     private final Set<Part.Site> sites = new LinkedHashSet<>();
@@ -47,20 +49,22 @@ final class Copier {
      */
     private record Place(Part.@Nullable Site site, boolean isOwn, boolean isTrapped) {}
 
-    Copier(Translation translation) {
-        this(translation, new HashMap<>());
+    Copier(Lowering lowering) {
+        this(lowering, new HashMap<>());
     }
 
     /** Puts the given code in place of some of the trees inside. */
-    Copier(Translation translation, Map<Tree, Code> replaced) {
-        this.t = translation;
-        this.file = translation.file;
+    Copier(Lowering lowering, Map<Tree, Code> replaced) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.out = lowering.out;
         this.replaced = replaced;
     }
 
     Code copy(Tree tree) {
-        scan(t.pathTo(tree), new Place(null, true, false));
-        Effects effects = new Effects(t, tree, replaced::containsKey);
+        scan(facts.pathTo(tree), new Place(null, true, false));
+        Effects effects = new Effects(lowering, tree, replaced::containsKey);
         List<Part> parts = new ArrayList<>();
         effects.read().forEach(local -> parts.add(Part.Effect.read(local)));
         int origin = file.start(tree);
@@ -94,8 +98,8 @@ final class Copier {
         Code replacement = replaced.get(tree);
         if (replacement != null) {
             replace(tree, replacement);
-        } else if (place.isOwn && t.jumps.leavesText(tree)) {
-            replace(tree, Code.of(new Part.Jump(t.out.block(() -> t.jumps.translate(tree)), place.isTrapped)));
+        } else if (place.isOwn && lowering.jumps.leavesText(tree)) {
+            replace(tree, Code.of(new Part.Jump(out.block(() -> lowering.jumps.translate(tree)), place.isTrapped)));
         } else if (!place.isOwn || !capture(path, place)) {
             scanInside(path, place);
         }
@@ -105,7 +109,7 @@ final class Copier {
     private boolean capture(TreePath path, Place place) {
         Tree tree = path.getLeaf();
         Set<Local> captured = new LinkedHashSet<>();
-        capturingParts(path).forEach(part -> captured.addAll(t.locals.namedIn(part)));
+        capturingParts(path).forEach(part -> captured.addAll(lowering.locals.namedIn(part)));
         if (captured.isEmpty()) {
             return false;
         }
@@ -152,11 +156,12 @@ final class Copier {
         Tree tree = path.getLeaf();
         AsyncBody nested = AsyncBody.at(file, path);
         if (nested != null) {
-            List<Part> mentions =
-                    t.locals.namedIn(tree).stream().map(Part.Effect::mention).toList();
+            List<Part> mentions = lowering.locals.namedIn(tree).stream()
+                    .map(Part.Effect::mention)
+                    .toList();
             replace(
                     nested.replaced(),
-                    Code.of(new Part.Nested(t.member.lower(nested))).then(mentions));
+                    Code.of(new Part.NestedBody(facts.member.lower(nested))).then(mentions));
             return;
         }
         leaf(path, place);
@@ -164,7 +169,8 @@ final class Copier {
         if (bindings != null) {
             insert(file.start(tree), "(");
         }
-        JavacBugs.Wrapping wrapping = place.isOwn ? new JavacBugs(t).wrapOwn(path) : new JavacBugs(t).wrap(path);
+        JavacBugs.Wrapping wrapping =
+                place.isOwn ? new JavacBugs(facts).wrapOwn(path) : new JavacBugs(facts).wrap(path);
         edits.addAll(wrapping.before());
         for (Tree child : Syntax.children(tree)) {
             scan(new TreePath(path, child), inside(tree, child, place));
@@ -174,7 +180,7 @@ final class Copier {
             insert(file.end(tree), bindings, ")");
         }
         ExpressionTree target = Syntax.assigned(tree);
-        Local assigned = target == null ? null : t.locals.namedBy(target);
+        Local assigned = target == null ? null : lowering.locals.namedBy(target);
         if (assigned != null) {
             insert(file.end(tree), Part.Effect.assignment(assigned));
         }
@@ -188,7 +194,7 @@ final class Copier {
         boolean traps = parent instanceof TryTree attempt
                 && attempt.getFinallyBlock() != null
                 && !child.equals(attempt.getFinallyBlock())
-                && !t.flow.completes(attempt.getFinallyBlock());
+                && !facts.flow.completes(attempt.getFinallyBlock());
         return new Place(
                 isOwn && inList && child instanceof StatementTree ? new Part.Site(file.start(child)) : place.site,
                 isOwn,
@@ -197,8 +203,8 @@ final class Copier {
 
     private void leaf(TreePath path, Place place) {
         Tree tree = path.getLeaf();
-        Local local = t.locals.namedBy(tree);
-        Code constant = place.isOwn ? null : new JavacBugs(t).constantLabel(path);
+        Local local = lowering.locals.namedBy(tree);
+        Code constant = place.isOwn ? null : new JavacBugs(facts).constantLabel(path);
         if (constant != null) {
             replace(tree, constant);
         } else if (local != null && file.isWritten(tree)) {
@@ -214,10 +220,10 @@ final class Copier {
     private @Nullable Code widenBindings(TreePath path, InstanceOfTree test) {
         Code assignments = null;
         for (BindingPatternTree pattern : Bindings.in(test.getPattern())) {
-            if (t.locals.mustWiden(pattern, path)) {
-                Bindings.Widened binding = Bindings.widen(t, pattern);
+            if (lowering.locals.mustWiden(pattern, path)) {
+                Bindings.Widened binding = Bindings.widen(lowering, pattern);
                 replaced.put(pattern, binding.pattern());
-                Code assignment = Code.of(" && ", t.call("bound", binding.assignment()));
+                Code assignment = Code.of(" && ", facts.call("bound", binding.assignment()));
                 assignments = assignments == null ? assignment : Code.of(assignments, assignment);
             }
         }

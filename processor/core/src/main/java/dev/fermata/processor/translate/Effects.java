@@ -4,6 +4,7 @@ import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BindingPatternTree;
 import com.sun.source.tree.Tree;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -13,14 +14,18 @@ import java.util.function.Predicate;
 
 /** Which variables a piece of plain code may read before it assigns them, and which it is sure to assign. */
 final class Effects {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
     private final Predicate<Tree> isLeftOut;
     private final Set<Local> read = new LinkedHashSet<>();
     private final Set<Local> bound = new HashSet<>();
     private Set<Local> overwritten = new LinkedHashSet<>();
 
-    Effects(Translation translation, Tree tree, Predicate<Tree> isLeftOut) {
-        this.t = translation;
+    Effects(Lowering lowering, Tree tree, Predicate<Tree> isLeftOut) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
         this.isLeftOut = isLeftOut;
         scan(tree);
     }
@@ -39,14 +44,14 @@ final class Effects {
         }
         switch (tree.getKind()) {
             case IDENTIFIER -> {
-                Local local = t.locals.namedBy(tree);
+                Local local = lowering.locals.namedBy(tree);
                 if (local != null && !overwritten.contains(local) && !bound.contains(local)) {
                     read.add(local);
                 }
             }
             case ASSIGNMENT -> assignment((AssignmentTree) tree);
             case BINDING_PATTERN ->
-                bound.add(t.member.locals.get(t.file.symbol(((BindingPatternTree) tree).getVariable())));
+                bound.add(facts.member.locals.get(file.symbol(((BindingPatternTree) tree).getVariable())));
             case IF, CONDITIONAL_EXPRESSION, CONDITIONAL_AND, CONDITIONAL_OR -> choice(Syntax.children(tree));
             case ASSERT,
                     CASE,
@@ -65,7 +70,7 @@ final class Effects {
     }
 
     private void assignment(AssignmentTree tree) {
-        Local target = t.locals.namedBy(Syntax.skipParentheses(tree.getVariable()));
+        Local target = lowering.locals.namedBy(Syntax.skipParentheses(tree.getVariable()));
         if (target == null) {
             scan(tree.getVariable());
         }

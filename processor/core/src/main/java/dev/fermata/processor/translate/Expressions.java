@@ -12,6 +12,7 @@ import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.VarType;
+import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
 
 /**
@@ -19,31 +20,39 @@ import dev.fermata.processor.source.Syntax;
  * which the caller must put into its next statement, exactly once.
  */
 final class Expressions {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
+    private final Output out;
+    private final Spelling spelling;
 
-    Expressions(Translation translation) {
-        this.t = translation;
+    Expressions(Lowering lowering) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.out = lowering.out;
+        this.spelling = lowering.spelling;
     }
 
     Code lower(ExpressionTree tree) {
-        if (!t.holdsAwait(tree)) {
-            return t.copy(tree);
-        } else if (t.awaits.isAwait(tree)) {
-            return t.awaits.forValue(tree);
+        if (!facts.holdsAwait(tree)) {
+            return lowering.copy(tree);
+        } else if (lowering.awaits.isAwait(tree)) {
+            return lowering.awaits.forValue(tree);
         } else if (tree instanceof ParenthesizedTree parentheses) {
             Code inner = lower(parentheses.getExpression());
             return inner.soleVariable() != null ? inner : Code.of("(", inner, ")");
         } else if (tree instanceof BinaryTree binary && isShortCircuit(binary)) {
             return shortCircuit(binary);
         } else if (tree instanceof ConditionalExpressionTree choice
-                && (t.holdsAwait(choice.getTrueExpression()) || t.holdsAwait(choice.getFalseExpression()))) {
+                && (facts.holdsAwait(choice.getTrueExpression()) || facts.holdsAwait(choice.getFalseExpression()))) {
             return conditional(choice);
-        } else if (tree instanceof SwitchExpressionTree choice && t.suspensions.inAny(choice.getCases())) {
-            return t.switches.expression(choice);
-        } else if (tree instanceof CompoundAssignmentTree assignment && t.holdsAwait(assignment.getExpression())) {
-            return new CompoundAssignment(t, assignment).lower();
+        } else if (tree instanceof SwitchExpressionTree choice && facts.suspensions.inAny(choice.getCases())) {
+            return lowering.switches.expression(choice);
+        } else if (tree instanceof CompoundAssignmentTree assignment && facts.holdsAwait(assignment.getExpression())) {
+            return new CompoundAssignment(lowering, assignment).lower();
         }
-        return t.operands.lowerInOrder(tree);
+        return lowering.operands.lowerInOrder(tree);
     }
 
     /** As {@link #lower}, but also valid outside a declaration if it is an array initialiser. */
@@ -52,9 +61,7 @@ final class Expressions {
         return tree instanceof NewArrayTree array && array.getType() == null
                 ? Code.of(
                         "new ",
-                        t.spelling
-                                .nearest(t.file.type(tree), t.file.start(tree))
-                                .code(),
+                        spelling.nearest(file.type(tree), file.start(tree)).code(),
                         " ",
                         code)
                 : code;
@@ -62,7 +69,7 @@ final class Expressions {
 
     /** As {@link #value}, for a variable of the given type. */
     Code valueFor(VarType type, ExpressionTree tree) {
-        return t.awaits.isAwait(tree) ? t.awaits.forVariable(type, tree) : value(tree);
+        return lowering.awaits.isAwait(tree) ? lowering.awaits.forVariable(type, tree) : value(tree);
     }
 
     /** Evaluates the expression into a new temporary. */
@@ -70,11 +77,11 @@ final class Expressions {
         Code value = value(tree);
         Local already = value.soleVariable();
         if (already != null) {
-            t.out.keepOutcome();
+            out.keepOutcome();
             return already;
         }
-        return t.locals.hold(
-                Hints.forValue(tree, role), t.spelling.of(t.file.type(tree), t.file.start(tree)), value, tree);
+        return lowering.locals.hold(
+                Hints.forValue(tree, role), spelling.of(file.type(tree), file.start(tree)), value, tree);
     }
 
     /** A condition that can be an operand of {@code &&}, {@code ||} or {@code ?:} if it is put in parentheses. */
@@ -97,7 +104,7 @@ final class Expressions {
 
     private boolean isShortCircuit(BinaryTree tree) {
         return (tree.getKind() == Tree.Kind.CONDITIONAL_AND || tree.getKind() == Tree.Kind.CONDITIONAL_OR)
-                && t.holdsAwait(tree.getRightOperand());
+                && facts.holdsAwait(tree.getRightOperand());
     }
 
     private Code shortCircuit(BinaryTree tree) {
@@ -106,22 +113,22 @@ final class Expressions {
         Local earlier = left.soleVariable();
         Local result = earlier != null && tree.getLeftOperand() instanceof BinaryTree
                 ? earlier
-                : t.locals.hold(isAnd ? "allTrue" : "anyTrue", VarType.BOOLEAN, left);
-        t.out.add(new Stmt.If(
+                : lowering.locals.hold(isAnd ? "allTrue" : "anyTrue", VarType.BOOLEAN, left);
+        out.add(new Stmt.If(
                 Code.of(isAnd ? "" : "!", result), assign(result, tree.getRightOperand()), Stmt.Block.EMPTY));
         return Code.of(result);
     }
 
     /** The variable has the type of the whole, so assigning a branch to it promotes or unboxes as Java would. */
     private Code conditional(ConditionalExpressionTree tree) {
-        Local result = t.locals.blank("chosen", t.file.type(tree), tree);
+        Local result = lowering.locals.blank("chosen", file.type(tree), tree);
         Code condition = condition(tree.getCondition());
-        t.out.add(new Stmt.If(
+        out.add(new Stmt.If(
                 condition, assign(result, tree.getTrueExpression()), assign(result, tree.getFalseExpression())));
         return Code.of(result);
     }
 
     private Stmt.Block assign(Local variable, ExpressionTree value) {
-        return t.out.block(() -> t.out.add(Stmt.evaluate(Code.assign(variable, lower(value)))));
+        return out.block(() -> out.add(Stmt.evaluate(Code.assign(variable, lower(value)))));
     }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Edits that keep async code clear of bugs that javac has only where generated code puts it. */
 final class JavacBugs {
-    private final Translation t;
+    private final BodyFacts facts;
     private final SourceFile file;
 
     /** What to insert before and after the edits inside a tree. */
@@ -31,9 +31,9 @@ final class JavacBugs {
         static final Wrapping NONE = new Wrapping(List.of(), List.of());
     }
 
-    JavacBugs(Translation translation) {
-        this.t = translation;
-        this.file = translation.file;
+    JavacBugs(BodyFacts facts) {
+        this.facts = facts;
+        this.file = facts.file;
     }
 
     /** javac 17 crashes on a case label in a local class that names a constant of the lambda around it. */
@@ -82,10 +82,11 @@ final class JavacBugs {
     private Wrapping useThis(LambdaExpressionTree lambda) {
         int start = file.start(lambda.getBody());
         if (lambda.getBodyKind() == LambdaExpressionTree.BodyKind.STATEMENT) {
-            return new Wrapping(List.of(Edit.insertion(start + 1, " ", t.useOfThis())), List.of());
+            return new Wrapping(List.of(Edit.insertion(start + 1, " ", facts.useOfThis())), List.of());
         }
         return new Wrapping(
-                List.of(Edit.insertion(start, "{ ", t.useOfThis(), Typing.givesValue(file, lambda) ? " return " : " ")),
+                List.of(Edit.insertion(
+                        start, "{ ", facts.useOfThis(), Typing.givesValue(file, lambda) ? " return " : " ")),
                 List.of(Edit.insertion(file.end(lambda), "; }")));
     }
 

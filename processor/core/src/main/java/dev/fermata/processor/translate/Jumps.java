@@ -14,6 +14,7 @@ import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Suspensions;
 import dev.fermata.processor.source.Syntax;
 import dev.fermata.processor.source.Typing;
@@ -26,13 +27,21 @@ import javax.lang.model.type.TypeMirror;
 
 /** Translates {@code break}, {@code continue}, {@code yield} and the forms of {@code return}. */
 final class Jumps {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
+    private final Output out;
+    private final Spelling spelling;
     private final Map<Tree, Target> breaks = new HashMap<>();
     private final Map<Tree, Target> continues = new HashMap<>();
     private final Map<Tree, Consumer<ExpressionTree>> yields = new HashMap<>();
 
-    Jumps(Translation translation) {
-        this.t = translation;
+    Jumps(Lowering lowering) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.out = lowering.out;
+        this.spelling = lowering.spelling;
     }
 
     Target label(LabeledStatementTree tree) {
@@ -57,18 +66,18 @@ final class Jumps {
     boolean leavesText(Tree tree) {
         return switch (tree.getKind()) {
             case RETURN -> true;
-            case BREAK, CONTINUE -> breaks.containsKey(t.flow.target(tree));
-            case YIELD -> yields.containsKey(t.flow.target(tree));
+            case BREAK, CONTINUE -> breaks.containsKey(facts.flow.target(tree));
+            case YIELD -> yields.containsKey(facts.flow.target(tree));
             default -> false;
         };
     }
 
     void translate(Tree jump) {
-        int line = t.file.line(jump);
-        Tree target = t.flow.target(jump);
+        int line = file.line(jump);
+        Tree target = facts.flow.target(jump);
         if (jump instanceof ReturnTree exit) {
             if (exit.getExpression() == null) {
-                t.out.add(new Stmt.Return(null, line));
+                out.add(new Stmt.Return(null, line));
             } else {
                 giveBack(exit.getExpression(), line);
             }
@@ -77,57 +86,57 @@ final class Jumps {
         } else if (jump instanceof ContinueTree next) {
             Target loop = Objects.requireNonNull(continues.get(target));
             String label = Objects.toString(next.getLabel(), "");
-            t.out.add(loop.isLabelled() ? new Stmt.Break(loop, line) : new Stmt.Continue(loop, label, line));
+            out.add(loop.isLabelled() ? new Stmt.Break(loop, line) : new Stmt.Continue(loop, label, line));
         } else {
-            t.out.add(new Stmt.Break(Objects.requireNonNull(breaks.get(target)), line));
+            out.add(new Stmt.Break(Objects.requireNonNull(breaks.get(target)), line));
         }
     }
 
     void giveBack(ExpressionTree returned, int line) {
-        if (t.body.kind().isBlock()) {
-            t.out.add(new Stmt.Return(t.expressions.lower(returned), line));
+        if (facts.body.kind().isBlock()) {
+            out.add(new Stmt.Return(lowering.expressions.lower(returned), line));
             return;
         }
         ExpressionTree tree = Syntax.skipParentheses(returned);
         if (tree instanceof ConditionalExpressionTree choice) {
-            Code condition = t.expressions.condition(choice.getCondition());
-            t.out.add(new Stmt.If(condition, branch(choice.getTrueExpression()), branch(choice.getFalseExpression())));
-        } else if (!Suspensions.isFinished(t.file, t.body.kind(), tree)) {
-            boolean delegates = t.body.kind() == AsyncBody.Kind.GENERATOR;
+            Code condition = lowering.expressions.condition(choice.getCondition());
+            out.add(new Stmt.If(condition, branch(choice.getTrueExpression()), branch(choice.getFalseExpression())));
+        } else if (!Suspensions.isFinished(file, facts.body.kind(), tree)) {
+            boolean delegates = facts.body.kind() == AsyncBody.Kind.GENERATOR;
             if (delegates) {
-                t.loops.delegate(tree);
+                lowering.loops.delegate(tree);
             }
-            t.out.add(new Stmt.Return(delegates ? null : t.awaits.returned(tree), line));
+            out.add(new Stmt.Return(delegates ? null : lowering.awaits.returned(tree), line));
         } else if (tree instanceof SwitchExpressionTree choice) {
-            t.switches.returning(choice);
+            lowering.switches.returning(choice);
         } else {
             finish((MethodInvocationTree) tree, line);
         }
     }
 
     private Stmt.Block branch(ExpressionTree returned) {
-        return t.out.block(() -> giveBack(returned, t.file.line(returned)));
+        return out.block(() -> giveBack(returned, file.line(returned)));
     }
 
     /** {@code result(x)}, {@code done()} or one of their kin. */
     private void finish(MethodInvocationTree call, int line) {
-        t.operands.evaluateQualifier(call);
+        lowering.operands.evaluateQualifier(call);
         if (call.getArguments().isEmpty()) {
-            t.out.add(new Stmt.Return(null, line));
+            out.add(new Stmt.Return(null, line));
             return;
         }
         ExpressionTree argument = call.getArguments().get(0);
-        Code value = t.expressions.lower(argument);
-        TypeMirror parameter = ((ExecutableType) t.file.type(call.getMethodSelect()))
+        Code value = lowering.expressions.lower(argument);
+        TypeMirror parameter = ((ExecutableType) file.type(call.getMethodSelect()))
                 .getParameterTypes()
                 .get(0);
         // Under a wildcard in the return type, the argument may have had a narrower target than the step has.
-        if (Typing.isPoly(t.file, argument) && !t.file.types().isSameType(parameter, t.resultType)) {
-            VarType narrower = t.spelling.exact(parameter, t.file.start(call));
+        if (Typing.isPoly(file, argument) && !file.types().isSameType(parameter, facts.resultType)) {
+            VarType narrower = spelling.exact(parameter, file.start(call));
             if (narrower != null) {
-                value = Code.of(t.locals.hold("result", narrower, value));
+                value = Code.of(lowering.locals.hold("result", narrower, value));
             }
         }
-        t.out.add(new Stmt.Return(value, line));
+        out.add(new Stmt.Return(value, line));
     }
 }

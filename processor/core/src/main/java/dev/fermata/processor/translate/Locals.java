@@ -12,6 +12,7 @@ import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.VarType;
+import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,20 +26,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Declares a body's variables: the user's own, and temporaries. */
 final class Locals {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
+    private final Output out;
+    private final Spelling spelling;
     private final Set<Local> own = new HashSet<>();
     private final Set<Tree> separated = new HashSet<>();
     private List<Stmt> widenedInStatement = new ArrayList<>();
     private int blockStart;
 
-    Locals(Translation translation) {
-        this.t = translation;
+    Locals(Lowering lowering) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.out = lowering.out;
+        this.spelling = lowering.spelling;
     }
 
     /** The variable or class that the name refers to, if this body or one around it has declared it. */
     @Nullable
     Local namedBy(Tree tree) {
-        return tree instanceof IdentifierTree ? t.member.locals.get(t.file.element(tree)) : null;
+        return tree instanceof IdentifierTree ? facts.member.locals.get(file.element(tree)) : null;
     }
 
     /** This body's variables and classes that the tree names. */
@@ -66,33 +75,33 @@ final class Locals {
     void inStatement(Runnable translation) {
         List<Stmt> outer = widenedInStatement;
         widenedInStatement = new ArrayList<>();
-        int index = t.out.size();
+        int index = out.size();
         translation.run();
         for (Stmt declaration : widenedInStatement) {
-            t.out.insert(index++, declaration);
+            out.insert(index++, declaration);
         }
         widenedInStatement = outer;
     }
 
     Local temporary(String hint, VarType type) {
-        return Local.temporary(t.member.names, hint, type);
+        return Local.temporary(facts.member.names, hint, type);
     }
 
     Local hold(String hint, VarType type, @Nullable Code value) {
         Local local = temporary(hint, type);
-        t.out.add(new Stmt.Declare(local, value));
+        out.add(new Stmt.Declare(local, value));
         return local;
     }
 
     /** Declares a temporary for the value of the tree. */
     Local hold(String hint, VarType type, Code value, Tree tree) {
         Local local = temporary(hint, type);
-        t.out.add(new Stmt.Declare(local, restorable(local, t.file.type(tree), value, tree)));
+        out.add(new Stmt.Declare(local, restorable(local, file.type(tree), value, tree)));
         return local;
     }
 
     private Code restorable(Local local, TypeMirror type, Code value, Tree where) {
-        return local.type().isWritable() ? value : t.spelling.restorable(type, value, t.file.start(where));
+        return local.type().isWritable() ? value : spelling.restorable(type, value, file.start(where));
     }
 
     /** Declares a temporary that is assigned later, inside the tree. */
@@ -104,27 +113,26 @@ final class Locals {
     private record Blank(VarType type, @Nullable Code value) {}
 
     private Blank blank(TypeMirror type, Tree where) {
-        VarType declared = t.spelling.of(type, t.file.start(where));
-        Code value = declared.isWritable() ? null : t.spelling.nullOf(type, where);
+        VarType declared = spelling.of(type, file.start(where));
+        Code value = declared.isWritable() ? null : spelling.nullOf(type, where);
         return new Blank(
-                declared.isWritable() || value != null ? declared : t.spelling.nearest(type, t.file.start(where)),
-                value);
+                declared.isWritable() || value != null ? declared : spelling.nearest(type, file.start(where)), value);
     }
 
     /** A lambda can't assign the parameters of the method around it. */
     void copyIfAssigned(VariableTree parameter) {
-        Element variable = t.file.symbol(parameter);
-        if (t.variables.isAssignedIn(variable, 0, Integer.MAX_VALUE)) {
-            VarType type = t.spelling.of(variable.asType(), t.file.start(t.body.code()));
+        Element variable = file.symbol(parameter);
+        if (facts.variables.isAssignedIn(variable, 0, Integer.MAX_VALUE)) {
+            VarType type = spelling.of(variable.asType(), file.start(facts.body.code()));
             Local copy =
                     register(variable, user(variable, type, Local.Clash.NONE).alias("Now"));
-            t.out.add(new Stmt.Declare(copy, Code.of(parameter.getName())));
+            out.add(new Stmt.Declare(copy, Code.of(parameter.getName())));
         }
     }
 
     /** Moves the declaration in front of the statement that is being translated. */
     Local widen(VariableTree tree, Tree where) {
-        Element variable = t.file.symbol(tree);
+        Element variable = file.symbol(tree);
         Blank blank = blank(variable.asType(), where);
         Local local = register(variable, user(variable, blank.type, clashElsewhere(variable)));
         local.widen();
@@ -139,10 +147,10 @@ final class Locals {
 
     /** Whether an await can come between the pattern and a use of its variable, which ends Java's own scope for it. */
     boolean mustWiden(BindingPatternTree pattern, Iterable<Tree> enclosing) {
-        int lastUse = t.variables.lastUse(t.file.symbol(pattern.getVariable()));
+        int lastUse = facts.variables.lastUse(file.symbol(pattern.getVariable()));
         for (Tree outer : enclosing) {
-            if (t.file.end(outer) > lastUse) {
-                return t.holdsAwait(outer) || (outer instanceof CaseTree && separated.contains(outer));
+            if (file.end(outer) > lastUse) {
+                return facts.holdsAwait(outer) || (outer instanceof CaseTree && separated.contains(outer));
             }
         }
         return true;
@@ -150,39 +158,40 @@ final class Locals {
 
     /** Declares a variable whose value doesn't come from an initialiser: that of a for-each or a catch. */
     void declare(VariableTree tree, Code value) {
-        t.out.add(new Stmt.Declare(register(tree), value));
+        out.add(new Stmt.Declare(register(tree), value));
     }
 
     Local declare(VariableTree tree, boolean standsAlone) {
         ExpressionTree initializer = tree.getInitializer();
-        VariableElement variable = (VariableElement) t.file.symbol(tree);
-        Local widened = t.member.locals.get(variable);
+        VariableElement variable = (VariableElement) file.symbol(tree);
+        Local widened = facts.member.locals.get(variable);
         if (widened != null) {
             if (initializer != null) {
-                t.out.add(Stmt.evaluate(Code.assign(widened, t.expressions.value(initializer))));
+                out.add(Stmt.evaluate(Code.assign(widened, lowering.expressions.value(initializer))));
             }
             return widened;
         }
         Local local = register(tree);
         if (initializer == null) {
-            t.out.add(new Stmt.Declare(local, null));
+            out.add(new Stmt.Declare(local, null));
         } else if (variable.getConstantValue() != null) {
-            Code constant =
-                    Code.of("final ", local.type().code(), " ", new Part.Name(local), " = ", t.copy(initializer), ";");
-            t.out.add(new Stmt.Define(local, constant));
-        } else if (t.holdsAwait(initializer) && namedIn(initializer).contains(local)) {
-            t.out.add(new Stmt.Declare(local, null));
-            t.out.add(Stmt.evaluate(Code.assign(local, t.expressions.value(initializer))));
+            Code constant = Code.of(
+                    "final ", local.type().code(), " ", new Part.Name(local), " = ", lowering.copy(initializer), ";");
+            out.add(new Stmt.Define(local, constant));
+        } else if (facts.holdsAwait(initializer) && namedIn(initializer).contains(local)) {
+            out.add(new Stmt.Declare(local, null));
+            out.add(Stmt.evaluate(Code.assign(local, lowering.expressions.value(initializer))));
         } else {
-            Code value = restorable(local, variable.asType(), t.expressions.valueFor(local.type(), initializer), tree);
-            t.out.add(new Stmt.Declare(local, value, standsAlone ? head(tree, local) : null));
+            Code value = restorable(
+                    local, variable.asType(), lowering.expressions.valueFor(local.type(), initializer), tree);
+            out.add(new Stmt.Declare(local, value, standsAlone ? head(tree, local) : null));
         }
         return local;
     }
 
     void define(ClassTree tree) {
-        Code code = t.copy(tree);
-        Element type = t.file.symbol(tree);
+        Code code = lowering.copy(tree);
+        Element type = file.symbol(tree);
         List<Local> captures = new ArrayList<>();
         for (Local used : namedIn(tree)) {
             captures.add(used);
@@ -190,15 +199,15 @@ final class Locals {
         }
         Local local = register(type, user(type, VarType.INT, Local.Clash.NONE));
         local.setCaptures(captures);
-        t.out.add(new Stmt.Define(local, code));
+        out.add(new Stmt.Define(local, code));
     }
 
     private @Nullable Code head(VariableTree tree, Local local) {
         ExpressionTree initializer = tree.getInitializer();
-        if (t.holdsAwait(initializer) || !t.file.isWritten(tree.getType())) {
+        if (facts.holdsAwait(initializer) || !file.isWritten(tree.getType())) {
             return null;
         }
-        String text = Texts.marked(t.file, t.file.start(tree), t.file.start(initializer), t.file.start(tree));
+        String text = Texts.marked(file, file.start(tree), file.start(initializer), file.start(tree));
         return Code.of(text)
                 .then(local.type().localClasses().stream()
                         .map(Part.Effect::mention)
@@ -206,30 +215,30 @@ final class Locals {
     }
 
     private VarType typeOf(VariableTree tree) {
-        return t.spelling.of(t.file.symbol(tree).asType(), t.file.start(tree));
+        return spelling.of(file.symbol(tree).asType(), file.start(tree));
     }
 
     private Local register(VariableTree tree) {
-        Element variable = t.file.symbol(tree);
+        Element variable = file.symbol(tree);
         if (tree.getName().isEmpty()) {
             return temporary("unnamed", typeOf(tree));
         }
-        boolean hidesEarlier = t.variables.hasNamesakeIn(variable, blockStart, t.file.end(tree));
+        boolean hidesEarlier = facts.variables.hasNamesakeIn(variable, blockStart, file.end(tree));
         return register(
                 variable,
                 user(variable, typeOf(tree), hidesEarlier ? Local.Clash.EARLIER_IN_BLOCK : clashElsewhere(variable)));
     }
 
     private Local.Clash clashElsewhere(Element variable) {
-        return t.variables.hasNamesakeIn(variable, 0, Integer.MAX_VALUE) ? Local.Clash.ELSEWHERE : Local.Clash.NONE;
+        return facts.variables.hasNamesakeIn(variable, 0, Integer.MAX_VALUE) ? Local.Clash.ELSEWHERE : Local.Clash.NONE;
     }
 
     private Local user(Element element, VarType type, Local.Clash clash) {
-        return Local.user(t.member.names, element.getSimpleName().toString(), type, clash);
+        return Local.user(facts.member.names, element.getSimpleName().toString(), type, clash);
     }
 
     private Local register(Element element, Local local) {
-        t.member.locals.put(element, local);
+        facts.member.locals.put(element, local);
         own.add(local);
         return local;
     }

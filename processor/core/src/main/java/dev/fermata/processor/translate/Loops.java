@@ -22,6 +22,7 @@ import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.Intrinsic;
+import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
 import dev.fermata.processor.source.Typing;
 import java.util.ArrayList;
@@ -39,10 +40,18 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 final class Loops {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
+    private final Output out;
+    private final Spelling spelling;
 
-    Loops(Translation translation) {
-        this.t = translation;
+    Loops(Lowering lowering) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.out = lowering.out;
+        this.spelling = lowering.spelling;
     }
 
     /** A loop of the user's, and what its {@code break}s can name, innermost first. */
@@ -52,11 +61,11 @@ final class Loops {
         List<Target> labels = new ArrayList<>();
         StatementTree tree = labelled;
         while (tree instanceof LabeledStatementTree label) {
-            labels.add(0, t.jumps.label(label));
+            labels.add(0, lowering.jumps.label(label));
             tree = label.getStatement();
         }
-        Header loop = new Header(tree, t.jumps.breaksTo(tree, Target.unlabelled()), labels);
-        t.jumps.continuesTo(tree, loop.target);
+        Header loop = new Header(tree, lowering.jumps.breaksTo(tree, Target.unlabelled()), labels);
+        lowering.jumps.continuesTo(tree, loop.target);
         if (tree instanceof WhileLoopTree simple) {
             testFirst(loop, simple.getCondition(), List.of(), simple.getStatement());
         } else if (tree instanceof DoWhileLoopTree simple) {
@@ -73,16 +82,16 @@ final class Loops {
         for (Target label : header.labels) {
             loop = new Stmt.Labelled(label, Stmt.Block.of(loop));
         }
-        t.out.add(loop);
+        out.add(loop);
     }
 
     private void counted(Header loop, ForLoopTree tree) {
-        Stmt.Block whole = t.out.block(() -> t.locals.inBlock(t.file.start(tree), () -> {
+        Stmt.Block whole = out.block(() -> lowering.locals.inBlock(file.start(tree), () -> {
             for (StatementTree start : tree.getInitializer()) {
                 if (start instanceof VariableTree variable) {
-                    t.locals.declare(variable, false);
+                    lowering.locals.declare(variable, false);
                 } else {
-                    t.statements.effect(((ExpressionStatementTree) start).getExpression());
+                    lowering.statements.effect(((ExpressionStatementTree) start).getExpression());
                 }
             }
             List<ExpressionTree> updates = tree.getUpdate().stream()
@@ -90,96 +99,96 @@ final class Loops {
                     .toList();
             testFirst(loop, tree.getCondition(), updates, tree.getStatement());
         }));
-        t.out.addScoped(whole);
+        out.addScoped(whole);
     }
 
     private void testFirst(
             Header loop, @Nullable ExpressionTree condition, List<ExpressionTree> updates, StatementTree statement) {
-        boolean movesCondition = condition != null && t.holdsAwait(condition);
-        boolean movesUpdates = t.suspensions.inAny(updates);
-        Code test = condition == null || movesCondition || t.file.isAlwaysTrue(condition)
+        boolean movesCondition = condition != null && facts.holdsAwait(condition);
+        boolean movesUpdates = facts.suspensions.inAny(updates);
+        Code test = condition == null || movesCondition || file.isAlwaysTrue(condition)
                 ? null
-                : t.expressions.condition(condition);
-        Stmt.Block body = t.out.block(() -> {
+                : lowering.expressions.condition(condition);
+        Stmt.Block body = out.block(() -> {
             if (condition != null && movesCondition) {
                 leaveUnless(loop, condition);
             }
             if (movesUpdates) {
                 round(loop, statement);
-                updates.forEach(t.statements::effect);
+                updates.forEach(lowering.statements::effect);
             } else if (movesCondition) {
-                t.out.addScoped(t.statements.block(statement));
+                out.addScoped(lowering.statements.block(statement));
             } else {
-                t.statements.contents(statement);
+                lowering.statements.contents(statement);
             }
         });
         add(
                 loop,
                 true,
                 test,
-                movesUpdates ? List.of() : updates.stream().map(t::copy).toList(),
+                movesUpdates ? List.of() : updates.stream().map(lowering::copy).toList(),
                 body);
     }
 
     private void testLast(Header loop, DoWhileLoopTree tree) {
         ExpressionTree condition = tree.getCondition();
-        if (t.holdsAwait(condition)) {
-            add(loop, true, null, List.of(), t.out.block(() -> {
+        if (facts.holdsAwait(condition)) {
+            add(loop, true, null, List.of(), out.block(() -> {
                 round(loop, tree.getStatement());
                 leaveUnless(loop, condition);
             }));
         } else {
-            Stmt.Block body = t.statements.block(tree.getStatement());
+            Stmt.Block body = lowering.statements.block(tree.getStatement());
             add(
                     loop,
                     false,
-                    t.file.isAlwaysTrue(condition) ? null : t.expressions.condition(condition),
+                    file.isAlwaysTrue(condition) ? null : lowering.expressions.condition(condition),
                     List.of(),
                     body);
         }
     }
 
     private void leaveUnless(Header loop, ExpressionTree condition) {
-        t.out.add(new Stmt.If(t.expressions.negated(condition), new Stmt.Break(loop.target, Marks.NO_LINE)));
+        out.add(new Stmt.If(lowering.expressions.negated(condition), new Stmt.Break(loop.target, Marks.NO_LINE)));
     }
 
     /** The loop's body, when code follows it that a {@code continue} must not skip. */
     private void round(Header loop, StatementTree statement) {
-        Target round = Target.generated(t.member.names, "round");
-        t.jumps.continuesTo(loop.tree, round);
-        Stmt.Block body = t.statements.block(statement);
+        Target round = Target.generated(facts.member.names, "round");
+        lowering.jumps.continuesTo(loop.tree, round);
+        Stmt.Block body = lowering.statements.block(statement);
         if (Reachability.names(body, round)) {
-            t.out.add(new Stmt.Labelled(round, body));
+            out.add(new Stmt.Labelled(round, body));
         } else {
-            t.out.addScoped(body);
+            out.addScoped(body);
         }
     }
 
     private void forEach(Header loop, EnhancedForLoopTree tree) {
         ExpressionTree source = tree.getExpression();
-        TypeMirror type = t.file.type(source);
-        int position = t.file.start(tree);
-        int line = t.file.line(tree);
+        TypeMirror type = file.type(source);
+        int position = file.start(tree);
+        int line = file.line(tree);
         if (Syntax.skipParentheses(source) instanceof MethodInvocationTree call
-                && Intrinsic.of(t.file, call) == Intrinsic.AWAIT_EACH) {
-            t.operands.evaluateQualifier(call);
-            new AwaitEach(t, call.getArguments().get(0), call)
+                && Intrinsic.of(file, call) == Intrinsic.AWAIT_EACH) {
+            lowering.operands.evaluateQualifier(call);
+            new AwaitEach(lowering, call.getArguments().get(0), call)
                     .add(
                             loop.target,
-                            item -> t.out.addAll(element(tree, item)),
+                            item -> out.addAll(element(tree, item)),
                             body -> add(loop, true, null, List.of(), body));
-        } else if (t.file.types().erasure(type).getKind() == TypeKind.ARRAY) {
-            Code value = t.expressions.lower(source);
-            Local array = t.locals.hold(Hints.forPart(source, "array"), t.spelling.of(type, position), value);
-            Local index = t.locals.hold(Hints.forPart(source, "index"), VarType.INT, Code.at(line, "0"));
+        } else if (file.types().erasure(type).getKind() == TypeKind.ARRAY) {
+            Code value = lowering.expressions.lower(source);
+            Local array = lowering.locals.hold(Hints.forPart(source, "array"), spelling.of(type, position), value);
+            Local index = lowering.locals.hold(Hints.forPart(source, "index"), VarType.INT, Code.at(line, "0"));
             Code next = Code.at(line, index, "++", Part.Effect.assignment(index));
             Stmt.Block body = element(tree, Code.at(line, array, "[", index, "]"));
             add(loop, true, Code.at(line, index, " < ", array, ".length"), List.of(next), body);
         } else {
-            Code value = Code.of(t.expressions.primary(source), ".iterator()");
-            Local iterator = t.locals.hold(
+            Code value = Code.of(lowering.expressions.primary(source), ".iterator()");
+            Local iterator = lowering.locals.hold(
                     Hints.forPart(source, "iterator"),
-                    t.spelling.of(withElementOf(type, "java.lang.Iterable", "java.util.Iterator"), position),
+                    spelling.of(withElementOf(type, "java.lang.Iterable", "java.util.Iterator"), position),
                     value);
             Stmt.Block body = element(tree, Code.at(line, iterator, ".next()"));
             add(loop, true, Code.at(line, iterator, ".hasNext()"), List.of(), body);
@@ -188,27 +197,27 @@ final class Loops {
 
     /** The second class, with the type argument that the source has as the first. */
     TypeMirror withElementOf(TypeMirror source, String sourceClass, String resultClass) {
-        Types types = t.file.types();
-        TypeMirror element = Typing.argumentBound(Api.asSuper(t.file, types.capture(source), sourceClass));
+        Types types = file.types();
+        TypeMirror element = Typing.argumentBound(Api.asSuper(file, types.capture(source), sourceClass));
         return types.getDeclaredType(
-                t.file.elements().getTypeElement(resultClass),
+                file.elements().getTypeElement(resultClass),
                 element != null ? element : types.getWildcardType(null, null));
     }
 
     /** {@code return other()} in a generator emits all that the other gives. Only a {@code try} outlives that. */
     void delegate(ExpressionTree other) {
         boolean guarded = false;
-        for (TreePath path = t.pathTo(other); path.getLeaf() != t.body.code(); path = path.getParentPath()) {
+        for (TreePath path = facts.pathTo(other); path.getLeaf() != facts.body.code(); path = path.getParentPath()) {
             guarded |= path.getLeaf() instanceof TryTree;
         }
-        Code items = t.expressions.lower(other);
-        t.awaits.forEffect(t.call(guarded ? "emitAll" : "continueWith", items), t.file.line(other), other);
+        Code items = lowering.expressions.lower(other);
+        lowering.awaits.forEffect(facts.call(guarded ? "emitAll" : "continueWith", items), file.line(other), other);
     }
 
     private Stmt.Block element(EnhancedForLoopTree tree, Code value) {
-        return t.out.block(() -> {
-            t.locals.inBlock(t.file.start(tree), () -> t.locals.declare(tree.getVariable(), value));
-            t.statements.contents(tree.getStatement());
+        return out.block(() -> {
+            lowering.locals.inBlock(file.start(tree), () -> lowering.locals.declare(tree.getVariable(), value));
+            lowering.statements.contents(tree.getStatement());
         });
     }
 }

@@ -6,11 +6,9 @@ import com.sun.source.tree.LabeledStatementTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
-import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Local;
-import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.Lowered;
 import dev.fermata.processor.ir.Names;
-import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
@@ -21,7 +19,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 
@@ -33,26 +30,17 @@ public final class Member {
     private final Map<Integer, String> likelyErrors = new HashMap<>();
     private final TypeScope scope;
     private final Imports imports;
-    private final BiFunction<Frame, Stmt.Block, Machine> passes;
 
-    public Member(
-            SourceFile file,
-            Tree tree,
-            TypeScope scope,
-            Imports imports,
-            BiFunction<Frame, Stmt.Block, Machine> passes) {
+    public Member(SourceFile file, Tree tree, TypeScope scope, Imports imports) {
         this.file = file;
         this.names = new Names(namesIn(tree));
         this.scope = scope;
         this.imports = imports;
-        this.passes = passes;
     }
 
-    /** Turns one of the member's bodies, and those inside it, into state machines. */
-    public Machine lower(AsyncBody body) {
-        Translation translation = new Translation(this, body);
-        Stmt.Block statements = translation.translateBody();
-        return passes.apply(translation.frame(), statements);
+    /** Makes statements of the awaits in one of the member's bodies, and in those inside it. */
+    public Lowered lower(AsyncBody body) {
+        return Lowering.lower(new BodyFacts(this, body));
     }
 
     /** What an error of javac's in the generated code would mean, for the lines where the fault would be the user's. */

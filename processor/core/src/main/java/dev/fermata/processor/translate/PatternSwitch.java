@@ -10,6 +10,7 @@ import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.Cases;
+import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,21 +29,27 @@ import javax.lang.model.element.Element;
  * }</pre>
  */
 final class PatternSwitch {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
+    private final Output out;
     private final Switches.Shape shape;
     private final Local selector;
     private final Local taken;
 
-    PatternSwitch(Translation translation, Switches.Shape shape) {
-        this.t = translation;
+    PatternSwitch(Lowering lowering, Switches.Shape shape) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.out = lowering.out;
         this.shape = shape;
-        this.selector = t.expressions.hold(Syntax.skipParentheses(shape.selector()), "selector");
-        this.taken = t.locals.hold("arm", VarType.INT, Code.of("0"));
+        this.selector = lowering.expressions.hold(Syntax.skipParentheses(shape.selector()), "selector");
+        this.taken = lowering.locals.hold("arm", VarType.INT, Code.of("0"));
     }
 
     /** Adds the matching, and gives the number, counted from 1. */
     Code select() {
-        shape.cases().forEach(t.locals::separate);
+        shape.cases().forEach(lowering.locals::separate);
         int from = 0;
         while (from < shape.cases().size()) {
             int first = from;
@@ -54,13 +61,13 @@ final class PatternSwitch {
             if (first == 0) {
                 match(first, to);
             } else {
-                t.out.add(new Stmt.If(Code.of(taken, " == 0"), t.out.block(() -> match(first, to)), Stmt.Block.EMPTY));
+                out.add(new Stmt.If(Code.of(taken, " == 0"), out.block(() -> match(first, to)), Stmt.Block.EMPTY));
             }
             from = to;
         }
         if (guardMoves(shape.cases().get(from - 1))) {
-            t.out.add(new Stmt.If(
-                    Code.of(taken, " == 0"), t.switches.noMatch(shape).body(), Stmt.Block.EMPTY));
+            out.add(new Stmt.If(
+                    Code.of(taken, " == 0"), lowering.switches.noMatch(shape).body(), Stmt.Block.EMPTY));
         }
         return Code.of(taken);
     }
@@ -69,10 +76,10 @@ final class PatternSwitch {
     private boolean guardMoves(CaseTree arm) {
         ExpressionTree guard = Cases.guard(arm);
         return guard != null
-                && (t.holdsAwait(guard)
+                && (facts.holdsAwait(guard)
                         || Bindings.in(guard).stream()
-                                .anyMatch(pattern -> t.variables.lastUse(t.file.symbol(pattern.getVariable()))
-                                        >= t.file.end(guard)));
+                                .anyMatch(pattern -> facts.variables.lastUse(file.symbol(pattern.getVariable()))
+                                        >= file.end(guard)));
     }
 
     private void match(int from, int to) {
@@ -90,16 +97,16 @@ final class PatternSwitch {
         CaseTree last = all.get(to - 1);
         if (guardMoves(last)) {
             arms.add(new Stmt.Arm(Code.of("default"), Stmt.Block.EMPTY));
-        } else if (from > 0 && !t.switches.takesAll(shape, all.subList(from, to))) {
-            arms.add(t.switches.noMatch(shape));
+        } else if (from > 0 && !lowering.switches.takesAll(shape, all.subList(from, to))) {
+            arms.add(lowering.switches.noMatch(shape));
         }
-        Code chosen = Code.at(t.file.line(shape.tree()), selector);
-        t.out.add(new Stmt.Switch(Target.unlabelled(), chosen, arms, false, true));
+        Code chosen = Code.at(file.line(shape.tree()), selector);
+        out.add(new Stmt.Switch(Target.unlabelled(), chosen, arms, false, true));
         ExpressionTree guard = Cases.guard(last);
         if (guard != null && guardMoves(last)) {
-            Stmt.Block test = t.out.block(
-                    () -> t.out.add(new Stmt.If(t.expressions.negated(guard), Stmt.evaluate(Code.assign(taken, "0")))));
-            t.out.add(new Stmt.If(Code.of(taken, " == ", to), test, Stmt.Block.EMPTY));
+            Stmt.Block test = out.block(() ->
+                    out.add(new Stmt.If(lowering.expressions.negated(guard), Stmt.evaluate(Code.assign(taken, "0")))));
+            out.add(new Stmt.If(Code.of(taken, " == ", to), test, Stmt.Block.EMPTY));
         }
     }
 
@@ -114,18 +121,19 @@ final class PatternSwitch {
         List<Stmt> body = new ArrayList<>();
         for (Tree label : Cases.labels(arm)) {
             for (BindingPatternTree pattern : Bindings.in(label)) {
-                Bindings.Widened binding = Bindings.widen(t, pattern);
+                Bindings.Widened binding = Bindings.widen(lowering, pattern);
                 patterns.put(pattern, binding.pattern());
-                bindings.put(t.file.symbol(pattern.getVariable()), binding);
+                bindings.put(file.symbol(pattern.getVariable()), binding);
                 body.add(Stmt.evaluate(binding.assignment()));
             }
         }
         body.add(take(index));
-        Code label = Switches.label(arm, tree -> new Copier(t, patterns).copy(tree));
+        Code label = Switches.label(arm, tree -> new Copier(lowering, patterns).copy(tree));
         ExpressionTree guard = Cases.guard(arm);
         if (guard != null) {
             // Without any guard, the case could hide the ones after it.
-            Code test = guardMoves(arm) ? t.call("isRunning") : withMatches(bindings, () -> t.copyGuard(guard));
+            Code test =
+                    guardMoves(arm) ? facts.call("isRunning") : withMatches(bindings, () -> lowering.copyGuard(guard));
             label = Code.of(label, " when ", test);
         }
         return new Stmt.Arm(label, Stmt.Block.of(body));
@@ -133,9 +141,9 @@ final class PatternSwitch {
 
     /** In its guard, a pattern's variables haven't been assigned yet. */
     private Code withMatches(Map<Element, Bindings.Widened> bindings, Supplier<Code> copy) {
-        bindings.forEach((variable, binding) -> t.member.locals.put(variable, binding.match()));
+        bindings.forEach((variable, binding) -> facts.member.locals.put(variable, binding.match()));
         Code guard = copy.get();
-        bindings.forEach((variable, binding) -> t.member.locals.put(variable, binding.variable()));
+        bindings.forEach((variable, binding) -> facts.member.locals.put(variable, binding.variable()));
         return guard;
     }
 }

@@ -8,6 +8,7 @@ import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.VarType;
+import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
 import dev.fermata.processor.types.Projection;
 import dev.fermata.processor.types.TypeSpeller;
@@ -23,23 +24,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses how generated code declares a value of a given type. */
 final class Spelling {
-    private final Translation t;
+    private final BodyFacts facts;
+    private final SourceFile file;
 
-    Spelling(Translation translation) {
-        this.t = translation;
+    Spelling(BodyFacts facts) {
+        this.facts = facts;
+        this.file = facts.file;
     }
 
     /** This very type, or null if it can't be written at the position. */
     @Nullable
     VarType exact(TypeMirror type, int position) {
-        TypeSpeller speller = t.member.spellerAt(position);
+        TypeSpeller speller = facts.member.spellerAt(position);
         TypeName name = speller.spell(type);
         if (name == null) {
             return null;
         }
-        TypeName field = t.member.spellerAt(t.file.start(t.body.replaced())).spell(type);
+        TypeName field =
+                facts.member.spellerAt(file.start(facts.body.replaced())).spell(type);
         List<Local> classes = speller.localClasses().stream()
-                .map(t.member.locals::get)
+                .map(facts.member.locals::get)
                 .filter(Objects::nonNull)
                 .toList();
         return new VarType(name, field == null ? name(Object.class.getName(), position) : field, classes);
@@ -59,12 +63,12 @@ final class Spelling {
     }
 
     Projection projectionAt(int position) {
-        return new Projection(t.file, t.member.spellerAt(position));
+        return new Projection(file, facts.member.spellerAt(position));
     }
 
     ClassName name(String qualifiedName, int position) {
-        TypeElement type = t.file.elements().getTypeElement(qualifiedName);
-        ClassName name = type == null ? null : t.member.spellerAt(position).name(type);
+        TypeElement type = file.elements().getTypeElement(qualifiedName);
+        ClassName name = type == null ? null : facts.member.spellerAt(position).name(type);
         return name == null ? ClassName.bestGuess(qualifiedName) : name;
     }
 
@@ -72,14 +76,14 @@ final class Spelling {
     @Nullable
     Code nullOf(TypeMirror unwritable, Tree where) {
         TypeMirror type = Projection.commonType(unwritable);
-        int position = t.file.start(where);
+        int position = file.start(where);
         List<Code> witnesses = new ArrayList<>();
         Syntax.walk(where, tree -> {
             if (tree instanceof IdentifierTree name
-                    && t.file.element(tree) instanceof VariableElement variable
-                    && !t.variables.isDeclaredIn(variable, position, t.file.end(where))
-                    && t.file.types().isSameType(variable.asType(), type)) {
-                Local local = t.member.locals.get(variable);
+                    && file.element(tree) instanceof VariableElement variable
+                    && !facts.variables.isDeclaredIn(variable, position, file.end(where))
+                    && file.types().isSameType(variable.asType(), type)) {
+                Local local = facts.member.locals.get(variable);
                 witnesses.add(Code.of("(false ? ", local == null ? name.getName() : new Part.Name(local), " : null)"));
             }
             return witnesses.isEmpty();
@@ -96,12 +100,12 @@ final class Spelling {
      * a value of one is kept as all its supertypes that are.
      */
     Code restorable(TypeMirror type, Code value, int position) {
-        Code bounds = isAccessible(t.file.types().erasure(type)) ? null : bounds(type, position);
+        Code bounds = isAccessible(file.types().erasure(type)) ? null : bounds(type, position);
         return bounds == null ? value : Code.of("(", bounds, ") (", value, ")");
     }
 
     private boolean isAccessible(TypeMirror erased) {
-        return !(t.file.types().asElement(erased) instanceof TypeElement type) || t.member.isAccessible(type);
+        return !(file.types().asElement(erased) instanceof TypeElement type) || facts.member.isAccessible(type);
     }
 
     /** The nearest supertypes that can be written, joined by {@code &}. */
@@ -115,7 +119,7 @@ final class Spelling {
     }
 
     private void collectBounds(TypeMirror type, int position, List<TypeMirror> found) {
-        Types types = t.file.types();
+        Types types = file.types();
         TypeMirror erased = types.erasure(type);
         if (type.getKind() == TypeKind.INTERSECTION || exact(erased, position) == null) {
             types.directSupertypes(type).forEach(parent -> collectBounds(parent, position, found));

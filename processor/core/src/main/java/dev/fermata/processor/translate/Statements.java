@@ -26,6 +26,7 @@ import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.Intrinsic;
+import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
 import java.util.HashMap;
 import java.util.List;
@@ -34,69 +35,77 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates blocks and the simple statements, and hands the others on. */
 final class Statements {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
+    private final Output out;
+    private final Spelling spelling;
 
-    Statements(Translation translation) {
-        this.t = translation;
+    Statements(Lowering lowering) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.out = lowering.out;
+        this.spelling = lowering.spelling;
     }
 
     /** The body of a branch or a loop. */
     Stmt.Block block(@Nullable StatementTree tree) {
-        return tree == null ? Stmt.Block.EMPTY : t.out.block(() -> contents(tree));
+        return tree == null ? Stmt.Block.EMPTY : out.block(() -> contents(tree));
     }
 
     /** Adds a block's statements to the current one. */
     void contents(StatementTree tree) {
         if (tree instanceof BlockTree block) {
             // Checks that another tool has added for the parameters stay outside the state machine.
-            int start = t.file.start(block);
+            int start = file.start(block);
             List<? extends StatementTree> written = block.getStatements().stream()
-                    .filter(statement -> t.file.start(statement) > start)
+                    .filter(statement -> file.start(statement) > start)
                     .toList();
-            list(written, start + 1, t.file.end(block));
+            list(written, start + 1, file.end(block));
         } else {
-            list(List.of(tree), t.file.start(tree), t.file.end(tree));
+            list(List.of(tree), file.start(tree), file.end(tree));
         }
     }
 
     /** Adds the statements that stand between two positions, and the comments around them. */
     void list(List<? extends StatementTree> statements, int from, int to) {
-        t.locals.inBlock(from, () -> {
+        lowering.locals.inBlock(from, () -> {
             int at = from;
             boolean afterStatement = false;
             for (int i = 0; i < statements.size(); i++) {
                 StatementTree statement = statements.get(i);
-                int start = t.file.start(statement);
-                Texts.comments(t.file, at, start, afterStatement, true).forEach(t.out::add);
+                int start = file.start(statement);
+                Texts.comments(file, at, start, afterStatement, true).forEach(out::add);
                 boolean sharesType =
-                        start < at || (i + 1 < statements.size() && t.file.start(statements.get(i + 1)) == start);
-                t.locals.inStatement(() -> statement(statement, !sharesType));
-                at = Math.max(at, t.file.end(statement));
+                        start < at || (i + 1 < statements.size() && file.start(statements.get(i + 1)) == start);
+                lowering.locals.inStatement(() -> statement(statement, !sharesType));
+                at = Math.max(at, file.end(statement));
                 afterStatement = true;
             }
-            Texts.comments(t.file, at, to, afterStatement, false).forEach(t.out::add);
+            Texts.comments(file, at, to, afterStatement, false).forEach(out::add);
         });
     }
 
     void lambdaBody(ExpressionTree body) {
-        t.locals.inStatement(() -> {
-            if (t.body.kind() == AsyncBody.Kind.VOID_BLOCK) {
+        lowering.locals.inStatement(() -> {
+            if (facts.body.kind() == AsyncBody.Kind.VOID_BLOCK) {
                 effect(body);
             } else {
-                t.jumps.giveBack(body, t.file.line(body));
+                lowering.jumps.giveBack(body, file.line(body));
             }
         });
     }
 
     private void statement(StatementTree tree, boolean standsAlone) {
         if (tree instanceof VariableTree variable) {
-            t.locals.declare(variable, standsAlone);
+            lowering.locals.declare(variable, standsAlone);
         } else if (tree instanceof ClassTree type) {
-            t.locals.define(type);
-        } else if (t.jumps.leavesText(tree)) {
-            t.jumps.translate(tree);
-        } else if (!t.holdsAwait(tree)) {
-            t.out.add(new Stmt.Plain(t.copy(tree), t.flow.completes(tree)));
+            lowering.locals.define(type);
+        } else if (lowering.jumps.leavesText(tree)) {
+            lowering.jumps.translate(tree);
+        } else if (!facts.holdsAwait(tree)) {
+            out.add(new Stmt.Plain(lowering.copy(tree), facts.flow.completes(tree)));
         } else if (!awaitsOnlyAtStart(tree)) {
             withAwaits(tree);
         }
@@ -114,28 +123,28 @@ final class Statements {
             default -> null;
         };
         if (first == null
-                || !t.holdsAwait(first)
-                || Intrinsic.of(t.file, Syntax.skipParentheses(first)) == Intrinsic.AWAIT_EACH
-                || Syntax.children(tree).stream().filter(t::holdsAwait).count() > 1) {
+                || !facts.holdsAwait(first)
+                || Intrinsic.of(file, Syntax.skipParentheses(first)) == Intrinsic.AWAIT_EACH
+                || Syntax.children(tree).stream().filter(facts::holdsAwait).count() > 1) {
             return false;
         }
         ExpressionTree inner = first instanceof ParenthesizedTree parentheses ? parentheses.getExpression() : first;
-        Map<Tree, Code> replaced = new HashMap<>(Map.of(inner, t.expressions.lower(inner)));
-        t.out.add(new Stmt.Plain(new Copier(t, replaced).copy(labelled), t.flow.completes(labelled)));
+        Map<Tree, Code> replaced = new HashMap<>(Map.of(inner, lowering.expressions.lower(inner)));
+        out.add(new Stmt.Plain(new Copier(lowering, replaced).copy(labelled), facts.flow.completes(labelled)));
         return true;
     }
 
     private void withAwaits(StatementTree tree) {
         switch (Syntax.skipLabels(tree).getKind()) {
-            case WHILE_LOOP, DO_WHILE_LOOP, FOR_LOOP, ENHANCED_FOR_LOOP -> t.loops.translate(tree);
+            case WHILE_LOOP, DO_WHILE_LOOP, FOR_LOOP, ENHANCED_FOR_LOOP -> lowering.loops.translate(tree);
             default -> {
                 switch (tree.getKind()) {
-                    case BLOCK -> t.out.add(block(tree));
+                    case BLOCK -> out.add(block(tree));
                     case EXPRESSION_STATEMENT -> effect(((ExpressionStatementTree) tree).getExpression());
                     case IF -> choice((IfTree) tree);
                     case LABELED_STATEMENT -> labelled((LabeledStatementTree) tree);
-                    case SWITCH -> t.switches.statement((SwitchTree) tree);
-                    case TRY -> t.tries.translate((TryTree) tree);
+                    case SWITCH -> lowering.switches.statement((SwitchTree) tree);
+                    case TRY -> lowering.tries.translate((TryTree) tree);
                     case ASSERT -> assertion((AssertTree) tree);
                     default -> throw new IllegalStateException("no rule for an await in a " + tree.getKind());
                 }
@@ -145,10 +154,10 @@ final class Statements {
 
     /** Evaluates an expression whose value isn't used. */
     void effect(ExpressionTree expression) {
-        if (t.awaits.isAwait(expression)) {
-            t.awaits.forEffect(expression);
+        if (lowering.awaits.isAwait(expression)) {
+            lowering.awaits.forEffect(expression);
         } else {
-            t.out.add(Stmt.evaluate(t.expressions.lower(expression)));
+            out.add(Stmt.evaluate(lowering.expressions.lower(expression)));
         }
     }
 
@@ -157,40 +166,40 @@ final class Statements {
             chain(tree);
             return;
         }
-        Code condition = t.expressions.condition(tree.getCondition());
-        t.out.add(new Stmt.If(condition, block(tree.getThenStatement()), block(tree.getElseStatement())));
+        Code condition = lowering.expressions.condition(tree.getCondition());
+        out.add(new Stmt.If(condition, block(tree.getThenStatement()), block(tree.getElseStatement())));
     }
 
     private int awaitingConditions(@Nullable StatementTree chain) {
         int count = 0;
         for (StatementTree next = chain; next instanceof IfTree link; next = link.getElseStatement()) {
-            count += t.holdsAwait(link.getCondition()) ? 1 : 0;
+            count += facts.holdsAwait(link.getCondition()) ? 1 : 0;
         }
         return count;
     }
 
     /** Each {@code else if} that awaits would nest one level deeper, so the branches follow one another instead. */
     private void chain(IfTree first) {
-        Target end = Target.generated(t.member.names, "branches");
-        Stmt.Block branches = t.out.block(() -> {
+        Target end = Target.generated(facts.member.names, "branches");
+        Stmt.Block branches = out.block(() -> {
             StatementTree next = first;
-            while (next instanceof IfTree link && t.holdsAwait(link)) {
-                Code condition = t.expressions.condition(link.getCondition());
+            while (next instanceof IfTree link && facts.holdsAwait(link)) {
+                Code condition = lowering.expressions.condition(link.getCondition());
                 Stmt.Block then = block(link.getThenStatement());
                 Stmt.Block leaving =
                         Reachability.completes(then) ? then.then(new Stmt.Break(end, Marks.NO_LINE)) : then;
-                t.out.add(new Stmt.If(condition, leaving, Stmt.Block.EMPTY));
+                out.add(new Stmt.If(condition, leaving, Stmt.Block.EMPTY));
                 next = link.getElseStatement();
             }
-            t.out.addScoped(block(next));
+            out.addScoped(block(next));
         });
-        t.out.add(new Stmt.Labelled(end, branches));
+        out.add(new Stmt.Labelled(end, branches));
     }
 
     /** No block of its own, since a pattern's variable can outlive the statement. */
     private void labelled(LabeledStatementTree tree) {
-        Target target = t.jumps.label(tree);
-        t.out.add(new Stmt.Labelled(target, t.out.block(() -> {
+        Target target = lowering.jumps.label(tree);
+        out.add(new Stmt.Labelled(target, out.block(() -> {
             if (tree.getStatement() instanceof BlockTree block) {
                 contents(block);
             } else {
@@ -200,19 +209,25 @@ final class Statements {
     }
 
     private void assertion(AssertTree tree) {
-        int line = t.file.line(tree);
-        Local enabled = t.locals.hold("assertsEnabled", VarType.BOOLEAN, Code.at(line, "false"));
-        t.out.add(Stmt.evaluate(Code.at(line, "assert ", Part.Effect.read(enabled), Code.assign(enabled, "true"))));
-        t.out.add(new Stmt.If(
+        int line = file.line(tree);
+        Local enabled = lowering.locals.hold("assertsEnabled", VarType.BOOLEAN, Code.at(line, "false"));
+        out.add(Stmt.evaluate(Code.at(line, "assert ", Part.Effect.read(enabled), Code.assign(enabled, "true"))));
+        out.add(new Stmt.If(
                 Code.of(enabled),
-                t.out.block(() -> {
-                    Code fails = t.expressions.negated(tree.getCondition());
-                    Stmt.Block failure = t.out.block(() -> {
-                        Code detail = tree.getDetail() == null ? Code.of() : t.expressions.lower(tree.getDetail());
-                        t.out.add(Stmt.raise(
-                                Code.at(line, "new ", t.nameOf(AssertionError.class, tree), "(", detail, ")")));
+                out.block(() -> {
+                    Code fails = lowering.expressions.negated(tree.getCondition());
+                    Stmt.Block failure = out.block(() -> {
+                        Code detail =
+                                tree.getDetail() == null ? Code.of() : lowering.expressions.lower(tree.getDetail());
+                        out.add(Stmt.raise(Code.at(
+                                line,
+                                "new ",
+                                spelling.name(AssertionError.class.getName(), file.start(tree)),
+                                "(",
+                                detail,
+                                ")")));
                     });
-                    t.out.add(new Stmt.If(fails, failure, Stmt.Block.EMPTY));
+                    out.add(new Stmt.If(fails, failure, Stmt.Block.EMPTY));
                 }),
                 Stmt.Block.EMPTY));
     }

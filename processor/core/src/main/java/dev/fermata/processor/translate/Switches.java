@@ -14,6 +14,7 @@ import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.source.Cases;
+import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,10 +27,18 @@ import javax.lang.model.element.VariableElement;
  * harmless for constants; a {@link PatternSwitch} first finds the number of its arm.
  */
 final class Switches {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
+    private final Output out;
+    private final Spelling spelling;
 
-    Switches(Translation translation) {
-        this.t = translation;
+    Switches(Lowering lowering) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.out = lowering.out;
+        this.spelling = lowering.spelling;
     }
 
     /** What a statement and an expression have in common. */
@@ -40,33 +49,33 @@ final class Switches {
     }
 
     void statement(SwitchTree tree) {
-        Shape shape = new Shape(tree, tree.getExpression(), tree.getCases(), t.flow.isExhaustive(tree));
-        Target target = t.jumps.breaksTo(tree, Target.unlabelled());
-        t.out.add(translate(shape, target, value -> {
+        Shape shape = new Shape(tree, tree.getExpression(), tree.getCases(), facts.flow.isExhaustive(tree));
+        Target target = lowering.jumps.breaksTo(tree, Target.unlabelled());
+        out.add(translate(shape, target, value -> {
             throw new IllegalStateException("a switch statement has no value");
         }));
     }
 
     Code expression(SwitchExpressionTree tree) {
-        Local result = t.locals.blank("chosen", t.file.type(tree), tree);
-        Target end = Target.generated(t.member.names, "choice");
+        Local result = lowering.locals.blank("chosen", file.type(tree), tree);
+        Target end = Target.generated(facts.member.names, "choice");
         Consumer<ExpressionTree> assign =
-                value -> t.out.add(Stmt.evaluate(Code.assign(result, t.expressions.lower(value))));
-        t.jumps.yieldsTo(tree, value -> {
+                value -> out.add(Stmt.evaluate(Code.assign(result, lowering.expressions.lower(value))));
+        lowering.jumps.yieldsTo(tree, value -> {
             assign.accept(value);
-            t.out.add(new Stmt.Break(end, Marks.NO_LINE));
+            out.add(new Stmt.Break(end, Marks.NO_LINE));
         });
         Stmt.Switch choice = translate(shapeOf(tree), Target.unlabelled(), assign);
         Stmt shorter = choice.fallsThrough() ? choice : choice.map(arm -> withoutLastBreak(arm, end), code -> code);
-        t.out.add(Reachability.names(shorter, end) ? new Stmt.Labelled(end, Stmt.Block.of(shorter)) : shorter);
+        out.add(Reachability.names(shorter, end) ? new Stmt.Labelled(end, Stmt.Block.of(shorter)) : shorter);
         return Code.of(result);
     }
 
     /** {@code return switch (...)}, where every value is a {@code result(...)}. */
     void returning(SwitchExpressionTree tree) {
-        Consumer<ExpressionTree> giveBack = value -> t.jumps.giveBack(value, t.file.line(value));
-        t.jumps.yieldsTo(tree, giveBack);
-        t.out.add(translate(shapeOf(tree), Target.unlabelled(), giveBack));
+        Consumer<ExpressionTree> giveBack = value -> lowering.jumps.giveBack(value, file.line(value));
+        lowering.jumps.yieldsTo(tree, giveBack);
+        out.add(translate(shapeOf(tree), Target.unlabelled(), giveBack));
     }
 
     private static Shape shapeOf(SwitchExpressionTree tree) {
@@ -87,14 +96,14 @@ final class Switches {
 
     private Stmt.Switch translate(Shape shape, Target target, Consumer<ExpressionTree> receiver) {
         boolean numbered =
-                t.suspensions.inAny(shape.cases) && shape.cases.stream().anyMatch(Cases::hasPattern);
-        Code selector = numbered ? new PatternSwitch(t, shape).select() : selector(shape);
+                facts.suspensions.inAny(shape.cases) && shape.cases.stream().anyMatch(Cases::hasPattern);
+        Code selector = numbered ? new PatternSwitch(lowering, shape).select() : selector(shape);
         shape.cases.forEach(arm -> widenShared(arm, shape.tree));
         List<Stmt.Arm> arms = new ArrayList<>();
         for (CaseTree arm : shape.cases) {
             int number = arms.size() + 1;
             Code label = numbered ? Code.of(number == shape.cases.size() ? "default" : "case " + number) : label(arm);
-            arms.add(new Stmt.Arm(label, t.out.block(() -> body(shape, number - 1, receiver))));
+            arms.add(new Stmt.Arm(label, out.block(() -> body(shape, number - 1, receiver))));
         }
         // An enum may gain constants after this is compiled, and javac only adds that check to an expression.
         if (!numbered && shape.tree instanceof SwitchExpressionTree && !takesAll(shape, shape.cases)) {
@@ -104,31 +113,31 @@ final class Switches {
     }
 
     boolean takesAll(Shape shape, List<? extends CaseTree> cases) {
-        return cases.stream().anyMatch(arm -> Cases.takesRest(t.file, arm, shape.selector));
+        return cases.stream().anyMatch(arm -> Cases.takesRest(file, arm, shape.selector));
     }
 
     Stmt.Arm noMatch(Shape shape) {
-        boolean isNew = t.file.facts().hasMatchException();
+        boolean isNew = file.facts().hasMatchException();
         String type = isNew ? "java.lang.MatchException" : "java.lang.IncompatibleClassChangeError";
         Code error = Code.at(
-                t.file.line(shape.tree),
+                file.line(shape.tree),
                 "new ",
-                t.spelling.name(type, t.file.start(shape.tree)),
+                spelling.name(type, file.start(shape.tree)),
                 isNew ? "(null, null)" : "()");
         return new Stmt.Arm(Code.of("default"), Stmt.Block.of(Stmt.raise(error)));
     }
 
     private Code selector(Shape shape) {
         ExpressionTree selector = Syntax.skipParentheses(shape.selector);
-        return t.operands.isStable(selector, t.file.end(shape.tree))
-                ? t.copy(selector)
-                : Code.of(t.expressions.hold(selector, "selector"));
+        return lowering.operands.isStable(selector, file.end(shape.tree))
+                ? lowering.copy(selector)
+                : Code.of(lowering.expressions.hold(selector, "selector"));
     }
 
     private Code label(CaseTree arm) {
         ExpressionTree guard = Cases.guard(arm);
-        Code label = label(arm, t::copy);
-        return guard == null ? label : Code.of(label, " when ", t.copyGuard(guard));
+        Code label = label(arm, lowering::copy);
+        return guard == null ? label : Code.of(label, " when ", lowering.copyGuard(guard));
     }
 
     /** The case's labels, without its guard. */
@@ -148,10 +157,10 @@ final class Switches {
     private void widenShared(CaseTree arm, Tree choice) {
         for (Tree statement : Cases.body(arm)) {
             if (statement instanceof VariableTree tree
-                    && t.file.symbol(tree) instanceof VariableElement variable
+                    && file.symbol(tree) instanceof VariableElement variable
                     && variable.getConstantValue() == null
-                    && t.variables.lastUse(variable) >= t.file.end(arm)) {
-                t.locals.widen(tree, choice);
+                    && facts.variables.lastUse(variable) >= file.end(arm)) {
+                lowering.locals.widen(tree, choice);
             }
         }
     }
@@ -161,13 +170,13 @@ final class Switches {
         if (!Cases.hasArrow(arm)) {
             ExpressionTree guard = Cases.guard(arm);
             List<Tree> labels = Cases.labels(arm);
-            int from = Math.max(t.file.start(arm), t.file.end(guard != null ? guard : labels.get(labels.size() - 1)));
-            int to = index + 1 < shape.cases.size() ? t.file.start(shape.cases.get(index + 1)) : t.file.end(shape.tree);
-            t.statements.list(arm.getStatements(), from, to);
+            int from = Math.max(file.start(arm), file.end(guard != null ? guard : labels.get(labels.size() - 1)));
+            int to = index + 1 < shape.cases.size() ? file.start(shape.cases.get(index + 1)) : file.end(shape.tree);
+            lowering.statements.list(arm.getStatements(), from, to);
         } else if (arm.getBody() instanceof ExpressionTree value) {
             receiver.accept(value);
         } else {
-            t.statements.contents((StatementTree) arm.getBody());
+            lowering.statements.contents((StatementTree) arm.getBody());
         }
     }
 }

@@ -12,6 +12,7 @@ import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.Api;
+import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Suspensions;
 import dev.fermata.processor.source.Syntax;
 import java.util.ArrayList;
@@ -31,26 +32,34 @@ import javax.lang.model.element.Element;
  * }</pre>
  */
 final class Tries {
-    private final Translation t;
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
+    private final Output out;
+    private final Spelling spelling;
     private final Set<Tree> resourceValues = new HashSet<>();
 
-    Tries(Translation translation) {
-        this.t = translation;
+    Tries(Lowering lowering) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.out = lowering.out;
+        this.spelling = lowering.spelling;
     }
 
     void translate(TryTree tree) {
-        Stmt.Block guarded = t.out.block(() -> withCatches(tree));
+        Stmt.Block guarded = out.block(() -> withCatches(tree));
         if (tree.getFinallyBlock() == null) {
-            t.out.addScoped(guarded);
+            out.addScoped(guarded);
             return;
         }
-        Stmt.Block finalizer = t.statements.block(tree.getFinallyBlock());
+        Stmt.Block finalizer = lowering.statements.block(tree.getFinallyBlock());
         if (!tree.getCatches().isEmpty()
                 && guarded.statements().size() == 1
                 && guarded.statements().get(0) instanceof Stmt.Try inner) {
-            t.out.add(new Stmt.Try(inner.body(), inner.catches(), finalizer, null));
+            out.add(new Stmt.Try(inner.body(), inner.catches(), finalizer, null));
         } else {
-            t.out.add(new Stmt.Try(guarded, List.of(), finalizer, null));
+            out.add(new Stmt.Try(guarded, List.of(), finalizer, null));
         }
     }
 
@@ -64,25 +73,26 @@ final class Tries {
             withResources(tree, 0);
             return;
         }
-        Stmt.Block body = t.out.block(() -> withResources(tree, 0));
+        Stmt.Block body = out.block(() -> withResources(tree, 0));
         List<Stmt.Arm> catches = new ArrayList<>();
         Map<CatchTree, Local> moved = new LinkedHashMap<>();
         for (CatchTree handler : tree.getCatches()) {
             VariableTree parameter = handler.getParameter();
-            if (t.holdsAwait(handler)) {
+            if (facts.holdsAwait(handler)) {
                 String hint = Hints.forType(parameter.getType(), "caught");
-                Local holder = t.locals.blank(hint, t.file.symbol(parameter).asType(), handler);
-                holder.hasNoValueThrough(t.awaits.count());
+                Local holder =
+                        lowering.locals.blank(hint, file.symbol(parameter).asType(), handler);
+                holder.hasNoValueThrough(lowering.awaits.count());
                 moved.put(handler, holder);
-                Part thrown = new Part.Name(t.locals.temporary("thrown", VarType.INT));
-                Code label = Code.of(t.copy(parameter.getType()), " ", thrown);
+                Part thrown = new Part.Name(lowering.locals.temporary("thrown", VarType.INT));
+                Code label = Code.of(lowering.copy(parameter.getType()), " ", thrown);
                 catches.add(new Stmt.Arm(label, Stmt.Block.of(Stmt.evaluate(Code.assign(holder, thrown)))));
             } else {
-                catches.add(new Stmt.Arm(t.copy(parameter), t.statements.block(handler.getBlock())));
+                catches.add(new Stmt.Arm(lowering.copy(parameter), lowering.statements.block(handler.getBlock())));
             }
         }
-        t.out.add(new Stmt.Try(body, catches, null, null));
-        t.out.addAll(handlers(new ArrayList<>(moved.entrySet())));
+        out.add(new Stmt.Try(body, catches, null, null));
+        out.addAll(handlers(new ArrayList<>(moved.entrySet())));
     }
 
     private Stmt.Block handlers(List<Map.Entry<CatchTree, Local>> moved) {
@@ -91,46 +101,47 @@ final class Tries {
         }
         CatchTree handler = moved.get(0).getKey();
         Local holder = moved.get(0).getValue();
-        Stmt.Block body = t.out.block(() -> {
+        Stmt.Block body = out.block(() -> {
             VariableTree parameter = handler.getParameter();
-            Element variable = t.file.symbol(parameter);
-            if (t.variables.lastUse(variable) >= t.file.end(parameter)) {
-                t.locals.inBlock(
-                        t.file.start(handler),
-                        () -> t.locals.declare(parameter, Code.at(t.file.line(handler), holder)));
+            Element variable = file.symbol(parameter);
+            if (facts.variables.lastUse(variable) >= file.end(parameter)) {
+                lowering.locals.inBlock(
+                        file.start(handler),
+                        () -> lowering.locals.declare(parameter, Code.at(file.line(handler), holder)));
             }
-            t.statements.contents(handler.getBlock());
+            lowering.statements.contents(handler.getBlock());
         });
         return Stmt.Block.of(new Stmt.If(Code.of(holder, " != null"), body, handlers(moved.subList(1, moved.size()))));
     }
 
     private void withResources(TryTree tree, int first) {
         if (first == tree.getResources().size()) {
-            t.statements.contents(tree.getBlock());
+            lowering.statements.contents(tree.getBlock());
             return;
         }
         Tree declaration = tree.getResources().get(first);
         Local resource = open(declaration);
-        Local failure = t.locals.hold("failure", t.spelling.of(t.typeOf(Throwable.class), t.file.start(tree)), null);
-        Stmt.Block body = t.out.block(() -> withResources(tree, first + 1));
-        failure.hasNoValueThrough(t.awaits.count());
-        int line = t.file.line(t.file.end(tree.getBlock()) - 1);
-        Stmt close = Stmt.evaluate(Code.at(line, t.call("close", resource, ", ", failure)));
-        if (Api.closesAsync(t.file, declaration)) {
+        Local failure =
+                lowering.locals.hold("failure", spelling.of(facts.typeOf(Throwable.class), file.start(tree)), null);
+        Stmt.Block body = out.block(() -> withResources(tree, first + 1));
+        failure.hasNoValueThrough(lowering.awaits.count());
+        int line = file.line(file.end(tree.getBlock()) - 1);
+        Stmt close = Stmt.evaluate(Code.at(line, facts.call("close", resource, ", ", failure)));
+        if (Api.closesAsync(file, declaration)) {
             close = new Stmt.If(
                     Code.of(resource, " != null"), closeAsync(declaration, resource, failure, line), Stmt.Block.EMPTY);
         }
-        t.out.add(new Stmt.Try(body, List.of(), Stmt.Block.of(close), failure));
+        out.add(new Stmt.Try(body, List.of(), Stmt.Block.of(close), failure));
     }
 
     private Stmt.Block closeAsync(Tree declaration, Local resource, Local failure, int line) {
         Code closing = Code.of(resource, ".closeAsync(", failure, ")");
-        Stmt.Block await = t.out.block(() -> t.awaits.forEffect(closing, line, declaration));
-        if (Api.isScope(t.file, declaration)) {
+        Stmt.Block await = out.block(() -> lowering.awaits.forEffect(closing, line, declaration));
+        if (Api.isScope(file, declaration)) {
             return await;
         }
-        Part thrown = new Part.Name(t.locals.temporary("thrown", failure.type()));
-        Stmt rethrow = Stmt.raise(t.call("closeFailed", resource, ", ", thrown, ", ", failure));
+        Part thrown = new Part.Name(lowering.locals.temporary("thrown", failure.type()));
+        Stmt rethrow = Stmt.raise(facts.call("closeFailed", resource, ", ", thrown, ", ", failure));
         Stmt.Arm handler = new Stmt.Arm(Code.of(failure.type().code(), " ", thrown), Stmt.Block.of(rethrow));
         return Stmt.Block.of(new Stmt.Try(await, List.of(handler), null, null));
     }
@@ -148,9 +159,9 @@ final class Tries {
         if (declaration instanceof VariableTree variable) {
             noteResource(variable.getInitializer());
             List<Local> declared = new ArrayList<>();
-            t.locals.inBlock(t.file.start(variable), () -> declared.add(t.locals.declare(variable, false)));
+            lowering.locals.inBlock(file.start(variable), () -> declared.add(lowering.locals.declare(variable, false)));
             return declared.get(0);
         }
-        return t.expressions.hold((ExpressionTree) declaration, "resource");
+        return lowering.expressions.hold((ExpressionTree) declaration, "resource");
     }
 }
