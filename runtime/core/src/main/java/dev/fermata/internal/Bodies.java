@@ -17,6 +17,12 @@ final class Bodies {
         @Nullable
         Level outer;
 
+        /** What the machine returned as its last act, and so ends with. */
+        @Nullable
+        Level continuedBy;
+
+        boolean ended;
+
         Level(StateMachine<?> machine) {
             this.machine = machine;
         }
@@ -25,6 +31,11 @@ final class Bodies {
     private @Nullable Level innermost;
     private @Nullable Level outermost;
     private int levels = 1;
+
+    /** The generator that has taken over its machines, and the last of those to end. */
+    private @Nullable Generator<?> taker;
+
+    private @Nullable Level lent;
 
     /** Whether a task is running one of the machines. */
     boolean busy;
@@ -49,6 +60,7 @@ final class Bodies {
     StateMachine<?> pop() {
         Level ended = requireNonNull(innermost);
         ended.machine.ended();
+        ended.ended = true;
         innermost = ended.outer;
         levels--;
         if (innermost == null) {
@@ -57,11 +69,26 @@ final class Bodies {
         return innermost();
     }
 
-    /** Takes over the machines of another generator, which must have some. */
-    void push(Bodies other) {
+    /** The generator that hands out its items since that returned it, or null if there is none or they have ended. */
+    @Nullable
+    Generator<?> taker() {
+        while (lent != null && lent.continuedBy != null) {
+            lent = lent.continuedBy;
+        }
+        return lent == null || lent.ended ? null : taker;
+    }
+
+    /** Takes over the machines of another generator, which must have some, in front of the innermost or in its place. */
+    void push(Bodies other, boolean replaces, Generator<?> owner) {
         if (levels + other.levels > MAX_LEVELS) {
             throw new StackOverflowError("Generators are nested more than " + MAX_LEVELS + " deep");
         }
+        if (replaces) {
+            requireNonNull(innermost).continuedBy = other.outermost;
+            pop();
+        }
+        other.taker = owner;
+        other.lent = other.outermost;
         requireNonNull(other.outermost).outer = innermost;
         if (innermost == null) {
             outermost = other.outermost;

@@ -29,8 +29,6 @@ final class Generator<T> implements AsyncIterator<T> {
                     + " that is done.";
     private static final String OUTLIVED = "This generator was stopped when the loop that started it ended. Consume it"
             + " within one run, or call its method again.";
-    private static final String RETURNED =
-            "Another generator has returned this one, and hands out its items. Consume" + " that one instead.";
 
     private final Bodies bodies;
 
@@ -76,7 +74,6 @@ final class Generator<T> implements AsyncIterator<T> {
     private static Bodies bodiesOf(AsyncIterator<?> iterator) {
         if (iterator instanceof Generator<?> other && !other.bodies.busy && other.bodies.innermost() != null) {
             other.unwatch();
-            other.bodies.cutShort = RETURNED;
             return other.bodies;
         }
         return ((Generator<?>) forward(iterator)).bodies;
@@ -111,6 +108,8 @@ final class Generator<T> implements AsyncIterator<T> {
     /** Stands in the chain of awaits for the machines, which outlive it, and passes awaits and outcomes through. */
     private final class Pull<R extends @Nullable Object> extends Coroutine<R> {
         private final boolean stops;
+        private Generator<?> owner = Generator.this;
+        private Bodies bodies = owner.bodies;
 
         /** What was thrown at the emit to stop the machine. */
         private @Nullable Throwable stopping;
@@ -125,6 +124,11 @@ final class Generator<T> implements AsyncIterator<T> {
         @Override
         @SuppressWarnings("ReferenceEquality") // An exception's own equals may take two failures for one.
         protected @Nullable Object step(Fiber fiber) throws Throwable {
+            // A generator that another has returned can still be used, through that one.
+            for (Generator<?> taker = bodies.taker(); state == 0 && taker != null; taker = bodies.taker()) {
+                owner = taker;
+                bodies = taker.bodies;
+            }
             StateMachine<?> machine = bodies.innermost();
             if (state != 0) {
                 passOutcomeTo(requireNonNull(machine));
@@ -141,8 +145,8 @@ final class Generator<T> implements AsyncIterator<T> {
             } else if (stops) {
                 stopping = Fibers.newCancellation(fiber);
                 machine.failAwait(stopping);
-            } else if (watchedBy == null) {
-                watch(Scheduler.of(fiber));
+            } else if (owner.watchedBy == null) {
+                owner.watch(Scheduler.of(fiber));
             }
             bodies.busy = true;
             try {
@@ -191,11 +195,8 @@ final class Generator<T> implements AsyncIterator<T> {
 
         private void delegate(Handover handover) {
             Bodies other = bodiesOf((AsyncIterator<?>) handover.subject);
-            if (handover.kind == Handover.Kind.REST) {
-                bodies.pop();
-            }
             try {
-                bodies.push(other);
+                bodies.push(other, handover.kind == Handover.Kind.REST, owner);
             } catch (StackOverflowError tooDeep) {
                 requireNonNull(bodies.innermost()).failAwait(tooDeep);
             }
@@ -222,7 +223,7 @@ final class Generator<T> implements AsyncIterator<T> {
 
         private @Nullable Object finish() {
             bodies.busy = false;
-            unwatch();
+            owner.unwatch();
             return stops ? null : Optional.empty();
         }
 

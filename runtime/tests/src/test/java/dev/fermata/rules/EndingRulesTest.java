@@ -109,6 +109,27 @@ final class EndingRulesTest extends Scenario {
         assertLog("0 got Optional[first]", "1 cleaned up");
     }
 
+    @Test
+    void r6_aGeneratorThatAnotherHasReturnedCanStillBeUsed() {
+        AsyncIterator<Integer> inner = countdown(3);
+        AsyncIterator<Integer> outer = stoppingAfterwards(inner);
+        loop.run(async(() -> {
+            for (AsyncIterator<Integer> source : List.of(outer, inner, outer, outer, inner)) {
+                log(await(source.next()).orElse(0));
+            }
+        }));
+        assertLog("0 3", "0 2", "0 1", "0 0", "0 0");
+    }
+
+    @Async
+    private static AsyncIterator<Integer> stoppingAfterwards(AsyncIterator<Integer> items) {
+        try {
+            return items;
+        } finally {
+            await(items.stop());
+        }
+    }
+
     @Async
     private static AsyncIterator<Integer> countdown(int from) {
         emit(from);
