@@ -261,6 +261,18 @@ final class DiscardRulesTest extends Scenario {
         assertThat(discarded).containsExactly("a");
     }
 
+    @Test
+    void r3_aStagesValueIsDiscardedIfItsGatherIsRefused() {
+        Coroutine<Void> twice = sleep(1);
+        runAndLinger(gather(
+                Asyncio.from(completedFuture("a"), discarded::add),
+                twice,
+                twice,
+                Asyncio.from(completedFuture("b"), discarded::add)));
+        assertLog("0 threw IllegalStateException");
+        assertThat(discarded).containsExactly("a", "b");
+    }
+
     @Async
     private Coroutine<Void> using(CompletableFuture<Closeable> stage) throws IOException {
         try (var resource = await(stage)) {

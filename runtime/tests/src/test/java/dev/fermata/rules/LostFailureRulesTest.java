@@ -201,6 +201,7 @@ final class LostFailureRulesTest extends Scenario {
         watched.run(async(() -> {
             futureOf(failAfter(1, failure));
             futureOf(failAfter(1, new IOException("handled"))).exceptionally(Throwable::getMessage);
+            CompletableFuture.allOf(futureOf(failAfter(1, new IOException("combined"))));
             CompletableFuture<String> awaitedLate = futureOf(failAfter(1, new IOException("awaited")));
             await(sleepMs(5));
             await(gatherSettled(Asyncio.from(awaitedLate)));

@@ -35,7 +35,9 @@ abstract class Scenario {
     final void logReports() {
         loop.setExceptionHandler((reporter, context) -> {
             reports.add(context);
-            log("reported " + describe(context.exception().orElseThrow()));
+            log(context.exception()
+                    .map(thrown -> "reported " + describe(thrown))
+                    .orElse("warned"));
         });
     }
 

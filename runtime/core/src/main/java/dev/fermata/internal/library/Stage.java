@@ -90,7 +90,11 @@ public final class Stage<T extends @Nullable Object> extends Operation<T> {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The callback can't fail.
     protected Coroutine<T> run() {
-        CompletionStage<T> awaited = requireNonNull(stage);
+        CompletionStage<T> awaited = stage;
+        if (awaited == null) {
+            throw new IllegalStateException("This coroutine was passed to a gather or race that failed to start, so its"
+                    + " value has gone to onDiscard. Ask for a new one.");
+        }
         stage = null;
         Scheduler scheduler = Scheduler.of(Fibers.current());
         boolean handedOn = awaited instanceof LoopFuture<?> own && !own.isObserved();
@@ -123,6 +127,15 @@ public final class Stage<T extends @Nullable Object> extends Operation<T> {
             (stage instanceof Future<?> future ? future : stage.toCompletableFuture()).cancel(true);
         } catch (UnsupportedOperationException readOnly) {
             // Such a stage goes on without its waiter.
+        }
+    }
+
+    /** It will never be awaited, since it was passed along with a misuse. Its value must still be released. */
+    void giveUp() {
+        if (stage != null && isMarked()) {
+            Tasks.start(Scheduler.of(Fibers.current()), new Stage<>(stage, cancelsStage).releasedBy(this::discard))
+                    .cancel();
+            stage = null;
         }
     }
 

@@ -85,13 +85,15 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
         task = null;
         host.unfinished.remove(this);
         Throwable failure = Completions.failure(ended);
+        // Not every dependent stage comes from newIncompleteFuture: those of allOf don't.
+        boolean watched = host.debug && getNumberOfDependents() > 0;
         if (failure == null) {
             complete(ended.resultNow());
         } else if (ended.isCancelled()) {
             super.cancel(false);
         } else if (!super.completeExceptionally(failure)) {
             Completions.report(ended, ended + " failed after its future was cancelled or completed");
-        } else if (host.debug && !isObserved()) {
+        } else if (host.debug && !watched && !isObserved()) {
             reportIfNobodyLooks(ended);
         }
     }

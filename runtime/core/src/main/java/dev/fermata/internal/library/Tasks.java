@@ -28,12 +28,21 @@ public final class Tasks {
     /** Makes tasks of the coroutines among the awaitables, at this position in the running task's chain of awaits. */
     static List<Completion> startChildren(List<? extends Awaitable<?>> awaitables, int depth) {
         // All are checked first, so that a misuse leaves no child running.
-        for (Awaitable<?> awaitable : awaitables) {
-            if (awaitable instanceof Coroutine<?> coroutine) {
-                Fibers.claim(coroutine, depth);
-            } else {
-                Completions.toAwait(awaitable);
+        try {
+            for (Awaitable<?> awaitable : awaitables) {
+                if (awaitable instanceof Coroutine<?> coroutine) {
+                    Fibers.claim(coroutine, depth);
+                } else {
+                    Completions.toAwait(awaitable);
+                }
             }
+        } catch (IllegalStateException | StackOverflowError refusal) {
+            for (Awaitable<?> awaitable : awaitables) {
+                if (awaitable instanceof Stage<?> stage) {
+                    stage.giveUp();
+                }
+            }
+            throw refusal;
         }
         Scheduler scheduler = Scheduler.of(Fibers.current());
         List<Completion> children = new ArrayList<>(awaitables.size());
