@@ -29,8 +29,11 @@
     <!-- The last release that runs on JDK 17. -->
     <error-prone.version>2.42.0</error-prone.version>
     <junit.version>5.14.5</junit.version>
+    <mockito.version>5.24.0</mockito.version>
     <netty.version>4.2.21.Final</netty.version>
+    <reactor.version>3.9.0</reactor.version>
     <truth.version>1.4.5</truth.version>
+    <vertx.version>5.2.3</vertx.version>
     <compiler-plugin.version>3.16.0</compiler-plugin.version>
     <jar-plugin.version>3.5.1</jar-plugin.version>
     <javadoc-plugin.version>3.12.0</javadoc-plugin.version>

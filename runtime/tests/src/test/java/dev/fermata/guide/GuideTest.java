@@ -4,16 +4,23 @@ import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.emit;
 import static dev.fermata.Asyncio.end;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.gatherSettled;
+import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.run;
 import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.waitFor;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.when;
 
 import dev.fermata.AsyncIterator;
+import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
@@ -59,6 +66,21 @@ final class GuideTest {
         Loop loop = Loop.withVirtualTime();
         assertThat(loop.run(guide.brewBoth())).containsExactly("tea", "coffee").inOrder();
         assertThat(loop.time()).isEqualTo(Duration.ofSeconds(3));
+    }
+
+    interface Store {
+        Coroutine<String> load(String key);
+
+        Coroutine<Void> save(String value);
+    }
+
+    @Test
+    void copiesAValue() {
+        Store store = mock(Store.class);
+        when(store.load("a")).thenReturn(result("x"));
+        when(store.save("x")).thenReturn(done());
+        run(async(() -> await(store.save(await(store.load("a"))))));
+        verify(store).save("x");
     }
 
     @Test

@@ -2,8 +2,6 @@ package dev.fermata.processor.check;
 
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MethodInvocationTree;
-import com.sun.source.tree.Tree;
-import com.sun.source.tree.TryTree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
@@ -16,7 +14,7 @@ import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.Types;
 
-/** Checks the places where a generator hands over items. */
+/** Checks the type of the items that a generator hands over. */
 final class Emits {
     private final SourceFile file;
     private final Reporter report;
@@ -33,28 +31,6 @@ final class Emits {
         if (wanted != null && !fits(item, wanted)) {
             report.error(path.getLeaf(), Api.wrongItem(wanted));
         }
-        checkOutsideScopes(path, generator);
-    }
-
-    /** Between two items the consumer runs in the same task, so a scope left open would cancel the consumer's code. */
-    void checkOutsideScopes(TreePath path, AsyncBody generator) {
-        for (TreePath inner = path; !inner.getLeaf().equals(generator.code()); inner = inner.getParentPath()) {
-            if (inner.getParentPath().getLeaf() instanceof TryTree attempt && opensScope(attempt, inner.getLeaf())) {
-                report.error(
-                        path.getLeaf(),
-                        "A generator can't emit inside a Timeout or TaskGroup, which would cancel its consumer's code."
-                                + " Compute the item inside the block, and emit it after.");
-                return;
-            }
-        }
-    }
-
-    private boolean opensScope(TryTree attempt, Tree around) {
-        List<? extends Tree> resources = attempt.getResources();
-        int open = around.equals(attempt.getBlock()) ? resources.size() : Math.max(0, resources.indexOf(around));
-        return resources.subList(0, open).stream()
-                .map(file::type)
-                .anyMatch(type -> Api.is(type, Api.TIMEOUT) || Api.is(type, Api.TASK_GROUP));
     }
 
     private boolean fits(ExpressionTree item, TypeMirror wanted) {

@@ -16,6 +16,7 @@ public final class Api {
     public static final String ASYNC_CLOSEABLE = "dev.fermata.AsyncCloseable";
     public static final String ASYNC_ITERATOR = "dev.fermata.AsyncIterator";
     public static final String ASYNCIO = "dev.fermata.Asyncio";
+    public static final String AWAITABLE = "dev.fermata.Awaitable";
     public static final String BLOCK = "dev.fermata.Block";
     public static final String CANCELLED_ERROR = "dev.fermata.CancelledError";
     public static final String COMPLETABLE_FUTURE = "java.util.concurrent.CompletableFuture";
@@ -27,7 +28,7 @@ public final class Api {
     public static final String TIMEOUT = "dev.fermata.Timeout";
 
     /** Code that has to be checked or rewritten can't be typed without one of these. */
-    public static final List<String> SIGNS_OF_USE = List.of(ASYNC, ASYNCIO, ASYNC_CLOSEABLE, COROUTINE);
+    public static final List<String> SIGNS_OF_USE = List.of(ASYNC, ASYNCIO, ASYNC_CLOSEABLE, ASYNC_ITERATOR, COROUTINE);
 
     private Api() {}
 
@@ -70,6 +71,15 @@ public final class Api {
             }
         }
         return null;
+    }
+
+    /** Whether the type is one of these classes or a subtype of one. */
+    public static boolean isAny(SourceFile file, TypeMirror type, List<String> qualifiedNames) {
+        return switch (type.getKind()) {
+            case DECLARED, TYPEVAR, INTERSECTION ->
+                qualifiedNames.stream().anyMatch(name -> asSuper(file, type, name) != null);
+            default -> false;
+        };
     }
 
     public static boolean isAsync(SourceFile file, MethodTree method) {

@@ -1,0 +1,76 @@
+package dev.fermata.processor.check;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Well-known methods that block their thread.
+ *
+ * @param owner the class that declares them, or a supertype of it
+ * @param names matches their names
+ * @param instead what to use in async code
+ */
+record Blocker(String owner, Pattern names, When when, String instead) {
+    enum When {
+        ALWAYS,
+        /** Only the overloads that take a time to wait. */
+        TIMED,
+        /** Only if the bytes come from a socket, a process or standard input. */
+        SLOW_INPUT
+    }
+
+    private static final String CONCURRENT = "java.util.concurrent.";
+    private static final String SLEEP = "await(sleep(...))";
+    private static final String THREAD = "await(toThread(...))";
+    private static final String EVENT = "an AsyncEvent";
+    private static final String QUEUE = "an AsyncQueue";
+    private static final String SEMAPHORE = "an AsyncSemaphore";
+
+    static final String FUTURE = CONCURRENT + "Future";
+
+    static final List<Blocker> ALL = List.of(
+            always("java.lang.Thread", "sleep", SLEEP),
+            always("java.lang.Thread", "join", THREAD),
+            always("java.lang.Object", "wait", EVENT),
+            always("java.lang.Process", "waitFor", "await(process.onExit())"),
+            always("java.lang.IO", "readln", THREAD),
+            always("java.io.Console", "readLine|readPassword", THREAD),
+            reading("java.io.InputStream", "read.*|skip.*|transferTo"),
+            reading("java.io.DataInput", "read.*|skipBytes"),
+            reading("java.io.Reader", "read([A-Z].*)?|lines|skip|transferTo"),
+            reading("java.util.Scanner", "next.*|hasNext.*|findInLine|findWithinHorizon"),
+            always("java.net.ServerSocket", "accept", "Tcp.listen"),
+            always("java.net.Socket", "connect", "Tcp.connect"),
+            always("java.net.DatagramSocket", "receive", THREAD),
+            always("java.net.http.HttpClient", "send", "await(client.sendAsync(...))"),
+            always(CONCURRENT + "TimeUnit", "sleep", SLEEP),
+            always(FUTURE, "get|join", "await(...) on the future"),
+            always(CONCURRENT + "BlockingQueue", "(put|take)(First|Last)?", QUEUE),
+            timed(CONCURRENT + "BlockingQueue", "(poll|offer)(First|Last)?", QUEUE + " and waitFor(...)"),
+            always(CONCURRENT + "CompletionService", "take", "asCompleted(...)"),
+            timed(CONCURRENT + "CompletionService", "poll", "asCompleted(...)"),
+            always(CONCURRENT + "CountDownLatch", "await", EVENT),
+            always(CONCURRENT + "CyclicBarrier", "await", THREAD),
+            always(CONCURRENT + "Semaphore", "acquire|acquireUninterruptibly", SEMAPHORE),
+            timed(CONCURRENT + "Semaphore", "tryAcquire", SEMAPHORE + " and waitFor(...)"),
+            always(CONCURRENT + "ExecutorService", "awaitTermination|invokeAll|invokeAny", THREAD),
+            timed(CONCURRENT + "locks.Lock", "tryLock", "an AsyncLock and waitFor(...)"),
+            always(CONCURRENT + "locks.Condition", "await.*", EVENT),
+            always(CONCURRENT + "locks.LockSupport", "park|parkNanos|parkUntil", SLEEP),
+            always("reactor.core.publisher.Mono", "block|blockOptional", "await(mono.toFuture())"),
+            always("reactor.core.publisher.Flux", "blockFirst", "await(flux.next().toFuture())"),
+            always("reactor.core.publisher.Flux", "blockLast", "await(flux.last().toFuture())"),
+            always("io.vertx.core.Future", "await", "await(future.toCompletionStage())"));
+
+    private static Blocker always(String owner, String names, String instead) {
+        return new Blocker(owner, Pattern.compile(names), When.ALWAYS, instead);
+    }
+
+    private static Blocker timed(String owner, String names, String instead) {
+        return new Blocker(owner, Pattern.compile(names), When.TIMED, instead);
+    }
+
+    private static Blocker reading(String owner, String names) {
+        return new Blocker(owner, Pattern.compile(names), When.SLOW_INPUT, THREAD + ", or Tcp for a socket,");
+    }
+}

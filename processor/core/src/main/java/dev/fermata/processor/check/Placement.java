@@ -1,0 +1,105 @@
+package dev.fermata.processor.check;
+
+import com.sun.source.tree.EnhancedForLoopTree;
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.TreePath;
+import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.Intrinsic;
+import dev.fermata.processor.source.SourceFile;
+import dev.fermata.processor.source.Syntax;
+import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses {@code @Async}, {@code await} and their kin where they can't be rewritten. */
+final class Placement {
+    private final SourceFile file;
+    private final Reporter report;
+
+    Placement(SourceFile file, Reporter report) {
+        this.file = file;
+        this.report = report;
+    }
+
+    void checkAsyncCall(MethodInvocationTree call) {
+        if (!(Syntax.skipParentheses(call.getArguments().get(0)) instanceof LambdaExpressionTree)) {
+            report.error(call, "async takes a lambda that is written in place. Write async(() -> ...).");
+        }
+    }
+
+    void checkReference(MemberReferenceTree reference) {
+        Intrinsic intrinsic = Intrinsic.of(file, reference);
+        if (intrinsic.needsRewriting()) {
+            report.error(
+                    reference,
+                    intrinsic.methodName()
+                            + " can't be a method reference. Call it directly, for example in a for loop.");
+        }
+    }
+
+    void checkDeclaration(MethodTree method, @Nullable AsyncBody body) {
+        if (body == null) {
+            report.error(
+                    method,
+                    "An @Async method must return Coroutine<T>, AsyncIterator<T>, CompletableFuture<T> or"
+                            + " CompletionStage<T>. Declare Coroutine<T> and write return result(x),"
+                            + " or Coroutine<Void> and return done().");
+        }
+        if (method.getModifiers().getFlags().contains(Modifier.SYNCHRONIZED)) {
+            report.error(
+                    method,
+                    "An @Async method can't be synchronized, since its body runs after the call has returned."
+                            + " Use synchronized blocks between the awaits.");
+        }
+    }
+
+    void checkAwaitEach(TreePath call, Place place) {
+        if (Syntax.outsideParentheses(call).getLeaf() instanceof EnhancedForLoopTree) {
+            checkSuspension(call.getLeaf(), "awaitEach", place);
+        } else {
+            report.error(
+                    call.getLeaf(),
+                    "awaitEach is only allowed as the expression of a for-each loop."
+                            + " Write for (var item : awaitEach(...)), or await next() yourself.");
+        }
+    }
+
+    /** Gives the generator that the call is in; null after an error. */
+    @Nullable
+    AsyncBody checkEmit(TreePath call, Place place) {
+        AsyncBody body = place.body();
+        if (body == null || body.kind() != AsyncBody.Kind.GENERATOR) {
+            report.error(
+                    call.getLeaf(),
+                    "emit is only allowed directly in a generator. Put it in an @Async method that returns"
+                            + " AsyncIterator<T>, outside any lambda or class.");
+            return null;
+        }
+        checkSuspension(call.getLeaf(), "emit", place);
+        return body;
+    }
+
+    void checkSuspension(Tree tree, String what, Place place) {
+        switch (place.zone()) {
+            case ASYNC -> {}
+            case LOCKED ->
+                report.error(
+                        tree,
+                        what + " can't be inside a synchronized block, since other tasks would run while the thread"
+                                + " holds the monitor. Move it out of the block.");
+            case PLAIN_LAMBDA ->
+                report.error(
+                        tree,
+                        what + " can't be in a plain lambda, which can't suspend. Use a for loop in async code,"
+                                + " or make the lambda give a coroutine with async(() -> ...).");
+            case PLAIN ->
+                report.error(
+                        tree,
+                        what + " is only allowed in async code. Mark the method @Async and return a Coroutine,"
+                                + " wrap the code in async(() -> ...), or call run(...) to start a loop.");
+        }
+    }
+}
