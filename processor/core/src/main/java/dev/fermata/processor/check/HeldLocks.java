@@ -190,7 +190,7 @@ final class HeldLocks {
             ExpressionTree tree = Syntax.skipParentheses(condition);
             if (tree.getKind() == Tree.Kind.LOGICAL_COMPLEMENT) {
                 Branches inner = branches(((UnaryTree) tree).getExpression(), before);
-                return new Branches(inner.whenFalse, inner.whenTrue);
+                return new Branches(/* whenTrue= */ inner.whenFalse, /* whenFalse= */ inner.whenTrue);
             } else if (tree.getKind() == Tree.Kind.CONDITIONAL_AND) {
                 Branches left = branches(((BinaryTree) tree).getLeftOperand(), before);
                 Branches right = branches(((BinaryTree) tree).getRightOperand(), left.whenTrue);
