@@ -74,12 +74,17 @@ final class GuideTest {
         Coroutine<Void> save(String value);
     }
 
+    @Async
+    Coroutine<Void> copy(Store store, String key) {
+        return store.save(await(store.load(key)));
+    }
+
     @Test
     void copiesAValue() {
         Store store = mock(Store.class);
         when(store.load("a")).thenReturn(result("x"));
         when(store.save("x")).thenReturn(done());
-        run(async(() -> await(store.save(await(store.load("a"))))));
+        run(copy(store, "a"));
         verify(store).save("x");
     }
 
