@@ -90,7 +90,9 @@ final class FileRewriter {
             return;
         }
         guarded(topLevelClass.getLeaf(), () -> {
+            Runnable forgetAliases = compiler.declareAliases(topLevelClass, imports.aliases());
             List<Compiler.Problem> problems = compiler.swap(topLevelClass, replacements, imports.added());
+            forgetAliases.run();
             problems.forEach(this::report);
             if (problems.isEmpty()) {
                 calls.changed().forEach((line, call) -> error(line, OWN_FAULT.formatted("it would not call " + call)));

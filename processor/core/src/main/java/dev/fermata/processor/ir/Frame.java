@@ -27,8 +27,13 @@ public record Frame(
         boolean jumpsFromFinally,
         List<String> suppressedWarnings,
         Types types) {
-    /** Types that generated code names, spelled for this place in the file. */
-    public record Types(VarType result, ClassName stateMachine, ClassName step, Library library) {}
+    /**
+     * Types that generated code names, spelled for this place in the file.
+     *
+     * @param passesResult whether the class takes the result's type as an argument, since its header can't name it
+     */
+    public record Types(
+            VarType result, boolean passesResult, ClassName stateMachine, ClassName step, Library library) {}
 
     /** Spells a class of {@code java.lang}, which the user's own may hide. */
     public interface Library {

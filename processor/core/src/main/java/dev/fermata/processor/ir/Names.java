@@ -17,6 +17,10 @@ public final class Names {
         taken.addAll(Set.of("yield", "var", "record", "java"));
     }
 
+    public void reserve(String name) {
+        taken.add(name);
+    }
+
     public String fresh(String hint) {
         String name = hint;
         while (SourceVersion.isKeyword(name) || !taken.add(name)) {

@@ -44,6 +44,9 @@ public interface Compiler extends CompilerFacts {
     /** Reports an error at an offset in the file. */
     void error(CompilationUnitTree unit, int position, String message);
 
+    /** Lets code in the class use these names for inaccessible classes, until the given action is run. */
+    Runnable declareAliases(TreePath topLevelClass, Map<String, TypeElement> aliases);
+
     /** Compiles the replacements in place of what the members of one top-level class had, and gives the errors. */
     List<Problem> swap(TreePath topLevelClass, List<Replacement> replacements, Collection<TypeElement> imports);
 

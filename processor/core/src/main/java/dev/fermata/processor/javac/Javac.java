@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -102,6 +103,11 @@ final class Javac implements Compiler {
         } finally {
             log.useSource(previous);
         }
+    }
+
+    @Override
+    public Runnable declareAliases(TreePath topLevelClass, Map<String, TypeElement> aliases) {
+        return Aliases.declare(Names.instance(context), ((JCTree.JCClassDecl) topLevelClass.getLeaf()).sym, aliases);
     }
 
     @Override

@@ -41,13 +41,14 @@ final class MachinePrinter {
             step();
             return out.add(")").build();
         }
-        out.add("$L{\n$>$Lfinal class $L extends $T {\n", here, suppression(), frame.className(), parent);
+        out.add("$L{\n$>$Lfinal class $L {\n", here, suppression(), header(parent));
         members();
         // As an argument, the lambda would be analysed twice, with every return taking part in one inference.
         String step = frame.names().fresh("step");
-        out.add("}\n$L$T<$L, $T> $L = ", suppression(), types.step(), frame.className(), result, step);
+        String state = frame.className() + (types.passesResult() ? "<" + result + ">" : "");
+        out.add("}\n$L$T<$L, $T> $L = ", suppression(), types.step(), state, result, step);
         step();
-        out.add(";\nreturn $T.$L(new $L(), $L);\n$<}", types.stateMachine(), frame.factory(), frame.className(), step);
+        out.add(";\nreturn $T.$L(new $L(), $L);\n$<}", types.stateMachine(), frame.factory(), state, step);
         return out.build();
     }
 
@@ -80,6 +81,19 @@ final class MachinePrinter {
                 frame.file().replaceAll("\\R", " "),
                 frame.lines().stream().map(String::valueOf).collect(Collectors.joining(", ")));
         out.unindent();
+    }
+
+    private CodeBlock header(TypeName parent) {
+        if (!frame.types().passesResult()) {
+            return CodeBlock.of("$L extends $T", frame.className(), parent);
+        }
+        String result = frame.names().fresh("Result");
+        return CodeBlock.of(
+                "$L<$L> extends $T<$L>",
+                frame.className(),
+                result,
+                frame.types().stateMachine(),
+                result);
     }
 
     private void step() {

@@ -17,6 +17,7 @@ import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.TypeVariable;
 import javax.lang.model.type.WildcardType;
 import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
@@ -100,6 +101,24 @@ public final class Typing {
 
     public static boolean isString(TypeMirror type) {
         return Api.is(type, "java.lang.String");
+    }
+
+    /** The supertype that is this class, as a call on a value sees it: with wildcards captured, also in a bound. */
+    public static @Nullable TypeMirror capturedAs(SourceFile file, TypeMirror type, String qualifiedName) {
+        TypeMirror captured = file.types().capture(type);
+        if (Api.is(captured, qualifiedName)) {
+            return captured;
+        }
+        List<? extends TypeMirror> parents = captured.getKind() == TypeKind.TYPEVAR
+                ? List.of(((TypeVariable) captured).getUpperBound())
+                : file.types().directSupertypes(captured);
+        for (TypeMirror parent : parents) {
+            TypeMirror found = capturedAs(file, parent, qualifiedName);
+            if (found != null) {
+                return found;
+            }
+        }
+        return null;
     }
 
     /** The most that is known about the only type argument of a generic type; null if that is just Object. */

@@ -11,12 +11,17 @@ import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.Intrinsic;
+import dev.fermata.processor.source.Items;
 import dev.fermata.processor.source.SourceFile;
+import dev.fermata.processor.source.Syntax;
 import dev.fermata.processor.source.Typing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.type.WildcardType;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +67,10 @@ final class Awaits {
         lowering.operands.evaluateQualifier(call);
         ExpressionTree item = call.getArguments().get(0);
         int line = file.line(call);
+        if (Items.needsConversion(file, item, facts.valueType())) {
+            forEffect(facts.call("emit", converted(item)), line, call);
+            return;
+        }
         Code typeArgument = Code.of();
         // The checker has had to pass such an item, since it can't tell what inference would make of it.
         if (Typing.isPoly(file, item) && !file.types().isAssignable(file.type(item), facts.valueType())) {
@@ -70,6 +79,26 @@ final class Awaits {
         }
         forEffect(
                 Code.of(facts.machine, ".", typeArgument, "emit(", lowering.expressions.lower(item), ")"), line, call);
+    }
+
+    /** The item as the primitive in the generator's box. */
+    private Code converted(ExpressionTree item) {
+        TypeMirror primitive = Objects.requireNonNull(Typing.unboxed(file, facts.valueType()));
+        int position = file.start(item);
+        Code cast = Code.of("(", spelling.of(primitive, position).code(), ") ");
+        TypeMirror type = file.type(Syntax.skipParentheses(item));
+        if (type.getKind().isPrimitive()) {
+            return Code.of(cast, lowering.expressions.primary(item));
+        }
+        // A cast would be the target of a generic call or a choice, whose branches may be boxes of several kinds.
+        Local boxed = lowering.locals.hold(
+                "item", spelling.of(facts.typeOf(Object.class), position), lowering.expressions.lower(item));
+        Code isLetter = Code.of(boxed, " instanceof ", spelling.name(Character.class.getName(), position));
+        String getter = primitive.getKind() == TypeKind.CHAR
+                ? "int"
+                : primitive.getKind().name().toLowerCase(Locale.ROOT);
+        Code number = Code.of("((", spelling.name(Number.class.getName(), position), ") ", boxed, ").", getter);
+        return Code.of(cast, "(", isLetter, " ? (char) ", boxed, " : ", number, "Value())");
     }
 
     /** An await that the user's code only implies. */
@@ -86,12 +115,30 @@ final class Awaits {
                 lowering.locals.temporary(Hints.forValue(call.getArguments().get(0), "awaited"), type);
         if (type.isWritable()) {
             out.addOutcome(value, outcome(start(call, null), inBrackets(type)));
+        } else if (!spelling.isAccessible(file.type(call))) {
+            Code outcome = outcome(start(call, null), Code.of());
+            out.addOutcome(value, spelling.restorable(file.type(call), outcome, file.start(call)));
+        } else if (hasTarget(call) && spelling.needsWitness(call)) {
+            TypeMirror awaitable =
+                    file.types().getDeclaredType(file.elements().getTypeElement(Api.COROUTINE), file.type(call));
+            Code witness = Objects.requireNonNull(spelling.nullOf(awaitable, call));
+            out.addOutcome(value, Code.at(start(call, null), facts.call("awaited", witness)));
         } else {
             // Only the operand can lend its type to the value.
             Local operand = lowering.locals.temporary("awaitable", type);
             out.addOutcome(value, Code.at(start(call, operand), facts.call("awaited", new Part.Name(operand))));
         }
         return Code.of(value);
+    }
+
+    private boolean hasTarget(MethodInvocationTree await) {
+        return Typing.isPoly(file, await.getArguments().get(0))
+                && switch (Syntax.outsideParentheses(facts.pathTo(await))
+                        .getLeaf()
+                        .getKind()) {
+                    case VARIABLE, MEMBER_SELECT, ENHANCED_FOR_LOOP -> false;
+                    default -> true;
+                };
     }
 
     /** Gives the value, for the declaration of a variable. */
@@ -113,7 +160,7 @@ final class Awaits {
     }
 
     private VarType typeOf(MethodInvocationTree call) {
-        return spelling.of(file.type(call), file.start(call));
+        return spelling.ofCast(file.type(call), file.start(call));
     }
 
     /** Adds the suspension, and gives its line. */

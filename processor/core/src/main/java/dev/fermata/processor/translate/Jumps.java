@@ -2,18 +2,23 @@ package dev.fermata.processor.translate;
 
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.ContinueTree;
+import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.LabeledStatementTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.TryTree;
 import com.sun.source.tree.YieldTree;
+import com.sun.source.util.TreePath;
 import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Suspensions;
 import dev.fermata.processor.source.Syntax;
@@ -23,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
 /** Translates {@code break}, {@code continue}, {@code yield} and the forms of {@code return}. */
@@ -94,7 +100,8 @@ final class Jumps {
 
     void giveBack(ExpressionTree returned, int line) {
         if (facts.body.kind().isBlock()) {
-            out.add(new Stmt.Return(lowering.expressions.lower(returned), line));
+            Code value = losesType(returned) ? lendingType(returned, line) : lowering.expressions.lower(returned);
+            out.add(new Stmt.Return(value, line));
             return;
         }
         ExpressionTree tree = Syntax.skipParentheses(returned);
@@ -112,6 +119,39 @@ final class Jumps {
         } else {
             finish((MethodInvocationTree) tree, line);
         }
+    }
+
+    /** Whether javac has to infer the block's type from a value that waits, as an Object, for an awaiting cleanup. */
+    private boolean losesType(ExpressionTree returned) {
+        if (file.type(returned).getKind() == TypeKind.NULL
+                || spelling.exact(facts.resultType, file.start(facts.body.replaced())) != null) {
+            return false;
+        }
+        for (TreePath path = facts.pathTo(returned); path.getLeaf() != facts.body.code(); path = path.getParentPath()) {
+            if (cleansUpAsync(path.getLeaf())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean cleansUpAsync(Tree tree) {
+        return tree instanceof EnhancedForLoopTree loop
+                ? Intrinsic.of(file, Syntax.skipParentheses(loop.getExpression())) == Intrinsic.AWAIT_EACH
+                : tree instanceof TryTree && facts.holdsAwait(tree);
+    }
+
+    /** Shows the value to the inference, in a {@code return} that never runs. */
+    private Code lendingType(ExpressionTree returned, int line) {
+        Local value;
+        if (Typing.needsTarget(file, returned) || spelling.needsWitness(returned)) {
+            value = lowering.locals.blank("result", file.type(returned), returned);
+            out.add(Stmt.evaluate(Code.assign(value, lowering.expressions.lower(returned))));
+        } else {
+            value = lowering.expressions.hold(returned, "result");
+        }
+        out.add(new Stmt.Plain(Code.at(line, "if (false) return ", value, ";"), true));
+        return Code.of(value);
     }
 
     private Stmt.Block branch(ExpressionTree returned) {

@@ -106,17 +106,8 @@ final class Locals {
 
     /** Declares a temporary that is assigned later, inside the tree. */
     Local blank(String hint, TypeMirror type, Tree where) {
-        Blank blank = blank(type, where);
-        return hold(hint, blank.type, blank.value);
-    }
-
-    private record Blank(VarType type, @Nullable Code value) {}
-
-    private Blank blank(TypeMirror type, Tree where) {
-        VarType declared = spelling.of(type, file.start(where));
-        Code value = declared.isWritable() ? null : spelling.nullOf(type, where);
-        return new Blank(
-                declared.isWritable() || value != null ? declared : spelling.nearest(type, file.start(where)), value);
+        Spelling.Blank blank = spelling.blank(type, where);
+        return hold(hint, blank.type(), blank.value());
     }
 
     /** A lambda can't assign the parameters of the method around it. */
@@ -133,10 +124,10 @@ final class Locals {
     /** Moves the declaration in front of the statement that is being translated. */
     Local widen(VariableTree tree, Tree where) {
         Element variable = file.symbol(tree);
-        Blank blank = blank(variable.asType(), where);
-        Local local = register(variable, user(variable, blank.type, clashElsewhere(variable)));
+        Spelling.Blank blank = spelling.blank(variable.asType(), where);
+        Local local = register(variable, user(variable, blank.type(), clashElsewhere(variable)));
         local.widen();
-        widenedInStatement.add(new Stmt.Declare(local, blank.value));
+        widenedInStatement.add(new Stmt.Declare(local, blank.value()));
         return local;
     }
 
@@ -158,7 +149,8 @@ final class Locals {
 
     /** Declares a variable whose value doesn't come from an initialiser: that of a for-each or a catch. */
     void declare(VariableTree tree, Code value) {
-        out.add(new Stmt.Declare(register(tree), value));
+        Local local = register(tree);
+        out.add(new Stmt.Declare(local, restorable(local, file.symbol(tree).asType(), value, tree)));
     }
 
     Local declare(VariableTree tree, boolean standsAlone) {

@@ -20,7 +20,6 @@ import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
-import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
@@ -198,7 +197,7 @@ final class Loops {
     /** The second class, with the type argument that the source has as the first. */
     TypeMirror withElementOf(TypeMirror source, String sourceClass, String resultClass) {
         Types types = file.types();
-        TypeMirror element = Typing.argumentBound(Api.asSuper(file, types.capture(source), sourceClass));
+        TypeMirror element = Typing.argumentBound(Typing.capturedAs(file, source, sourceClass));
         return types.getDeclaredType(
                 file.elements().getTypeElement(resultClass),
                 element != null ? element : types.getWildcardType(null, null));

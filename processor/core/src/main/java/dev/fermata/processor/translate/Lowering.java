@@ -82,6 +82,7 @@ final class Lowering {
         boolean inferred = spelling.exact(facts.resultType, start) == null;
         Frame.Types types = new Frame.Types(
                 spelling.nearest(inferred ? facts.typeOf(Object.class) : facts.resultType, start),
+                spelling.isMisreadInHeader(facts.resultType, start),
                 spelling.name(Api.STATE_MACHINE, start),
                 spelling.name(Api.STEP, start),
                 type -> spelling.name(type.getName(), start));

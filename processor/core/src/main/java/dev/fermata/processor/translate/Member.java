@@ -12,7 +12,9 @@ import dev.fermata.processor.ir.Names;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
+import dev.fermata.processor.types.Demands;
 import dev.fermata.processor.types.Imports;
+import dev.fermata.processor.types.TypeNames;
 import dev.fermata.processor.types.TypeScope;
 import dev.fermata.processor.types.TypeSpeller;
 import java.util.HashMap;
@@ -28,14 +30,14 @@ public final class Member {
     final Names names;
     final Map<Element, Local> locals = new HashMap<>();
     private final Map<Integer, String> likelyErrors = new HashMap<>();
-    private final TypeScope scope;
-    private final Imports imports;
+    final Demands demands;
+    private final TypeNames typeNames;
 
     public Member(SourceFile file, Tree tree, TypeScope scope, Imports imports) {
         this.file = file;
         this.names = new Names(namesIn(tree));
-        this.scope = scope;
-        this.imports = imports;
+        this.demands = new Demands(file, scope, tree);
+        this.typeNames = new TypeNames(scope, imports, file.start(tree), file.end(tree), names::reserve);
     }
 
     /** Makes statements of the awaits in one of the member's bodies, and in those inside it. */
@@ -49,11 +51,11 @@ public final class Member {
     }
 
     boolean isAccessible(TypeElement type) {
-        return scope.isAccessible(type);
+        return typeNames.scope().isAccessible(type);
     }
 
-    TypeSpeller spellerAt(int position) {
-        return new TypeSpeller(scope, imports, position);
+    TypeSpeller spellerAt(int position, boolean usesAliases) {
+        return new TypeSpeller(typeNames, position, usesAliases);
     }
 
     /** The names that a new variable, class or label could hide or be hidden by. Methods have names of their own. */

@@ -9,6 +9,8 @@ import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
@@ -99,6 +101,13 @@ final class Operands {
             replaced.put(tree, value);
             return;
         }
+        if (operand.step() == Operand.Step.NONE && operand.target() != null && spelling.needsWitness(tree)) {
+            out.keepOutcome();
+            Local typed = lowering.locals.blank(Hints.forValue(tree, operand.role()), file.type(tree), tree);
+            out.add(Stmt.evaluate(Code.assign(typed, value)));
+            replaced.put(tree, Code.of(typed));
+            return;
+        }
         Code converted = switch (operand.step()) {
             case NONE, UNBOX -> value;
             case NULL_CHECK -> facts.call("nonNull", value);
@@ -132,19 +141,21 @@ final class Operands {
     private Code refit(Operand operand, Code value, ExpressionTree whole) {
         TypeMirror target = operand.target();
         int position = file.start(operand.tree());
-        if (target == null || value.soleVariable() == null || spelling.exact(target, position) != null) {
+        Local variable = value.soleVariable();
+        if (target == null || variable == null || spelling.exact(target, position) != null) {
             return value;
         }
         TypeMirror type = file.type(operand.tree());
         Projection projection = spelling.projectionAt(position);
         TypeMirror written = projection.upward(type);
-        if (projection.wasLossy() || file.types().isAssignable(written, target)) {
+        boolean keepsType = projection.wasLossy() && !(variable.type().isWritable() && spelling.isAccessible(target));
+        if (keepsType || file.types().isAssignable(written, target)) {
             return value;
         }
         if (!infersTypes(whole)) {
             return facts.call("cast", value);
         }
-        if (isRecaptured(type, position) || !asksForShape(whole, operand)) {
+        if (projection.wasLossy() || isRecaptured(type, position) || !asksForShape(whole, operand)) {
             return value;
         }
         VarType shaped = spelling.nearest(projection.withBounds(type), position);

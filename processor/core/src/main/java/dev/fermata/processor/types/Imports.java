@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 
@@ -14,6 +15,7 @@ public final class Imports {
     private final SourceFile file;
     private final Map<String, Set<Element>> known = new HashMap<>();
     private final Map<String, TypeElement> added = new TreeMap<>();
+    private final Map<String, TypeElement> aliases = new TreeMap<>();
 
     public Imports(SourceFile file) {
         this.file = file;
@@ -26,12 +28,34 @@ public final class Imports {
     /** Whether the simple name means this type, if need be after importing it. */
     boolean provide(TypeElement type, boolean mayImport) {
         String name = type.getSimpleName().toString();
-        Set<Element> meanings = known.computeIfAbsent(name, key -> file.facts().typesNamed(file.unit(), key));
+        Set<Element> meanings = meanings(name);
         if (meanings.isEmpty() && mayImport) {
             known.put(name, Set.of(type));
             added.put(name, type);
             return true;
         }
         return meanings.equals(Set.of(type));
+    }
+
+    /** The names that stand for inaccessible classes, which no import could bring in. */
+    public Map<String, TypeElement> aliases() {
+        return aliases;
+    }
+
+    String alias(TypeElement type, Predicate<String> isFree) {
+        String name = "Inaccessible" + type.getSimpleName();
+        while (!isFree.test(name) || !aliases.getOrDefault(name, type).equals(type)) {
+            name += "_";
+        }
+        aliases.put(name, type);
+        return name;
+    }
+
+    boolean isFree(String name) {
+        return meanings(name).isEmpty();
+    }
+
+    private Set<Element> meanings(String name) {
+        return known.computeIfAbsent(name, key -> file.facts().typesNamed(file.unit(), key));
     }
 }

@@ -1,10 +1,12 @@
 package dev.fermata.processor.types;
 
+import com.palantir.javapoet.ClassName;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.SourceFile;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Element;
@@ -24,9 +26,16 @@ public final class Projection {
     private final TypeMirror object;
     private final TypeSpeller speller;
     private final Set<Element> visiting = new HashSet<>();
+    private final Predicate<TypeMirror> isKept;
     private boolean lossy;
 
     public Projection(SourceFile file, TypeSpeller speller) {
+        this(file, speller, part -> false);
+    }
+
+    /** Leaves alone the parts that something else will stand for. */
+    Projection(SourceFile file, TypeSpeller speller, Predicate<TypeMirror> isKept) {
+        this.isKept = isKept;
         this.types = file.types();
         this.object = file.elements().getTypeElement("java.lang.Object").asType();
         this.speller = speller;
@@ -38,7 +47,7 @@ public final class Projection {
     }
 
     public TypeMirror upward(TypeMirror type) {
-        if (speller.spell(type) != null) {
+        if (isWritable(type)) {
             return type;
         }
         return switch (type.getKind()) {
@@ -63,7 +72,7 @@ public final class Projection {
      * the shape that a generic method may ask for, as in {@code Set<Entry<K, V>>}.
      */
     public TypeMirror withBounds(TypeMirror type) {
-        return type.getKind() == TypeKind.DECLARED && speller.spell(type) == null
+        return type.getKind() == TypeKind.DECLARED && !isWritable(type)
                 ? declared(
                         (DeclaredType) type,
                         inner -> inner instanceof WildcardType ? argument(inner) : withBounds(inner))
@@ -75,8 +84,7 @@ public final class Projection {
         if (!visiting.add(element)) {
             return object;
         }
-        boolean isCapture = !SourceVersion.isIdentifier(element.getSimpleName());
-        lossy |= !isCapture;
+        lossy |= !isCapture(variable);
         TypeMirror bound = upward(variable.getUpperBound());
         visiting.remove(element);
         return bound;
@@ -104,11 +112,11 @@ public final class Projection {
         DeclaredType projected = (DeclaredType) upward(outer);
         boolean sameClass = projected.asElement().equals(((DeclaredType) outer).asElement());
         TypeMirror result = types.getDeclaredType(sameClass ? projected : (DeclaredType) outer, element, arguments);
-        return speller.spell(result) != null ? result : nearest(types.directSupertypes(type));
+        return isWritable(result) ? result : nearest(types.directSupertypes(type));
     }
 
     private TypeMirror argument(TypeMirror type) {
-        if (speller.spell(type) != null) {
+        if (isWritable(type)) {
             return type;
         }
         TypeMirror upper = type;
@@ -117,15 +125,24 @@ public final class Projection {
             upper = wildcard.getExtendsBound();
             lower = wildcard.getSuperBound();
         }
-        while (lower != null && lower.getKind() == TypeKind.TYPEVAR && speller.spell(lower) == null) {
+        while (lower != null && lower.getKind() == TypeKind.TYPEVAR && !isWritable(lower)) {
             lower = ((TypeVariable) lower).getLowerBound();
         }
-        if (lower != null && speller.spell(lower) != null) {
+        if (lower != null && isWritable(lower)) {
             return types.getWildcardType(null, lower);
         }
         lossy |= upper == null && lower != null && lower.getKind() != TypeKind.NULL;
         TypeMirror bound = upper == null ? object : upward(upper);
         return types.getWildcardType(isObject(bound) ? null : bound, null);
+    }
+
+    private boolean isWritable(TypeMirror type) {
+        return speller.spell(type, part -> isKept.test(part) ? ClassName.OBJECT : null) != null;
+    }
+
+    static boolean isCapture(TypeMirror type) {
+        return type.getKind() == TypeKind.TYPEVAR
+                && !SourceVersion.isIdentifier(((TypeVariable) type).asElement().getSimpleName());
     }
 
     private static boolean isObject(TypeMirror type) {

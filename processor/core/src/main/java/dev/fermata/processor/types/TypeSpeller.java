@@ -9,6 +9,7 @@ import com.palantir.javapoet.WildcardTypeName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
@@ -22,15 +23,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes types for one position in a file. Each method gives null for a type that can't be written there. */
 public final class TypeSpeller {
-    private final TypeScope scope;
-    private final Imports imports;
+    private final TypeNames names;
     private final int position;
+    private final boolean usesAliases;
     private final List<Element> localClasses = new ArrayList<>();
+    private boolean namesHider;
+    private Function<TypeMirror, @Nullable TypeName> standIns = type -> null;
 
-    public TypeSpeller(TypeScope scope, Imports imports, int position) {
-        this.scope = scope;
-        this.imports = imports;
+    /** With aliases it can write inaccessible classes too, but only for javac with the processor. */
+    public TypeSpeller(TypeNames names, int position, boolean usesAliases) {
+        this.names = names;
         this.position = position;
+        this.usesAliases = usesAliases;
+    }
+
+    /**
+     * Whether it has named a type variable or local class that hides another type. In the {@code extends} clause of a
+     * local class, javac takes such a name for the hidden type.
+     */
+    public boolean namesHider() {
+        return namesHider;
     }
 
     /** The local classes that have been named so far. */
@@ -38,14 +50,24 @@ public final class TypeSpeller {
         return localClasses;
     }
 
+    /** Writes the type with a stand-in for each part that has no name. */
+    @Nullable
+    TypeName spell(TypeMirror type, Function<TypeMirror, @Nullable TypeName> given) {
+        standIns = given;
+        TypeName name = spell(type);
+        standIns = part -> null;
+        return name;
+    }
+
     public @Nullable TypeName spell(TypeMirror type) {
-        return switch (type.getKind()) {
+        TypeName name = switch (type.getKind()) {
             case DECLARED -> declared((DeclaredType) type);
             case ARRAY -> array((ArrayType) type);
             case WILDCARD -> wildcard((WildcardType) type);
             case TYPEVAR -> variable(((TypeVariable) type).asElement());
             default -> type.getKind().isPrimitive() ? TypeName.get(type).withoutAnnotations() : null;
         };
+        return name != null ? name : standIns.apply(type);
     }
 
     private @Nullable TypeName array(ArrayType type) {
@@ -68,7 +90,11 @@ public final class TypeSpeller {
 
     private @Nullable TypeName variable(Element variable) {
         String name = variable.getSimpleName().toString();
-        return scope.typesNamed(name, position).equals(List.of(variable)) ? TypeVariableName.get(name) : null;
+        if (!names.means(variable, position)) {
+            return null;
+        }
+        namesHider |= names.scope().hidesAnother(name, position);
+        return TypeVariableName.get(name);
     }
 
     private @Nullable TypeName declared(DeclaredType type) {
@@ -83,7 +109,7 @@ public final class TypeSpeller {
         }
         TypeName raw;
         if (element.getNestingKind() == NestingKind.MEMBER && hasGenericOuter(element.asType())) {
-            TypeName outer = scope.isAccessible(element) ? spell(type.getEnclosingType()) : null;
+            TypeName outer = names.scope().isAccessible(element) ? spell(type.getEnclosingType()) : null;
             String name = element.getSimpleName().toString();
             if (outer instanceof ParameterizedTypeName generic) {
                 return generic.nestedClass(name, arguments);
@@ -107,34 +133,18 @@ public final class TypeSpeller {
 
     /** The shortest name for the class. */
     public @Nullable ClassName name(TypeElement type) {
-        NestingKind nesting = type.getNestingKind();
-        if (nesting == NestingKind.ANONYMOUS) {
-            return null;
+        ClassName name = names.of(type, position);
+        if (name == null) {
+            return usesAliases && !names.scope().isAccessible(type) ? names.alias(type) : null;
         }
-        String simple = type.getSimpleName().toString();
-        List<Element> nearby = scope.typesNamed(simple, position);
-        if (nearby.equals(List.of(type))) {
-            noteLocalClass(type);
-            return ClassName.get("", simple);
+        Element first = type;
+        for (int i = 1; i < name.simpleNames().size(); i++) {
+            first = Objects.requireNonNull(first.getEnclosingElement());
         }
-        if (nesting == NestingKind.LOCAL || !scope.isAccessible(type)) {
-            return null;
+        if (TypeScope.isLocalClass(first)) {
+            localClasses.add(first);
+            namesHider |= names.scope().hidesAnother(first.getSimpleName().toString(), position);
         }
-        boolean isTopLevel = nesting == NestingKind.TOP_LEVEL;
-        boolean hasPackage = type.getQualifiedName().length() > simple.length();
-        if (nearby.isEmpty() && imports.provide(type, isTopLevel && hasPackage)) {
-            return ClassName.get("", simple);
-        }
-        if (isTopLevel) {
-            return hasPackage ? ClassName.get(type) : null;
-        }
-        ClassName outer = name((TypeElement) Objects.requireNonNull(type.getEnclosingElement()));
-        return outer == null ? null : outer.nestedClass(simple);
-    }
-
-    private void noteLocalClass(TypeElement type) {
-        if (type.getNestingKind() == NestingKind.LOCAL) {
-            localClasses.add(type);
-        }
+        return name;
     }
 }

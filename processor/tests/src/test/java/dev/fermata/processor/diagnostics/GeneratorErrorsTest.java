@@ -27,9 +27,18 @@ final class GeneratorErrorsTest {
                 @Async AsyncIterator<Long> longs(boolean c) {
                   emit(1L);
                   emit(c ? 1 : 2L);
-                  emit(1); // ERROR: can only emit java.lang.Long ... Convert the item
+                  emit(1);
+                  emit(1.5); // ERROR: can only emit java.lang.Long ... Convert the item
                   emit(c ? "text" : (Long) 2L); // ERROR: can only emit
                   emit(await(later("text"))); // ERROR: can only emit
+                  return end();
+                }
+                @Async AsyncIterator<Byte> bytes(int n) {
+                  emit(127);
+                  emit(128); // ERROR: can only emit java.lang.Byte
+                  emit(n); // ERROR: can only emit
+                  emit(1L); // ERROR: can only emit
+                  emit(true); // ERROR: can only emit
                   return end();
                 }
                 """);

@@ -28,6 +28,7 @@ final class Expressions {
             case 2 -> g.switches.expression(scope, type);
             case 3 -> matching(scope, type);
             case 4 -> closure(scope, type);
+            case 5, 6 -> type == Type.INT ? g.unwritable.number(scope) : g.fill(scope, g.pick(Operators.giving(type)));
             default -> g.fill(scope, g.pick(Operators.giving(type)));
         };
         return made.asExpression(type);

@@ -30,6 +30,7 @@ final class Generator {
     final Loops loops = new Loops(this);
     final Switches switches = new Switches(this);
     final Tries tries = new Tries(this);
+    final Unwritable unwritable = new Unwritable(this);
 
     private final SplittableRandom random;
     private int ids;
@@ -65,10 +66,11 @@ final class Generator {
         }
         return fill(scope, """
                 public class Probe extends Base {
+                %2
                 @Async public Coroutine<String> probe(int p, String q) throws Exception {
                 %0 %1 $closed
                 }
-                }""", Node.of(body), statements.observation(scope));
+                }""", Node.of(body), statements.observation(scope), Unwritable.MEMBERS);
     }
 
     /**

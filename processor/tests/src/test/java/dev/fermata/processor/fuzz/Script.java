@@ -9,7 +9,7 @@ import java.util.StringJoiner;
 import java.util.function.Supplier;
 
 /** The fields, methods and types that generated programs use. Most leave a mark in the trace. */
-public abstract class Script {
+public abstract class Script extends Oddities {
     public static long total;
     private static Trace trace;
 

@@ -78,6 +78,8 @@ final class Statements {
                         () -> g.switches.statement(scope),
                         () -> g.tries.open(scope),
                         () -> g.tries.open(scope),
+                        () -> g.unwritable.statement(scope),
+                        () -> g.unwritable.statement(scope),
                         () -> block(scope));
         return made.asStatement();
     }
