@@ -178,7 +178,11 @@ final class Loops {
                             body -> add(loop, true, null, List.of(), body));
         } else if (file.types().erasure(type).getKind() == TypeKind.ARRAY) {
             Code value = lowering.expressions.lower(source);
-            Local array = lowering.locals.hold(Hints.forPart(source, "array"), spelling.of(type, position), value);
+            // Not even the length of an array of an inaccessible class can be read.
+            VarType arrayType = spelling.isAccessible(type)
+                    ? spelling.of(type, position)
+                    : spelling.nearest(file.types().getArrayType(file.type(tree.getVariable())), position);
+            Local array = lowering.locals.hold(Hints.forPart(source, "array"), arrayType, value);
             Local index = lowering.locals.hold(Hints.forPart(source, "index"), VarType.INT, Code.at(line, "0"));
             Code next = Code.at(line, index, "++", Part.Effect.assignment(index));
             Stmt.Block body = element(tree, Code.at(line, array, "[", index, "]"));

@@ -5,6 +5,7 @@ import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.SourceFile;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -133,6 +134,10 @@ public final class Projection {
         }
         lossy |= upper == null && lower != null && lower.getKind() != TypeKind.NULL;
         TypeMirror bound = upper == null ? object : upward(upper);
+        if (bound.getKind() == TypeKind.INTERSECTION) {
+            // javac's API makes no wildcard with such a bound, so whoever kept the intersection has to write one.
+            return Objects.requireNonNull(upper);
+        }
         return types.getWildcardType(isObject(bound) ? null : bound, null);
     }
 

@@ -53,9 +53,10 @@ public final class TypeSpeller {
     /** Writes the type with a stand-in for each part that has no name. */
     @Nullable
     TypeName spell(TypeMirror type, Function<TypeMirror, @Nullable TypeName> given) {
+        Function<TypeMirror, @Nullable TypeName> outer = standIns;
         standIns = given;
         TypeName name = spell(type);
-        standIns = part -> null;
+        standIns = outer;
         return name;
     }
 

@@ -2,6 +2,7 @@ package dev.fermata.processor.types;
 
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeVariableName;
+import com.palantir.javapoet.WildcardTypeName;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.SourceFile;
 import java.util.ArrayList;
@@ -64,14 +65,7 @@ public final class Witness {
 
     /** The declaration of the method, named {@code type}; null if there is nothing to infer. */
     public @Nullable String method() {
-        List<TypeMirror> lent = unknowns.stream().map(Unknown::type).toList();
-        TypeMirror inferable = new Projection(
-                        file,
-                        speller,
-                        part -> isIntersection(part)
-                                || lent.stream().anyMatch(other -> file.types().isSameType(part, other)))
-                .upward(result);
-        TypeName returned = speller.spell(inferable, this::unknown);
+        TypeName returned = inferable(result);
         if (unknowns.isEmpty()) {
             return null;
         }
@@ -81,14 +75,14 @@ public final class Witness {
             StringJoiner bounds = new StringJoiner(" & ", " extends ", "").setEmptyValue("");
             for (TypeMirror bound : bounds(file, speller, unknowns.get(i).type)) {
                 if (!Api.is(bound, "java.lang.Object")) {
-                    bounds.add(String.valueOf(speller.spell(boundAsWritten(bound), this::unknown)));
+                    bounds.add(inferable(bound).toString());
                 }
             }
             variables.add(unknowns.get(i).name + bounds);
         }
         StringJoiner declared = new StringJoiner(", ");
         parameters.forEach((name, type) -> declared.add(type + " " + name));
-        return variables + String.valueOf(returned) + " type(" + declared + ") { return null; }";
+        return variables.toString() + returned + " type(" + declared + ") { return null; }";
     }
 
     /** Whether a type argument is an intersection, and so beyond what a generic call infers without its target. */
@@ -105,8 +99,15 @@ public final class Witness {
                                 .anyMatch(argument -> isIntersection(argument) || isJoinedInside(argument));
     }
 
-    private TypeMirror boundAsWritten(TypeMirror bound) {
-        return new Projection(file, speller, part -> find(part) != null || isIntersection(part)).upward(bound);
+    /** The nearest supertype that is made of names, intersections and what the arguments lend. */
+    private TypeName inferable(TypeMirror type) {
+        TypeMirror projected =
+                new Projection(file, speller, part -> find(part) != null || isIntersection(part)).upward(type);
+        return Objects.requireNonNull(speller.spell(
+                projected,
+                part -> part.getKind() == TypeKind.TYPEVAR && find(part) == null
+                        ? WildcardTypeName.subtypeOf(inferable(part))
+                        : unknown(part)));
     }
 
     /** The nearest supertypes whose classes can be named, with any class before the interfaces. */

@@ -157,9 +157,10 @@ final class TypesTest {
                   log += await(later(" ")) + Disk.open(option, 2) + Disk.open(all[0], await(later(3)));
                   log += Disk.open(await(later(true)) ? Disk.with(option, await(later(4))) : null, await(later(5)));
                   Disk.chosen = log.isEmpty() ? option : Disk.with(option, await(later(6)));
+                  for (Object each : all) log += await(later(each == null));
                   return result(log + Disk.open(Disk.chosen, 7));
                 }
-                """)).isEqualTo("0:1 0:29:34:56:7");
+                """)).isEqualTo("0:1 0:29:34:5false6:7");
     }
 
     @Test
