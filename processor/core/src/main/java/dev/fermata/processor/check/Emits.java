@@ -8,7 +8,6 @@ import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.Items;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Typing;
-import java.util.List;
 import javax.lang.model.type.TypeMirror;
 
 /** Checks the type of the items that a generator hands over. */

@@ -148,7 +148,8 @@ final class Operands {
         TypeMirror type = file.type(operand.tree());
         Projection projection = spelling.projectionAt(position);
         TypeMirror written = projection.upward(type);
-        boolean keepsType = projection.wasLossy() && !(variable.type().equals(spelling.nearest(type, position)) && spelling.isAccessible(target));
+        boolean keepsType = projection.wasLossy()
+                && !(variable.type().equals(spelling.nearest(type, position)) && spelling.isAccessible(target));
         if (keepsType || file.types().isAssignable(written, target)) {
             return value;
         }
