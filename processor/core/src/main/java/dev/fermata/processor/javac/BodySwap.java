@@ -24,6 +24,7 @@ import com.sun.tools.javac.tree.TreeMaker;
 import com.sun.tools.javac.tree.TreeScanner;
 import com.sun.tools.javac.util.Context;
 import com.sun.tools.javac.util.Names;
+import com.sun.tools.javac.util.Options;
 import dev.fermata.processor.javac.Compiler.Replacement;
 import dev.fermata.processor.source.Api;
 import java.io.IOException;
@@ -58,6 +59,7 @@ final class BodySwap {
             return;
         }
         replacements.forEach(replacement -> forgetClassesIn(member(replacement)));
+        TreeMaker make = TreeMaker.instance(context).forToplevel(unit);
         Map<JCClassDecl, Env<AttrContext>> owners = new LinkedHashMap<>();
         for (Replacement replacement : replacements) {
             JCClassDecl owner =
@@ -65,7 +67,8 @@ final class BodySwap {
             Env<AttrContext> scope = owners.computeIfAbsent(owner, key -> QuietScope.of(context, key.sym));
             graft(replacement, ((JCClassDecl) parsed.next()).defs.head);
             // The body alone won't do: a constructor's is only valid inside its declaration.
-            Attr.instance(context).attribStat(member(replacement), scope);
+            JCTree member = member(replacement);
+            StepBodies.uncopied(member, make, () -> Attr.instance(context).attribStat(member, scope));
         }
         if (!isSound.getAsBoolean()) {
             return;
@@ -73,10 +76,7 @@ final class BodySwap {
         owners.keySet().forEach(TypeAnnotations.instance(context)::organizeTypeAnnotationsBodies);
         Attr.instance(context).postAttr(topLevel);
         forgetFlowAnalysis();
-        Flow.instance(context)
-                .analyzeTree(
-                        Enter.instance(context).getEnv(topLevel.sym),
-                        TreeMaker.instance(context).forToplevel(unit));
+        Flow.instance(context).analyzeTree(Enter.instance(context).getEnv(topLevel.sym), make);
         replacements.forEach(replacement -> polish(member(replacement), replacement.debugNames()));
     }
 
@@ -116,7 +116,9 @@ final class BodySwap {
     private GeneratedLines lines() {
         try {
             if (!(unit.lineMap instanceof GeneratedLines)) {
-                unit.lineMap = new GeneratedLines(unit.getSourceFile().getCharContent(true));
+                unit.lineMap = new GeneratedLines(
+                        unit.getSourceFile().getCharContent(true),
+                        Options.instance(context).isSet("-Xjcov"));
             }
             return (GeneratedLines) unit.lineMap;
         } catch (IOException e) {

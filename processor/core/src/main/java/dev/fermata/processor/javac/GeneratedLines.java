@@ -13,10 +13,13 @@ import java.util.TreeMap;
 final class GeneratedLines implements Position.LineMap {
     private final Position.LineMap original;
     private final int fileLength;
+    private final boolean needsEveryLine;
     private final NavigableMap<Integer, Integer> lines = new TreeMap<>();
     private int end;
 
-    GeneratedLines(CharSequence source) {
+    /** With {@code -Xjcov}, javac records the range of every statement, and crashes on one that has no line. */
+    GeneratedLines(CharSequence source, boolean needsEveryLine) {
+        this.needsEveryLine = needsEveryLine;
         this.original = Position.makeLineMap(source.toString().toCharArray(), source.length(), false);
         this.fileLength = source.length();
         this.end = fileLength + 1;
@@ -50,6 +53,9 @@ final class GeneratedLines implements Position.LineMap {
     /** javac leaves a negative line out of the class file. */
     @Override
     public int getLineNumber(int position) {
+        if (needsEveryLine) {
+            return nearestLine(position);
+        }
         Map.Entry<Integer, Integer> stretch = lines.floorEntry(position);
         return stretch == null ? original.getLineNumber(Math.min(position, fileLength)) : stretch.getValue();
     }
