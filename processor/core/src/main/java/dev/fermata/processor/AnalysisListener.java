@@ -19,7 +19,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.TypeElement;
 import org.jspecify.annotations.Nullable;
@@ -44,35 +43,26 @@ final class AnalysisListener implements TaskListener {
         readable = new ReadableSources(environment, compiler);
     }
 
+    /** Both the processor and the plugin call this, and the first one wins. */
     static void install(ProcessingEnvironment environment, Unsupported unsupported)
             throws ReflectiveOperationException {
-        JavacTask.instance(environment)
-                .addTaskListener(new AnalysisListener(environment, Compiler.of(environment), unsupported));
+        Compiler compiler = Compiler.of(environment);
+        if (compiler.claim(ReadableSources.OPTION)) {
+            JavacTask.instance(environment).addTaskListener(new AnalysisListener(environment, compiler, unsupported));
+        }
     }
 
     @Override
     public void started(TaskEvent event) {
-        guarded(this::onStart, event);
+        unsupported.guard(() -> onStart(event));
     }
 
     @Override
     public void finished(TaskEvent event) {
-        guarded(this::onFinish, event);
-    }
-
-    /** The JVM links each use of javac's internals as it first runs, so a change in them can show at any time. */
-    private void guarded(Consumer<TaskEvent> handler, TaskEvent event) {
-        try {
-            if (!unsupported.isReported()) {
-                handler.accept(event);
-            }
-        } catch (LinkageError e) {
-            unsupported.changedJavac(e);
-        }
+        unsupported.guard(() -> onFinish(event));
     }
 
     private void onStart(TaskEvent event) {
-
         if (event.getKind() == TaskEvent.Kind.ANALYZE) {
             underWay.add(event.getTypeElement());
         } else if (event.getKind() == TaskEvent.Kind.GENERATE) {

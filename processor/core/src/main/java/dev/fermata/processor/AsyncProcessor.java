@@ -10,6 +10,8 @@ import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.annotation.processing.SupportedOptions;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.TypeElement;
+import javax.tools.Diagnostic;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites async code into state machines. It asks for every file, since an {@code async} block has no annotation, and
@@ -19,39 +21,21 @@ import javax.lang.model.element.TypeElement;
 @SupportedAnnotationTypes("*")
 @SupportedOptions(ReadableSources.OPTION)
 public final class AsyncProcessor extends AbstractProcessor {
+    private @Nullable OtherCompiler otherCompiler;
+
     /** For javac's service loader. */
     public AsyncProcessor() {}
 
     @Override
     public synchronized void init(ProcessingEnvironment environment) {
         super.init(environment);
-        Unsupported unsupported = new Unsupported(environment.getMessager());
-        ProcessingEnvironment own = unwrapped(environment);
-        if (!own.getClass().getName().startsWith("com.sun.tools.javac.")) {
-            unsupported.notJavac(own);
-            return;
-        }
-        try {
-            AnalysisListener.install(own, unsupported);
-        } catch (ReflectiveOperationException e) {
-            unsupported.closedJavac(e);
-        } catch (LinkageError e) {
-            unsupported.changedJavac(e);
-        }
-    }
-
-    /** IntelliJ's builder hands out a proxy, which javac's own API rejects, and offers this way to get behind it. */
-    private static ProcessingEnvironment unwrapped(ProcessingEnvironment environment) {
-        try {
-            Object inner = Class.forName(
-                            "org.jetbrains.jps.javac.APIWrappers",
-                            true,
-                            environment.getClass().getClassLoader())
-                    .getMethod("unwrap", Class.class, Object.class)
-                    .invoke(null, ProcessingEnvironment.class, environment);
-            return inner instanceof ProcessingEnvironment javacs ? javacs : environment;
-        } catch (ReflectiveOperationException notIntelliJ) {
-            return environment;
+        ProcessingEnvironment own = Wrappers.unwrap(environment);
+        if (own.getClass().getName().startsWith("com.sun.tools.javac.")) {
+            Unsupported unsupported =
+                    new Unsupported(message -> environment.getMessager().printMessage(Diagnostic.Kind.ERROR, message));
+            unsupported.guard(() -> AnalysisListener.install(own, unsupported));
+        } else {
+            otherCompiler = new OtherCompiler(own);
         }
     }
 
@@ -62,6 +46,9 @@ public final class AsyncProcessor extends AbstractProcessor {
 
     @Override
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+        if (otherCompiler != null) {
+            otherCompiler.refuse(annotations, round);
+        }
         return false;
     }
 }

@@ -1,41 +1,41 @@
 package dev.fermata.processor;
 
-import javax.annotation.processing.Messager;
-import javax.annotation.processing.ProcessingEnvironment;
-import javax.tools.Diagnostic;
+import java.util.function.Consumer;
 
-/** The one error for a compiler that the processor can't drive. It uses only the API that every compiler has. */
+/** The one error for a javac that the processor can't drive. */
 final class Unsupported {
-    private final Messager messager;
+    private final Consumer<String> errors;
     private boolean reported;
 
-    Unsupported(Messager messager) {
-        this.messager = messager;
+    /** Work that uses javac's internals. */
+    interface Step {
+        void run() throws ReflectiveOperationException;
     }
 
-    boolean isReported() {
-        return reported;
+    Unsupported(Consumer<String> errors) {
+        this.errors = errors;
     }
 
-    void notJavac(ProcessingEnvironment environment) {
-        report(
-                "Fermata needs javac, and this compiler is not, or hides it ("
-                        + environment.getClass().getName()
-                        + "). Build with javac. In Eclipse or VS Code, turn annotation processing off and run what Maven or Gradle builds.");
-    }
-
-    void closedJavac(ReflectiveOperationException cause) {
-        report("This JDK doesn't let Fermata reach javac's internals (" + cause
-                + "). Add the javac option -XDaccessInternalAPI.");
-    }
-
-    void changedJavac(LinkageError cause) {
-        report("This version of Fermata can't drive the javac of JDK "
-                + Runtime.version().feature() + " (" + cause + "). Upgrade Fermata, or build with JDK 17, 21 or 25.");
+    /**
+     * Runs the step, unless an earlier one has failed. The JVM links each use of javac's internals as it first runs, so
+     * a change in them can show at any time.
+     */
+    void guard(Step step) {
+        try {
+            if (!reported) {
+                step.run();
+            }
+        } catch (ReflectiveOperationException e) {
+            report("This JDK doesn't let Fermata reach javac's internals (" + e
+                    + "). Add the javac option -XDaccessInternalAPI.");
+        } catch (LinkageError e) {
+            report("This version of Fermata can't drive the javac of JDK "
+                    + Runtime.version().feature() + " (" + e + "). Upgrade Fermata, or build with JDK 17, 21 or 25.");
+        }
     }
 
     private void report(String message) {
         reported = true;
-        messager.printMessage(Diagnostic.Kind.ERROR, message);
+        errors.accept(message);
     }
 }

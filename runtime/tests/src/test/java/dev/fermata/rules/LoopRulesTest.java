@@ -313,6 +313,7 @@ final class LoopRulesTest extends Scenario {
 
     @Test
     void l7_awaitAndAsyncThatWereNotRewrittenNameTheBuildStep() {
+        assertRefused("stale classes", () -> callUnprocessed("await", Awaitable.class));
         assertRefused("annotationProcessorPaths", () -> callUnprocessed("await", Awaitable.class));
         assertRefused("annotationProcessorPaths", () -> callUnprocessed("await", Awaitable.class, Class.class));
         assertRefused("fermata-processor", () -> callUnprocessed("async", Callable.class));

@@ -35,6 +35,13 @@ final class Access {
         }
     }
 
+    /** The value of a private field of one of javac's objects. */
+    static Object read(Object owner, String field) throws ReflectiveOperationException {
+        return trustedLookup()
+                .unreflectVarHandle(owner.getClass().getDeclaredField(field))
+                .get(owner);
+    }
+
     /** Goes through ReflectionFactory, which unlike Unsafe makes no JDK print a warning. */
     private static MethodHandles.Lookup trustedLookup() throws ReflectiveOperationException {
         Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");

@@ -22,6 +22,12 @@ public interface Compiler extends CompilerFacts {
         return new Javac(environment);
     }
 
+    /** Gains access to the task's javac, and gives the environment that it hands to processors. */
+    static ProcessingEnvironment environmentOf(JavacTask task) throws ReflectiveOperationException {
+        Access.open(JavacTask.class.getModule());
+        return Javac.environmentOf(task);
+    }
+
     /**
      * New text for a method's body, a field's value or an initialiser block.
      *
@@ -32,6 +38,9 @@ public interface Compiler extends CompilerFacts {
 
     /** An error of javac's in generated code, at the user's line that the code stands for. */
     record Problem(CompilationUnitTree unit, int line, boolean isTooLarge, String message) {}
+
+    /** Takes on this compilation and this {@code -A} option. False if Fermata has done so already. */
+    boolean claim(String option);
 
     int errorCount();
 

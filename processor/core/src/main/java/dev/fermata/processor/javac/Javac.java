@@ -2,7 +2,9 @@ package dev.fermata.processor.javac;
 
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreePath;
+import com.sun.tools.javac.api.BasicJavacTask;
 import com.sun.tools.javac.code.Kinds;
 import com.sun.tools.javac.code.Scope;
 import com.sun.tools.javac.code.Source;
@@ -34,12 +36,35 @@ import org.jspecify.annotations.Nullable;
 
 /** javac, from 17 on. */
 final class Javac implements Compiler {
+    private static final String CLAIMED = "dev.fermata.claimed";
+
     private final Context context;
     private final Log log;
 
     Javac(ProcessingEnvironment environment) {
         context = ((JavacProcessingEnvironment) environment).getContext();
         log = Log.instance(context);
+    }
+
+    static ProcessingEnvironment environmentOf(JavacTask task) {
+        return JavacProcessingEnvironment.instance(((BasicJavacTask) task).getContext());
+    }
+
+    @Override
+    public boolean claim(String option) {
+        // The mark is kept in javac, since Gradle loads the processor and the plugin with different class loaders.
+        Options options = Options.instance(context);
+        if (options.isSet(CLAIMED)) {
+            return false;
+        }
+        options.put(CLAIMED, CLAIMED);
+        try {
+            Object unmatched = Access.read(JavacProcessingEnvironment.instance(context), "unmatchedProcessorOptions");
+            ((Set<?>) unmatched).remove(option);
+        } catch (ReflectiveOperationException closed) {
+            // At worst, javac warns that no processor knows the option.
+        }
+        return true;
     }
 
     @Override
@@ -99,7 +124,7 @@ final class Javac implements Compiler {
     public void error(CompilationUnitTree unit, int position, String message) {
         JavaFileObject previous = log.useSource(unit.getSourceFile());
         try {
-            log.error(position, new JCDiagnostic.Error("compiler", "proc.messager", message));
+            log.error(position, JCDiagnostic.Factory.instance(context).errorKey("proc.messager", message));
         } finally {
             log.useSource(previous);
         }

@@ -100,12 +100,88 @@ final class CommandLineTest {
     }
 
     @Test
-    void eclipsesCompilerGivesOneError() throws Exception {
-        Command ecj =
-                compile(PROCESSOR, List.of(Command.JDK.resolve("bin/java"), "-jar", jarOf(BatchCompiler.class), "-17"));
+    void eclipsesCompilerGivesAnErrorOnEachAsyncMethod() throws Exception {
+        project.write("Lunch.java", """
+                import dev.fermata.Coroutine;
+                import dev.fermata.annotations.Async;
+                class Lunch {
+                    @Async Coroutine<Void> soup() { return null; }
+                    void plain() {}
+                    class Dessert { @Async Coroutine<Void> pie() { return null; } }
+                }
+                """).write("Breakfast.java", "class Breakfast {}");
 
-        assertThat(ecj.failure()).contains("Fermata needs javac");
-        assertThat(ecj.failure()).contains("1 problem (1 error)");
+        String printed = ecj().failure();
+
+        assertThat(printed).contains("Lunch.java (at line 4)");
+        assertThat(printed).contains("Lunch.java (at line 6)");
+        assertThat(printed).contains("Fermata needs javac");
+        assertThat(printed).contains("2 problems (2 errors)");
+    }
+
+    @Test
+    void eclipsesCompilerGivesOneErrorIfNoMethodIsAsync() throws Exception {
+        project.write("Lunch.java", "class Lunch { Object soup = dev.fermata.Asyncio.async(() -> 1); }")
+                .write("Breakfast.java", "class Breakfast {}");
+
+        String printed = ecj().failure();
+
+        assertThat(printed).contains("Fermata needs javac");
+        assertThat(printed).contains("1 problem (1 error)");
+    }
+
+    @ParameterizedTest
+    @MethodSource("jdks")
+    void aProcessorThatClaimsEverythingFirstDoesNotSwitchFermataOff(Path jdk) throws Exception {
+        Command javac = compile(
+                greedyThenFermata(),
+                List.of(jdk.resolve("bin/javac"), "--release", "17", "-Afermata.sources=readable"));
+
+        assertThat(javac.output()).isEmpty();
+        assertThat(project.java("Breakfast").output()).isEqualTo(Fermata.BREAKFAST);
+        assertThat(project.files("readable")).containsExactly("Breakfast.java", "Lunch.java");
+    }
+
+    @Test
+    void behindSuchAProcessorAClosedJdkIsStillAnError() throws Exception {
+        String printed = javac(greedyThenFermata(), "-J--limit-modules=jdk.compiler,jdk.zipfs")
+                .failure();
+
+        assertThat(printed).contains("Add the javac option -XDaccessInternalAPI.");
+        assertThat(printed).endsWith("1 error\n");
+        javac(greedyThenFermata(), "-J--limit-modules=jdk.compiler,jdk.zipfs", "-XDaccessInternalAPI")
+                .output();
+        assertThat(project.java("Breakfast").output()).isEqualTo(Fermata.BREAKFAST);
+    }
+
+    @Test
+    void procNoneSwitchesFermataOff() throws Exception {
+        javac(PROCESSOR, "-proc:none").output();
+
+        assertThat(project.java("Breakfast").failure()).contains("did not rewrite");
+    }
+
+    private String greedyThenFermata() throws IOException {
+        project.write("greedy/META-INF/services/javax.annotation.processing.Processor", "Greedy")
+                .write("greedy/Greedy.java", """
+                        import java.util.Set;
+                        import javax.annotation.processing.*;
+                        import javax.lang.model.SourceVersion;
+                        import javax.lang.model.element.TypeElement;
+
+                        @SupportedAnnotationTypes("*")
+                        public class Greedy extends AbstractProcessor {
+                            public SourceVersion getSupportedSourceVersion() { return SourceVersion.latest(); }
+                            public boolean process(Set<? extends TypeElement> all, RoundEnvironment round) { return true; }
+                        }
+                        """);
+        Command.run(folder, Command.JDK.resolve("bin/javac"), "--release", "17", "greedy/Greedy.java")
+                .output();
+        return "greedy:" + PROCESSOR;
+    }
+
+    private Command ecj() throws Exception {
+        return compile(PROCESSOR, List.of(Command.JDK.resolve("bin/java"), "-jar", jarOf(BatchCompiler.class), "-17"));
     }
 
     private static void assertOneError(String printed, String message) {
@@ -114,13 +190,13 @@ final class CommandLineTest {
         assertThat(printed).endsWith("1 error\n");
     }
 
-    private Command javac(Path processor, String... options) throws Exception {
+    private Command javac(Object processor, String... options) throws Exception {
         List<Object> command = new ArrayList<>(List.of(options));
         command.add(0, Command.JDK.resolve("bin/javac"));
         return compile(processor, command);
     }
 
-    private Command compile(Path processor, List<?> compiler) throws Exception {
+    private Command compile(Object processor, List<?> compiler) throws Exception {
         return Command.run(
                 folder,
                 compiler,

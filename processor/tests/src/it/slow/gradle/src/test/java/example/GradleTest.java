@@ -8,11 +8,14 @@ import example.support.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 final class GradleTest {
+    private static final String READABLE = "build/generated-async-sources/compileJava";
+
     @TempDir
     Path folder;
 
@@ -40,11 +43,51 @@ final class GradleTest {
                 .containsExactly("compileJava/Supper.java", "compileTestJava/Lunch.java");
     }
 
+    @Test
+    void onlyWhatChangedIsCompiledAndTheReadableSourcesFollow() throws IOException {
+        Project project = new Project(folder)
+                .write("settings.gradle", "rootProject.name = 'meals'\n")
+                .write("build.gradle", Fermata.snippet("docs/setup.md", "annotationProcessor '"))
+                .write("src/main/java/Breakfast.java", Fermata.breakfast())
+                .write("src/main/java/Menu.java", "class Menu { static final String DRINK = \"milk\"; }")
+                .write("src/main/java/Lunch.java", meal("Lunch").replace("\"tea\"", "Menu.DRINK"))
+                .write("src/main/java/Supper.java", meal("Supper"))
+                .write("src/main/java/late/Snack.java", "package late;\n" + meal("Snack"));
+        gradle();
+        Path untouched = folder.resolve("build/classes/java/main/Breakfast.class");
+        FileTime compiled = Files.getLastModifiedTime(untouched);
+
+        project.write("src/main/java/Menu.java", "class Menu { static final String DRINK = \"juice\"; }")
+                .write("src/main/java/Supper.java", "class Supper {}")
+                .write(
+                        "src/main/java/late/Snack.java",
+                        "package late;\n" + meal("Snack").replace("tea", "cocoa"));
+        gradle();
+
+        assertThat(outputOf("main", "Lunch")).isEqualTo("[juice, toast]");
+        assertThat(outputOf("main", "late.Snack")).isEqualTo("[cocoa, toast]");
+        assertThat(Files.readString(folder.resolve(READABLE + "/late/Snack.java")))
+                .contains("cocoa");
+        assertThat(project.files(READABLE)).containsExactly("Breakfast.java", "Lunch.java", "late/Snack.java");
+
+        // For a deletion alone, Gradle doesn't start javac.
+        Files.delete(folder.resolve("src/main/java/late/Snack.java"));
+        gradle();
+
+        assertThat(project.files(READABLE)).containsExactly("Breakfast.java", "Lunch.java");
+        assertThat(project.files("build/classes/java/main").toString()).doesNotContain("Snack");
+        assertThat(Files.getLastModifiedTime(untouched)).isEqualTo(compiled);
+    }
+
+    private static String meal(String name) throws IOException {
+        return Fermata.breakfast().replace("Breakfast", name);
+    }
+
     private void gradle() throws IOException {
         Command.run(
                         folder,
                         List.of("gradle", "--offline", "--no-daemon", "--gradle-user-home", folder.resolve("home")),
-                        List.of("-Dmaven.repo.local=" + Fermata.REPOSITORY, "testClasses"))
+                        List.of("-Dmaven.repo.local=" + Fermata.REPOSITORY, "--configuration-cache", "testClasses"))
                 .output();
     }
 

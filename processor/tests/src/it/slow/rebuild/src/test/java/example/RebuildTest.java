@@ -100,6 +100,20 @@ final class RebuildTest {
     }
 
     @Test
+    void theManualsProfileKeepsAnEditorsClassesFromMaven() throws IOException {
+        String pom = Fermata.snippet("README.md", "<annotationProcessorPaths>")
+                + Fermata.snippet("docs/setup.md", "m2e.version");
+        Project project = Project.withPom(temporary, pom).write("src/main/java/Breakfast.java", Fermata.breakfast());
+
+        // As an editor builds: with its property set, and without the processor.
+        project.mvn("-Dm2e.version=2", "-Dmaven.compiler.proc=none", "compile").output();
+
+        assertThat(project.files("target")).contains("ide/classes/Breakfast.class");
+        project.mvn("compile").output();
+        assertThat(project.java("Breakfast").output()).isEqualTo(Fermata.BREAKFAST);
+    }
+
+    @Test
     void aForgottenProcessorGivesTheSnippetThatMendsIt() throws IOException {
         String pom = Fermata.snippet("README.md", "<annotationProcessorPaths>");
         String paths = "(?s)<annotationProcessorPaths>.*</annotationProcessorPaths>";
