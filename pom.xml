@@ -246,9 +246,10 @@
       </properties>
     </profile>
     <profile>
-      <!-- Error Prone, NullAway and the format check. On unless -Dquick is given. -->
+      <!-- Error Prone, NullAway and the format check. On unless -Dquick is given, or javac is newer than they are. -->
       <id>lint</id>
       <activation>
+        <jdk>(,26)</jdk>
         <property>
           <name>!quick</name>
         </property>

@@ -86,4 +86,29 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- .ci/test-javac compiles against a newer javac than the JDK's. -->
+      <id>patched-javac</id>
+      <activation>
+        <property>
+          <name>javac.patches</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>--patch-module=java.compiler=${javac.patches}/java.compiler</arg>
+                <arg>--patch-module=jdk.compiler=${javac.patches}/jdk.compiler</arg>
+              </compilerArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

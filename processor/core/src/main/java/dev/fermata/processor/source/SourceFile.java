@@ -83,10 +83,12 @@ public final class SourceFile {
         return text().substring(start(tree), end(tree));
     }
 
+    @SuppressWarnings({"deprecation", "removal"}) // What replaces it is new in JDK 27.
     public int start(Tree tree) {
         return (int) trees().getSourcePositions().getStartPosition(unit(), tree);
     }
 
+    @SuppressWarnings({"deprecation", "removal"}) // What replaces it is new in JDK 27.
     public int end(Tree tree) {
         return (int) trees().getSourcePositions().getEndPosition(unit(), tree);
     }
