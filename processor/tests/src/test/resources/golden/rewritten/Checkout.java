@@ -13,25 +13,22 @@ abstract class Checkout {
 
     @Async
     Coroutine<Integer> total(String item, int count) {
-        final class TotalState extends StateMachine<Integer> {
+        class TotalState extends StateMachine<Integer> {
             int subtotal;
-            @Override protected StackTraceElement position() { return at("total", "Checkout.java", 12, 13, 14); }
+            Integer save(int a) { subtotal = a; return null; }
+            protected StackTraceElement position() { return at("total", "Checkout.java", 12, 13, 14); }
         }
-        Step<TotalState, Integer> step = machine -> {
-            if (machine.isRunning()) {
-                // Checkout.java:13  await(price(item))
-                if (machine.suspendsOn(price(item), 1)) return machine.suspended();
-            }
+        @SuppressWarnings("fallthrough") Step<TotalState, Integer> step = machine -> {
             int subtotal = machine.subtotal;
-            if (machine.reaches(1)) {
-                subtotal = count * machine.<Integer>awaited();
-                // Checkout.java:14  await(shipping(subtotal))
-                if (machine.suspendsOn(shipping(subtotal), 2)) {
-                    machine.subtotal = subtotal;
-                    return machine.suspended();
-                }
+            switch (machine.resumePoint()) {
+                case 0:
+                    if (machine.suspendsOn(price(item), 1)) return machine.suspended(); // line 13
+                case 1:
+                    subtotal = count * machine.<Integer>awaited();
+                    if (machine.suspendsOn(shipping(subtotal), 2)) return machine.save(subtotal); // line 14
+                case 2: default:
+                    return subtotal + machine.<Integer>awaited();
             }
-            return subtotal + machine.<Integer>awaited();
         };
         return StateMachine.of(new TotalState(), step);
     }

@@ -8,13 +8,12 @@ import dev.fermata.internal.StateMachine;
 class Heartbeat {
     void start(Runnable beat) {
         createTask(StateMachine.of(new StateMachine<Object>() {
-            @Override protected StackTraceElement position() { return at("start", "Heartbeat.java", 8, 11); }
+            protected StackTraceElement position() { return at("start", "Heartbeat.java", 8, 11); }
         }, machine -> {
             while (true) {
                 if (machine.isRunning()) {
                     beat.run();
-                    // Heartbeat.java:11  await(sleep(1))
-                    if (machine.suspendsOn(sleep(1), 1)) return machine.suspended();
+                    if (machine.suspendsOn(sleep(1), 1)) return machine.suspended(); // line 11
                 }
                 machine.awaited();
             }

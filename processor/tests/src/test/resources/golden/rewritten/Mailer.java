@@ -13,11 +13,12 @@ abstract class Mailer {
 
     @Async
     Coroutine<Integer> sendAll(List<String> addresses) {
-        final class SendAllState extends StateMachine<Integer> {
+        class SendAllState extends StateMachine<Integer> {
             int sent;
             Iterator<String> addressesIterator;
-            @Override protected void release() { addressesIterator = null; }
-            @Override protected StackTraceElement position() { return at("sendAll", "Mailer.java", 11, 14); }
+            Integer save(int a, Iterator<String> b) { sent = a; addressesIterator = b; return null; }
+            protected void release() { save(0, null); }
+            protected StackTraceElement position() { return at("sendAll", "Mailer.java", 11, 14); }
         }
         Step<SendAllState, Integer> step = machine -> {
             int sent = machine.sent;
@@ -29,12 +30,7 @@ abstract class Mailer {
             while (machine.isResuming() || addressesIterator.hasNext()) {
                 if (machine.isRunning()) {
                     String address = addressesIterator.next();
-                    // Mailer.java:14  await(send(address))
-                    if (machine.suspendsOn(send(address), 1)) {
-                        machine.sent = sent;
-                        machine.addressesIterator = addressesIterator;
-                        return machine.suspended();
-                    }
+                    if (machine.suspendsOn(send(address), 1)) return machine.save(sent, addressesIterator); // line 14
                 }
                 if (machine.<Boolean>awaited()) {
                     sent++;

@@ -15,34 +15,23 @@ abstract class Report {
 
     @Async
     Coroutine<Void> save() throws IOException {
-        final class SaveState extends StateMachine<Void> {
+        class SaveState extends StateMachine<Void> {
             Writer out;
-            @Override protected void release() { out = null; }
-            @Override protected StackTraceElement position() { return at("save", "Report.java", 14, 16); }
+            Void save(Writer a) { out = a; return null; }
+            protected void release() { save(null); }
+            protected StackTraceElement position() { return at("save", "Report.java", 14, 16); }
         }
         Step<SaveState, Void> step = machine -> {
             Writer out = machine.out;
-            Throwable failure = null;
-            if (machine.isRunning()) {
-                out = open();
-            }
-            try {
+            Throwable outFailure = null;
+            if (machine.isRunning()) { out = open(); }
+            try { // uses out
                 if (machine.isRunning()) {
-                    // Report.java:16  await(summary())
-                    if (machine.suspendsOn(summary(), 1)) {
-                        machine.out = out;
-                        return machine.suspended();
-                    }
+                    if (machine.suspendsOn(summary(), 1)) return machine.save(out); // line 16
                 }
                 out.write(machine.<String>awaited());
-            } catch (Throwable thrown) {
-                failure = thrown;
-                throw thrown;
-            } finally {
-                if (machine.isRunning()) {
-                    machine.close(out, failure);
-                }
-            }
+            } catch (Throwable thrown) { throw outFailure = thrown; }
+            finally { if (machine.isRunning()) { machine.close(out, outFailure); } }
             return null;
         };
         return StateMachine.of(new SaveState(), step);

@@ -13,39 +13,30 @@ abstract class Session {
 
     @Async
     Coroutine<String> queryOnce(String sql) {
-        final class QueryOnceState extends StateMachine<String> {
+        class QueryOnceState extends StateMachine<String> {
             Throwable failure;
             String returned;
-            @Override protected void release() { failure = null; returned = null; }
-            @Override protected StackTraceElement position() { return at("queryOnce", "Session.java", 12, 14, 16); }
+            String save(Throwable a, String b) { failure = a; returned = b; return null; }
+            protected void release() { save(null, null); }
+            protected StackTraceElement position() { return at("queryOnce", "Session.java", 12, 14, 16); }
         }
         Step<QueryOnceState, String> step = machine -> {
             Throwable failure = machine.failure;
             String returned = machine.returned;
-            if (machine.isRunning()) {
-                failure = null;
-                returned = null;
-            }
             if (machine.reaches(1)) {
                 try {
                     if (machine.isRunning()) {
-                        // Session.java:14  query(sql)
-                        if (machine.suspendsOn(query(sql), 1)) return machine.suspended();
+                        if (machine.suspendsOn(query(sql), 1)) return machine.suspended(); // line 14
                     }
                     returned = machine.awaited();
                 } catch (Throwable thrown) { failure = thrown; }
             }
             try {
                 if (machine.isRunning()) {
-                    // Session.java:16  await(disconnect())
-                    if (machine.suspendsOn(disconnect(), 2)) {
-                        machine.failure = failure;
-                        machine.returned = returned;
-                        return machine.suspended();
-                    }
+                    if (machine.suspendsOn(disconnect(), 2)) return machine.save(failure, returned); // line 16
                 }
                 machine.awaited();
-            } catch (Throwable thrown2) { throw machine.finallyFailed(thrown2, failure); }
+            } catch (Throwable thrown) { throw machine.finallyFailed(thrown, failure); }
             if (failure != null) throw failure;
             return returned;
         };

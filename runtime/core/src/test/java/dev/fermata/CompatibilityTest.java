@@ -24,14 +24,24 @@ final class CompatibilityTest {
 
     @Test
     void classesCompiledByTheFirstReleaseRun() throws Exception {
-        URL[] jar = {RELEASED.resolve("0.1.0/classes.jar").toUri().toURL()};
+        assertThat(toldBy("0.1.0"))
+                .isEqualTo("[a, b, stopped, 2, 7, [], 3local, text, found, 4,"
+                        + " Released.all(Released.java:91), Released.later(Released.java:22)]");
+    }
+
+    @Test
+    void classesCompiledByTheSecondReleaseRun() throws Exception {
+        assertThat(toldBy("0.2.0"))
+                .isEqualTo("[rest, delegated, opened, pending, body, a, b, stopped, 2, 7, [], 3local, text, found, 4,"
+                        + " Released.all(Released.java:153), Released.later(Released.java:22)]");
+    }
+
+    private String toldBy(String release) throws Exception {
+        URL[] jar = {RELEASED.resolve(release).resolve("classes.jar").toUri().toURL()};
         try (URLClassLoader loader = new URLClassLoader(jar, getClass().getClassLoader())) {
             var program =
                     (Callable<?>) loader.loadClass("Released").getConstructor().newInstance();
-
-            assertThat(program.call().toString())
-                    .isEqualTo("[a, b, stopped, 2, 7, [], 3local, text, found, 4,"
-                            + " Released.all(Released.java:91), Released.later(Released.java:22)]");
+            return program.call().toString();
         }
     }
 

@@ -140,7 +140,8 @@ final class ReadableSources {
             out.append(file.text(), at, edit.from).append(edit.text);
             at = edit.to;
         }
-        return out.append(file.text(), at, file.text().length()).toString().replaceAll("\r\n?", "\n");
+        out.append(file.text(), at, file.text().length());
+        return UnusedImports.removed(file, out.toString().replaceAll("\r\n?", "\n"));
     }
 
     /** A type may have been spelled for code that was optimised away. */

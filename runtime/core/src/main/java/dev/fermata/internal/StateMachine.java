@@ -85,6 +85,11 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         return state != 0;
     }
 
+    /** The number of the await that the step is skipping forward to, or 0 if it is running. */
+    public final int resumePoint() {
+        return state;
+    }
+
     /** Whether the step must enter the code that ends with the given await. */
     public final boolean reaches(int await) {
         return state <= await;
@@ -164,9 +169,9 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         return new Handover(Handover.Kind.REST, Objects.requireNonNull(items, "A generator returned null"));
     }
 
-    /** What to await when an {@code awaitEach} is left early, by this failure or by none. */
-    public final Awaitable<Void> stop(AsyncIterator<?> iterator, @Nullable Throwable failure) {
-        return Generator.stop(iterator, failure);
+    /** What to await when an {@code awaitEach} is left, by this failure or by none. An exhausted iterator is null. */
+    public final Awaitable<Void> stop(@Nullable AsyncIterator<?> iterator, @Nullable Throwable failure) {
+        return iterator == null ? Asyncio.done() : Generator.stop(iterator, failure);
     }
 
     /** An unchecked cast. */
@@ -202,6 +207,11 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
             }
             failure.addSuppressed(closeFailure);
         }
+    }
+
+    /** What to await to close a resource, given what the body threw or null. */
+    public final Awaitable<Void> closeAsync(@Nullable AsyncCloseable resource, @Nullable Throwable failure) {
+        return resource == null ? Asyncio.done() : resource.closeAsync(failure);
     }
 
     /** What to await for a stage whose value becomes the resource of a {@code try}. */

@@ -45,6 +45,11 @@ public record Code(List<Part> parts) {
         return of(new Part.Name(local), " = ", value, Part.Effect.assignment(local), Part.Effect.overwritten(local));
     }
 
+    /** This condition as an operand of {@code &&}, {@code ||} or {@code ?:}. */
+    public Code asOperand() {
+        return !parts.isEmpty() && parts.get(0) instanceof Part.Loose ? of("(", this, ")") : this;
+    }
+
     public Code then(List<Part> more) {
         return of(this, new Code(more));
     }

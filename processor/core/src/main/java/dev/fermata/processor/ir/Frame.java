@@ -3,6 +3,7 @@ package dev.fermata.processor.ir;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.TypeName;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,19 @@ public record Frame(
     /** Whether javac has to infer the result's type, because it can't be written. */
     public boolean infersResult() {
         return factory.equals("ofInferred");
+    }
+
+    /** The same, for a step with a switch whose cases fall through. */
+    public Frame fallingThrough() {
+        List<String> keys = Stream.concat(suppressedWarnings.stream(), Stream.of("fallthrough"))
+                .distinct()
+                .toList();
+        return new Frame(names, variable, className, factory, method, file, lines, jumpsFromFinally, keys, types);
+    }
+
+    /** Tests that the step is running, or that it resumes at this point or an earlier one. */
+    public Code reaches(int resumePoint) {
+        return resumePoint == 0 ? call("isRunning") : call("reaches", resumePoint);
     }
 
     /** A call of one of the machine's methods. */

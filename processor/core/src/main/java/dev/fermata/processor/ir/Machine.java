@@ -1,7 +1,15 @@
 package dev.fermata.processor.ir;
 
-import com.palantir.javapoet.TypeName;
-import java.util.Map;
+import dev.fermata.processor.ir.Stmt.Block;
 
-/** A finished state machine: the fields that save its variables, by name, and its step. */
-public record Machine(Frame frame, Map<String, TypeName> fields, Stmt.Block step) {}
+/** A state machine, as each pass takes and gives it: the fields that save its variables, and its step. */
+public record Machine(Frame frame, Spills spills, Block step) {
+    /** One that no pass has worked on: its awaits are statements, and nothing is saved yet. */
+    public Machine(Frame frame, Block step) {
+        this(frame, Spills.NONE, step);
+    }
+
+    public Machine withStep(Block changed) {
+        return new Machine(frame, spills, changed);
+    }
+}

@@ -11,6 +11,7 @@ import javax.lang.model.SourceVersion;
 public final class Names {
     private final Set<String> taken;
     private final Map<String, Integer> lastSuffix = new HashMap<>();
+    private final Map<String, String> reused = new HashMap<>();
 
     public Names(Collection<String> inUse) {
         taken = new HashSet<>(inUse);
@@ -19,6 +20,11 @@ public final class Names {
 
     public void reserve(String name) {
         taken.add(name);
+    }
+
+    /** The same name each time, for variables whose scopes hold none of the user's code and never nest. */
+    public String reused(String hint) {
+        return reused.computeIfAbsent(hint, this::fresh);
     }
 
     public String fresh(String hint) {

@@ -49,6 +49,9 @@ public sealed interface Part {
      */
     record Jump(Stmt.Block block, boolean trapped) implements Part {}
 
+    /** Prints nothing; starts an expression whose operator binds less tightly than {@code &&}. */
+    record Loose() implements Part {}
+
     /** Prints nothing; a declaration may be inserted here. */
     record Site(int position) implements Part {}
 

@@ -106,9 +106,17 @@ public sealed interface Stmt {
     /**
      * Starts an await. The next statement takes the outcome before it does anything else.
      *
-     * @param comment says where the user wrote it
+     * @param saved the variables that are live here, once they are known
      */
-    record Suspend(int number, Code operand, int line, String comment) implements Stmt {
+    record Suspend(int number, Code operand, int line, List<Local> saved) implements Stmt {
+        public Suspend(int number, Code operand, int line) {
+            this(number, operand, line, List.of());
+        }
+
+        public Suspend saving(List<Local> live) {
+            return new Suspend(number, operand, line, live);
+        }
+
         @Override
         public List<Code> codes() {
             return List.of(operand);
@@ -116,12 +124,25 @@ public sealed interface Stmt {
 
         @Override
         public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
-            return new Suspend(number, codes.apply(operand), line, comment);
+            return new Suspend(number, codes.apply(operand), line, saved);
         }
 
         @Override
         public int lastAwait() {
             return number;
+        }
+    }
+
+    /** Statements that a step skips if it resumes after {@code last}. It can resume in them from {@code first} on. */
+    record Guard(int first, int last, int line, Block body) implements Stmt {
+        @Override
+        public List<Block> blocks() {
+            return List.of(body);
+        }
+
+        @Override
+        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+            return new Guard(first, last, line, blocks.apply(body));
         }
     }
 
@@ -235,12 +256,18 @@ public sealed interface Stmt {
      * A {@code try} whose catch blocks hold no await.
      *
      * @param failure a variable, declared before, in which the finalizer finds what was thrown
+     * @param resource what the finalizer closes, for a comment
      */
     record Try(
             Block body,
             List<Arm> catches,
             @Nullable Block finalizer,
-            @Nullable Local failure) implements Stmt {
+            @Nullable Local failure,
+            @Nullable Local resource) implements Stmt {
+        public Try(Block body, List<Arm> catches, @Nullable Block finalizer) {
+            this(body, catches, finalizer, null, null);
+        }
+
         @Override
         public List<Block> blocks() {
             List<Block> blocks = new ArrayList<>(List.of(body));
@@ -262,7 +289,8 @@ public sealed interface Stmt {
                     blocks.apply(body),
                     Arm.map(catches, blocks, codes),
                     finalizer == null ? null : blocks.apply(finalizer),
-                    failure);
+                    failure,
+                    resource);
         }
     }
 

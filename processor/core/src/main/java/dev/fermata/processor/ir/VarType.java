@@ -40,4 +40,10 @@ public record VarType(@Nullable TypeName name, TypeName field, List<Local> local
         }
         return field.equals(TypeName.BOOLEAN) ? "false" : "0";
     }
+
+    /** The same as an argument, which Java doesn't narrow as it does an initialiser. */
+    public String zeroArgument() {
+        boolean isNarrow = List.of(TypeName.BYTE, TypeName.SHORT, TypeName.CHAR).contains(field);
+        return isNarrow ? "(" + field + ") 0" : zero();
+    }
 }

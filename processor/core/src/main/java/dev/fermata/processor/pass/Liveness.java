@@ -43,6 +43,11 @@ final class Liveness {
         before(body, new BitSet());
     }
 
+    /** All of the body's variables, in the order of their declarations. */
+    List<Local> variables() {
+        return variables;
+    }
+
     /** The live variables, by the number of the await. */
     SortedMap<Integer, List<Local>> atAwaits() {
         return atAwaits;

@@ -21,18 +21,22 @@ final class NestedBodies {
     /** Lowering may use one piece of code twice, and the passes change a body's variables. */
     private final IdentityHashMap<Lowered, Machine> done = new IdentityHashMap<>();
 
-    NestedBodies(Function<Lowered, Machine> passes) {
+    private NestedBodies(Function<Lowered, Machine> passes) {
         this.passes = passes;
     }
 
-    Block run(Block block) {
+    static Machine run(Machine machine, Function<Lowered, Machine> passes) {
+        return machine.withStep(new NestedBodies(passes).rewrite(machine.step()));
+    }
+
+    private Block rewrite(Block block) {
         return Block.of(block.statements().stream()
-                .map(statement -> statement.map(this::run, this::code))
+                .map(statement -> statement.map(this::rewrite, this::code))
                 .toList());
     }
 
     private Code code(Code code) {
-        return new Code(code.mapJumps(this::run).parts().stream()
+        return new Code(code.mapJumps(this::rewrite).parts().stream()
                 .map(part -> part instanceof Part.NestedBody nested
                         ? new Part.Nested(done.computeIfAbsent(nested.lowered(), passes))
                         : part)

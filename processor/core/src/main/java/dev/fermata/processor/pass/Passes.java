@@ -1,24 +1,31 @@
 package dev.fermata.processor.pass;
 
-import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Lowered;
 import dev.fermata.processor.ir.Machine;
-import dev.fermata.processor.ir.Stmt.Block;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
-/** The passes, in order. */
+/** The passes, in order. Each is a function from one tree to the next. */
 public final class Passes {
+    private static final List<UnaryOperator<Machine>> ALL = List.of(
+            machine -> NestedBodies.run(machine, Passes::run),
+            LowerFinally::run,
+            Spill::run,
+            Guards::run,
+            Hoist::run,
+            Dispatch::run,
+            MendFlow::run,
+            LowerSuspensions::run,
+            CopyCaptures::run);
+
     private Passes() {}
 
     /** Turns a body whose awaits are statements into a state machine. */
     public static Machine run(Lowered lowered) {
-        Frame frame = lowered.frame();
-        Block step = new NestedBodies(Passes::run).run(lowered.body());
-        step = new FinallyMover(frame).run(step);
-        Saves saves = new Saves(frame, new Liveness(step));
-        step = new Reentry(frame, saves).run(step);
-        step = new FlowRules(frame).run(step);
-        step = saves.addSharedExit(step);
-        step = new CaptureCopies(step).run();
-        return new Machine(frame, saves.fields(), step);
+        Machine machine = new Machine(lowered.frame(), lowered.body());
+        for (UnaryOperator<Machine> pass : ALL) {
+            machine = pass.apply(machine);
+        }
+        return machine;
     }
 }

@@ -5,9 +5,11 @@ import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Part;
+import dev.fermata.processor.ir.Spills;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Stmt.Block;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
@@ -20,8 +22,8 @@ import java.util.Set;
  *
  * <pre>{@code
  * int a = f();            int a = machine.a;
- * suspend 1               if (machine.isRunning()) { a = f(); suspend 1 }
- * g(awaited(), a);   =>   if (machine.reaches(1)) { g(awaited(), a); suspend 2 }
+ * suspend 1               guard 0 { a = f(); suspend 1 }
+ * g(awaited(), a);   =>   guard 1 { g(awaited(), a); suspend 2 }
  * suspend 2               h(awaited());
  * h(awaited());
  * }</pre>
@@ -30,9 +32,10 @@ import java.util.Set;
  */
 final class Pieces {
     private final Frame frame;
-    private final Saves saves;
+    private final Spills spills;
     private final Block block;
-    private final List<List<Stmt>> rewritten;
+    private final int firstAwait;
+    private final int[] points;
 
     private final Deque<Stmt> joined = new ArrayDeque<>();
     private final Set<Local> usedLater = new HashSet<>();
@@ -47,18 +50,17 @@ final class Pieces {
 
     private boolean startsWithCompound;
 
-    /** Takes the block as it was, and what each of its statements has become. */
-    Pieces(Frame frame, Saves saves, Block block, List<List<Stmt>> rewritten) {
+    Pieces(Frame frame, Spills spills, Block block, int firstAwait) {
         this.frame = frame;
-        this.saves = saves;
+        this.spills = spills;
         this.block = block;
-        this.rewritten = rewritten;
+        this.firstAwait = firstAwait;
+        this.points = resumePoints(block.statements());
         this.resumesAt = block.lastAwait();
     }
 
     Block join() {
         List<Stmt> statements = block.statements();
-        int[] points = resumePoints(statements);
         for (int i = statements.size() - 1; i >= 0; i--) {
             Stmt statement = statements.get(i);
             if (points[i] != resumesAt && !introducesNext(statement, i)) {
@@ -66,11 +68,9 @@ final class Pieces {
                 resumesAt = points[i];
             }
             if (statement instanceof Stmt.Suspend await) {
-                usedLater.addAll(saves.at(await));
+                usedLater.addAll(await.saved());
             }
-            for (int j = rewritten.get(i).size() - 1; j >= 0; j--) {
-                add(rewritten.get(i).get(j), statement.lastAwait() > 0 && !(statement instanceof Stmt.Suspend));
-            }
+            add(statement);
         }
         cut();
         return Block.of(List.copyOf(joined));
@@ -89,23 +89,20 @@ final class Pieces {
     }
 
     private boolean introducesNext(Stmt statement, int index) {
-        return statement instanceof Stmt.Comment comment && !comment.trailing() && index + 1 < rewritten.size();
+        return statement instanceof Stmt.Comment comment && !comment.trailing() && index + 1 < points.length;
     }
 
-    private void add(Stmt statement, boolean isCompound) {
+    private void add(Stmt statement) {
         boolean isGuarded = resumesAt < block.lastAwait();
-        if (statement instanceof Stmt.Declare declaration && saves.isShared(declaration.local())) {
-            initialise(declaration);
-        } else if (statement instanceof Stmt.Declare declaration
-                && isGuarded
-                && usedLater.contains(declaration.local())) {
+        if (statement instanceof Stmt.Declare declaration
+                && (spills.has(declaration.local()) || (isGuarded && usedLater.contains(declaration.local())))) {
             lift(declaration);
         } else if (statement instanceof Stmt.Define definition && isGuarded && usedLater.contains(definition.local())) {
             standAlone(definition);
         } else {
             keep(statement);
         }
-        startsWithCompound |= isCompound;
+        startsWithCompound |= statement.lastAwait() > 0 && !(statement instanceof Stmt.Suspend);
     }
 
     private void keep(Stmt statement) {
@@ -118,13 +115,19 @@ final class Pieces {
         Code value = declaration.value();
         if (!variable.type().isWritable()) {
             // Only its initialiser can give it its type.
-            Code guarded = value == null ? Code.of("null") : Code.of(guard(), " ? ", value, " : null");
-            standAlone(new Stmt.Declare(variable, saves.restoredOr(variable, guarded)));
+            Code guarded = value == null ? Code.of("null") : Code.of(frame.reaches(resumesAt), " ? ", value, " : null");
+            standAlone(new Stmt.Declare(
+                    variable,
+                    spills.has(variable)
+                            ? frame.call("restored", guarded, ", ", spills.field(frame, variable))
+                            : guarded));
             return;
         }
-        initialise(declaration);
-        Code restored = Code.at(frame.declarationLine(), saves.restored(variable));
-        if (variable.isCaptured() && value != null) {
+        if (value != null) {
+            keep(Stmt.evaluate(Code.assign(variable, value)));
+        }
+        Code restored = Code.at(frame.declarationLine(), spills.restored(frame, variable));
+        if (variable.isCaptured() && value != null && !spills.hoisted().contains(variable)) {
             // Assigned once on either path, it stays effectively final.
             lifted.addFirst(new Stmt.Declare(variable, null));
             ifSkipped.addFirst(Stmt.evaluate(Code.assign(variable, restored)));
@@ -134,18 +137,6 @@ final class Pieces {
         usedLater.addAll(variable.type().localClasses());
         if (variable.clash() == Local.Clash.EARLIER_IN_BLOCK) {
             cut();
-        }
-    }
-
-    private void initialise(Stmt.Declare declaration) {
-        Local variable = declaration.local();
-        Code value = declaration.value();
-        if (value == null) {
-            if (saves.needsClearing(variable)) {
-                keep(Stmt.evaluate(Code.assign(variable, variable.type().zero())));
-            }
-        } else {
-            keep(Stmt.evaluate(Code.assign(variable, value)));
         }
     }
 
@@ -167,8 +158,13 @@ final class Pieces {
                 above.add(piece.removeFirst());
             }
             // The guard before a loop or an `if` would otherwise count as part of whatever line came last.
-            Code guard = Code.at(startsWithCompound ? frame.declarationLine() : Marks.NO_LINE, guard());
-            joined.addFirst(new Stmt.If(guard, Block.of(List.copyOf(piece)), Block.of(List.copyOf(ifSkipped))));
+            int line = startsWithCompound ? frame.declarationLine() : Marks.NO_LINE;
+            Block body = Block.of(List.copyOf(piece));
+            joined.addFirst(
+                    ifSkipped.isEmpty()
+                            ? new Stmt.Guard(firstPoint(), resumesAt, line, body)
+                            : new Stmt.If(
+                                    Code.at(line, frame.reaches(resumesAt)), body, Block.of(List.copyOf(ifSkipped))));
             above.descendingIterator().forEachRemaining(lifted::addFirst);
         }
         lifted.descendingIterator().forEachRemaining(joined::addFirst);
@@ -177,11 +173,19 @@ final class Pieces {
         List.of(lifted, piece, ifSkipped, usedInPiece).forEach(Collection::clear);
     }
 
-    private Code guard() {
-        return resumesAt == 0 ? frame.call("isRunning") : frame.call("reaches", resumesAt);
+    /** The first await that the current piece can be resumed at, or 0. */
+    private int firstPoint() {
+        int before =
+                Arrays.stream(points).filter(point -> point < resumesAt).max().orElse(0);
+        return resumesAt == 0 ? 0 : Math.max(firstAwait, before + 1);
     }
 
     private static void noteUses(Stmt statement, Set<Local> used) {
+        Walk.statements(statement, inner -> {
+            if (inner instanceof Stmt.Suspend await) {
+                used.addAll(await.saved());
+            }
+        });
         Walk.parts(statement, part -> {
             if (part instanceof Part.Name name) {
                 used.add(name.local());

@@ -6,10 +6,14 @@ import com.palantir.javapoet.TypeName;
 import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Marks;
+import dev.fermata.processor.ir.VarType;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Prints a state machine: a small class for its saved variables, and its step as a lambda. A lambda is compiled into
@@ -41,41 +45,42 @@ final class MachinePrinter {
             step();
             return out.add(")").build();
         }
-        out.add("$L{\n$>$Lfinal class $L {\n", here, suppression(), header(parent));
+        List<String> keys = frame.suppressedWarnings();
+        CodeBlock ofFields = suppression(
+                keys.stream().filter(key -> !key.equals("fallthrough")).toList());
+        out.add("$L{\n$>$Lclass $L {\n", here, ofFields, header(parent));
         members();
         // As an argument, the lambda would be analysed twice, with every return taking part in one inference.
         String step = frame.names().fresh("step");
         String state = frame.className() + (types.passesResult() ? "<" + result + ">" : "");
-        out.add("}\n$L$T<$L, $T> $L = ", suppression(), types.step(), state, result, step);
+        out.add("}\n$L$T<$L, $T> $L = ", suppression(keys), types.step(), state, result, step);
         step();
         out.add(";\nreturn $T.$L(new $L(), $L);\n$<}", types.stateMachine(), frame.factory(), state, step);
         return out.build();
     }
 
-    private CodeBlock suppression() {
-        CodeBlock keys = frame.suppressedWarnings().stream()
-                .map(key -> CodeBlock.of("$S", key))
-                .collect(CodeBlock.joining(", "));
+    private CodeBlock suppression(List<String> keys) {
+        CodeBlock list = keys.stream().map(key -> CodeBlock.of("$S", key)).collect(CodeBlock.joining(", "));
         return keys.isEmpty()
-                ? keys
-                : CodeBlock.of("@$T({$L})\n", frame.types().library().name(SuppressWarnings.class), keys);
+                ? list
+                : CodeBlock.of(
+                        keys.size() == 1 ? "@$T($L) " : "@$T({$L}) ",
+                        frame.types().library().name(SuppressWarnings.class),
+                        list);
     }
 
     private void members() {
         out.indent();
-        machine.fields().forEach((name, type) -> out.add("$T $L;\n", type, name));
-        TypeName override = frame.types().library().name(Override.class);
-        List<String> references = machine.fields().entrySet().stream()
-                .filter(field -> !field.getValue().isPrimitive())
-                .map(Map.Entry::getKey)
-                .toList();
-        if (!references.isEmpty()) {
-            String clearing = references.stream().map(name -> name + " = null;").collect(Collectors.joining(" "));
-            out.add("@$T protected void release() { $L }\n", override, clearing);
+        Map<String, TypeName> fields = machine.spills().fields();
+        fields.forEach((name, type) -> out.add("$T $L;\n", type, name));
+        if (machine.spills().savesByCall() && !fields.isEmpty()) {
+            save(fields);
+        }
+        if (!fields.values().stream().allMatch(TypeName::isPrimitive)) {
+            out.add("protected void release() { $L }\n", clearing(fields));
         }
         out.add(
-                "@$T protected $T position() { return at($S, $S, $L); }\n",
-                override,
+                "protected $T position() { return at($S, $S, $L); }\n",
                 frame.types().library().name(StackTraceElement.class),
                 frame.method(),
                 frame.file().replaceAll("\\R", " "),
@@ -94,6 +99,38 @@ final class MachinePrinter {
                 result,
                 frame.types().stateMachine(),
                 result);
+    }
+
+    /** Typed parameters, so that a suspension boxes nothing and makes no array. */
+    private void save(Map<String, TypeName> fields) {
+        Iterator<String> letters = IntStream.rangeClosed('a', 'z')
+                .mapToObj(Character::toString)
+                .filter(letter -> !fields.containsKey(letter))
+                .iterator();
+        List<CodeBlock> parameters = new ArrayList<>();
+        CodeBlock.Builder assignments = CodeBlock.builder();
+        fields.forEach((name, type) -> {
+            String letter = letters.next();
+            parameters.add(CodeBlock.of("$T $L", type, letter));
+            assignments.add("$L = $L; ", name, letter);
+        });
+        out.add(
+                "$T save($L) { $Lreturn null; }\n",
+                frame.types().result().name(),
+                CodeBlock.join(parameters, ", "),
+                assignments.build());
+    }
+
+    private String clearing(Map<String, TypeName> fields) {
+        if (machine.spills().savesByCall()) {
+            return fields.values().stream()
+                    .map(type -> VarType.of(type).zeroArgument())
+                    .collect(Collectors.joining(", ", "save(", ");"));
+        }
+        return fields.entrySet().stream()
+                .filter(field -> !field.getValue().isPrimitive())
+                .map(field -> field.getKey() + " = null;")
+                .collect(Collectors.joining(" "));
     }
 
     private void step() {

@@ -3,6 +3,7 @@ package dev.fermata.processor.render;
 import com.palantir.javapoet.CodeBlock;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Marks;
+import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Stmt.Block;
@@ -104,12 +105,31 @@ final class StatementPrinter {
             statement(then.get(0), Marks.NO_LINE);
             return;
         }
+        if (otherwise.isEmpty() && then.size() == 1 && choice.line() == Marks.NO_LINE && isOneLine(then.get(0))) {
+            inline(then.get(0));
+            return;
+        }
         braced(choice.then());
         if (!otherwise.isEmpty()) {
             write(" else ");
             boolean chains = otherwise.size() == 1 && otherwise.get(0) instanceof Stmt.If;
             statement(chains ? otherwise.get(0) : choice.otherwise(), Marks.NO_LINE);
         }
+    }
+
+    private static boolean isOneLine(Stmt statement) {
+        return statement instanceof Stmt.Plain plain
+                && plain.code().parts().stream()
+                        .noneMatch(part -> part instanceof Part.Nested
+                                || part instanceof Part.Jump
+                                || (part instanceof Part.Text text
+                                        && text.marked().contains("\n")));
+    }
+
+    private void inline(Stmt statement) {
+        write("{ ");
+        statement(statement, Marks.NO_LINE);
+        write(" ", CLOSE);
     }
 
     private static boolean isJump(Stmt statement) {
@@ -159,22 +179,29 @@ final class StatementPrinter {
 
     private void attempt(Stmt.Try attempt) {
         write(Marks.line(Marks.NO_LINE), "try ");
-        braced(attempt.body());
+        if (attempt.resource() == null) {
+            braced(attempt.body());
+        } else {
+            out.add("{ // uses $L\n", renderer.name(attempt.resource()));
+            indented(attempt.body(), Marks.NO_LINE);
+            write(CLOSE);
+        }
         for (Stmt.Arm handler : attempt.catches()) {
             write(" ", Marks.line(handler.label().line()), "catch (", text(handler.label()), ") ");
             List<Stmt> body = handler.body().statements();
             if (attempt.catches().size() == 1
-                    && attempt.finalizer() == null
+                    && (attempt.finalizer() == null || attempt.resource() != null)
                     && body.size() == 1
                     && isOwn(body.get(0))) {
-                write("{ ");
-                statement(body.get(0), Marks.NO_LINE);
-                write(" ", CLOSE);
+                inline(body.get(0));
             } else {
                 braced(handler.body());
             }
         }
-        if (attempt.finalizer() != null) {
+        if (attempt.finalizer() != null && attempt.resource() != null) {
+            out.add("\nfinally ");
+            inline(attempt.finalizer().statements().get(0));
+        } else if (attempt.finalizer() != null) {
             write(" finally ");
             braced(attempt.finalizer());
         }

@@ -24,7 +24,7 @@ import javax.lang.model.type.TypeMirror;
  * items = source;
  * try {
  *   while (true) { item = await(items.next()); if (item.isEmpty()) { items = null; break; } T x = item.get(); body }
- * } finally { if (items != null) await(items.stop()); }
+ * } finally { await(machine.stop(items, itemsFailure)); }
  * }</pre>
  */
 final class AwaitEach {
@@ -33,20 +33,20 @@ final class AwaitEach {
     private final SourceFile file;
     private final Output out;
     private final Spelling spelling;
-    private final Tree quoted;
+    private final Tree call;
     private final int line;
     private final Local items;
     private final VarType itemType;
 
     /** Evaluates the source. */
-    AwaitEach(Lowering lowering, ExpressionTree source, Tree quoted) {
+    AwaitEach(Lowering lowering, ExpressionTree source, Tree call) {
         this.lowering = lowering;
         this.facts = lowering.facts;
         this.file = lowering.facts.file;
         this.out = lowering.out;
         this.spelling = lowering.spelling;
-        this.quoted = quoted;
-        this.line = file.line(quoted);
+        this.call = call;
+        this.line = file.line(call);
         TypeMirror type = file.type(source);
         int position = file.start(source);
         VarType iterator =
@@ -58,8 +58,7 @@ final class AwaitEach {
 
     /** Adds the loop, given what to do with an item and how to add a loop with a given body. */
     void add(Target loop, Consumer<Code> useItem, Consumer<Stmt.Block> addLoop) {
-        Local failure =
-                lowering.locals.hold("failure", spelling.of(facts.typeOf(Throwable.class), file.start(quoted)), null);
+        Local failure = lowering.tries.failureOf(items, call);
         Stmt.Block guarded = out.block(() -> addLoop.accept(out.block(() -> {
             Local item = next();
             out.add(new Stmt.If(
@@ -69,20 +68,18 @@ final class AwaitEach {
             useItem.accept(Code.at(line, item, ".get()"));
         })));
         failure.hasNoValueThrough(lowering.awaits.count());
-        Stmt.Block stop =
-                out.block(() -> lowering.awaits.forEffect(facts.call("stop", items, ", ", failure), line, quoted));
-        Stmt.Block finalizer = Stmt.Block.of(new Stmt.If(Code.of(items, " != null"), stop, Stmt.Block.EMPTY));
-        out.add(new Stmt.Try(guarded, List.of(), finalizer, failure));
+        Stmt.Block stop = out.block(() -> lowering.awaits.forEffect(facts.call("stop", items, ", ", failure), line));
+        out.add(new Stmt.Try(guarded, List.of(), stop, failure, null));
     }
 
     private Local next() {
         Code next = Code.at(line, items, ".next()");
         if (itemType.isWritable()) {
-            lowering.awaits.suspend(next, line, quoted);
+            lowering.awaits.suspend(next, line);
             return lowering.locals.hold("item", itemType, lowering.awaits.outcome(line, Code.of()));
         }
         Local operand = lowering.locals.hold("awaitable", itemType, next);
-        lowering.awaits.suspend(Code.of(operand), line, quoted);
+        lowering.awaits.suspend(Code.of(operand), line);
         return lowering.locals.hold("item", itemType, Code.at(line, facts.call("awaited", new Part.Name(operand))));
     }
 }

@@ -68,7 +68,7 @@ final class Awaits {
         ExpressionTree item = call.getArguments().get(0);
         int line = file.line(call);
         if (Items.needsConversion(file, item, facts.valueType())) {
-            forEffect(facts.call("emit", converted(item)), line, call);
+            forEffect(facts.call("emit", converted(item)), line);
             return;
         }
         Code typeArgument = Code.of();
@@ -77,8 +77,7 @@ final class Awaits {
             typeArgument = inBrackets(spelling.nearest(facts.valueType(), file.start(call)));
             facts.member.likelyErrors().put(line, Api.wrongItem(facts.valueType()));
         }
-        forEffect(
-                Code.of(facts.machine, ".", typeArgument, "emit(", lowering.expressions.lower(item), ")"), line, call);
+        forEffect(Code.of(facts.machine, ".", typeArgument, "emit(", lowering.expressions.lower(item), ")"), line);
     }
 
     /** The item as the primitive in the generator's box. */
@@ -102,8 +101,8 @@ final class Awaits {
     }
 
     /** An await that the user's code only implies. */
-    void forEffect(Code operand, int line, Tree quoted) {
-        suspend(operand, line, quoted);
+    void forEffect(Code operand, int line) {
+        suspend(operand, line);
         out.add(Stmt.evaluate(outcome(line, Code.of())));
     }
 
@@ -155,7 +154,7 @@ final class Awaits {
         Code value = lowering.expressions.lower(coroutine);
         Code operand = facts.body.kind() == AsyncBody.Kind.FUTURE ? facts.call("stage", value) : value;
         int line = file.line(coroutine);
-        suspend(arguments.isEmpty() ? operand : withTarget(operand, coroutine, arguments.get(0)), line, coroutine);
+        suspend(arguments.isEmpty() ? operand : withTarget(operand, coroutine, arguments.get(0)), line);
         return outcome(line, Code.of());
     }
 
@@ -185,7 +184,7 @@ final class Awaits {
         }
         TypeMirror value = overload.getReturnType();
         int line = file.line(file.end(call.getMethodSelect()));
-        suspend(operand.soleVariable() != null ? operand : withTarget(operand, awaitable, value), line, call);
+        suspend(operand.soleVariable() != null ? operand : withTarget(operand, awaitable, value), line);
         return line;
     }
 
@@ -201,9 +200,9 @@ final class Awaits {
         return Code.of("<", type.code(), ">");
     }
 
-    void suspend(Code operand, int line, Tree quoted) {
+    void suspend(Code operand, int line) {
         lines.add(line);
-        out.add(new Stmt.Suspend(count(), operand, line, Texts.quote(file, quoted, line)));
+        out.add(new Stmt.Suspend(count(), operand, line));
     }
 
     Code outcome(int line, Code typeArgument) {

@@ -1,5 +1,6 @@
 package dev.fermata.processor.translate;
 
+import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ConditionalExpressionTree;
@@ -10,6 +11,7 @@ import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.Tree;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.SourceFile;
@@ -84,9 +86,15 @@ final class Expressions {
                 Hints.forValue(tree, role), spelling.of(file.type(tree), file.start(tree)), value, tree);
     }
 
-    /** A condition that can be an operand of {@code &&}, {@code ||} or {@code ?:} if it is put in parentheses. */
+    /** A condition without its parentheses, which knows whether it needs them {@linkplain Code#asOperand again}. */
     Code condition(ExpressionTree tree) {
-        return lower(tree instanceof ParenthesizedTree parentheses ? parentheses.getExpression() : tree);
+        ExpressionTree bare = tree instanceof ParenthesizedTree parentheses ? parentheses.getExpression() : tree;
+        Code code = lower(bare);
+        boolean isLoose = bare.getKind() == Tree.Kind.CONDITIONAL_OR
+                || bare instanceof ConditionalExpressionTree
+                || bare instanceof AssignmentTree
+                || bare instanceof CompoundAssignmentTree;
+        return isLoose && code.soleVariable() == null ? Code.of(new Part.Loose(), code) : code;
     }
 
     Code negated(ExpressionTree condition) {

@@ -214,7 +214,7 @@ final class Loops {
             guarded |= path.getLeaf() instanceof TryTree;
         }
         Code items = lowering.expressions.lower(other);
-        lowering.awaits.forEffect(facts.call(guarded ? "emitAll" : "continueWith", items), file.line(other), other);
+        lowering.awaits.forEffect(facts.call(guarded ? "emitAll" : "continueWith", items), file.line(other));
     }
 
     private Stmt.Block element(EnhancedForLoopTree tree, Code value) {

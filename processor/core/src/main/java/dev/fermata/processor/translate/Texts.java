@@ -12,7 +12,6 @@ import java.util.regex.Pattern;
 /** Takes text from the user's file, with {@link Marks} for its lines. */
 public final class Texts {
     private static final Pattern COMMENT = Pattern.compile("//[^\\r\\n]*+|/\\*.*?\\*/", Pattern.DOTALL);
-    private static final int QUOTE_LENGTH = 80;
 
     private Texts() {}
 
@@ -79,22 +78,5 @@ public final class Texts {
             found.add(new Stmt.Comment("", false));
         }
         return found;
-    }
-
-    /** A comment that says where the tree stands and how it begins. */
-    static String quote(SourceFile file, Tree tree, int line) {
-        int from = file.start(tree);
-        String code = file.text().substring(from, Math.min(file.end(tree), from + 4 * QUOTE_LENGTH));
-        code = code.replaceAll("(?U)\\s+", " ");
-        if (code.codePointCount(0, code.length()) > QUOTE_LENGTH) {
-            code = code.substring(0, code.offsetByCodePoints(0, QUOTE_LENGTH - 3)) + "...";
-        }
-        // A backslash before a 'u' would start a Unicode escape, which can end the comment.
-        String harmless = (file.name() + ":" + line + "  " + code)
-                .replaceAll("[\\r\\n]", " ")
-                .replace("\\u", "\\ u");
-        StringBuilder out = new StringBuilder("// ");
-        harmless.chars().forEach(c -> Marks.append(out, (char) c));
-        return out.toString();
     }
 }

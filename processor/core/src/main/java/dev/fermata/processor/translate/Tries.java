@@ -8,9 +8,7 @@ import com.sun.source.tree.TypeCastTree;
 import com.sun.source.tree.VariableTree;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
-import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Suspensions;
@@ -57,9 +55,9 @@ final class Tries {
         if (!tree.getCatches().isEmpty()
                 && guarded.statements().size() == 1
                 && guarded.statements().get(0) instanceof Stmt.Try inner) {
-            out.add(new Stmt.Try(inner.body(), inner.catches(), finalizer, null));
+            out.add(new Stmt.Try(inner.body(), inner.catches(), finalizer));
         } else {
-            out.add(new Stmt.Try(guarded, List.of(), finalizer, null));
+            out.add(new Stmt.Try(guarded, List.of(), finalizer));
         }
     }
 
@@ -84,14 +82,14 @@ final class Tries {
                         lowering.locals.blank(hint, file.symbol(parameter).asType(), handler);
                 holder.hasNoValueThrough(lowering.awaits.count());
                 moved.put(handler, holder);
-                Part thrown = new Part.Name(lowering.locals.temporary("thrown", VarType.INT));
+                String thrown = facts.member.names.reused("thrown");
                 Code label = Code.of(lowering.copy(parameter.getType()), " ", thrown);
                 catches.add(new Stmt.Arm(label, Stmt.Block.of(Stmt.evaluate(Code.assign(holder, thrown)))));
             } else {
                 catches.add(new Stmt.Arm(lowering.copy(parameter), lowering.statements.block(handler.getBlock())));
             }
         }
-        out.add(new Stmt.Try(body, catches, null, null));
+        out.add(new Stmt.Try(body, catches, null));
         out.addAll(handlers(new ArrayList<>(moved.entrySet())));
     }
 
@@ -121,29 +119,32 @@ final class Tries {
         }
         Tree declaration = tree.getResources().get(first);
         Local resource = open(declaration);
-        Local failure =
-                lowering.locals.hold("failure", spelling.of(facts.typeOf(Throwable.class), file.start(tree)), null);
+        Local failure = failureOf(resource, tree);
         Stmt.Block body = out.block(() -> withResources(tree, first + 1));
         failure.hasNoValueThrough(lowering.awaits.count());
         int line = file.line(file.end(tree.getBlock()) - 1);
-        Stmt close = Stmt.evaluate(Code.at(line, facts.call("close", resource, ", ", failure)));
-        if (Api.closesAsync(file, declaration)) {
-            close = new Stmt.If(
-                    Code.of(resource, " != null"), closeAsync(declaration, resource, failure, line), Stmt.Block.EMPTY);
-        }
-        out.add(new Stmt.Try(body, List.of(), Stmt.Block.of(close), failure));
+        Stmt.Block close = Api.closesAsync(file, declaration)
+                ? closeAsync(declaration, resource, failure, line)
+                : Stmt.Block.of(Stmt.evaluate(Code.at(line, facts.call("close", resource, ", ", failure))));
+        out.add(new Stmt.Try(body, List.of(), close, failure, resource));
+    }
+
+    /** Declares the variable that tells the closing of the resource what was thrown. */
+    Local failureOf(Local resource, Tree where) {
+        return lowering.locals.hold(
+                resource.debugName() + "Failure", spelling.of(facts.typeOf(Throwable.class), file.start(where)), null);
     }
 
     private Stmt.Block closeAsync(Tree declaration, Local resource, Local failure, int line) {
-        Code closing = Code.of(resource, ".closeAsync(", failure, ")");
-        Stmt.Block await = out.block(() -> lowering.awaits.forEffect(closing, line, declaration));
+        Code closing = facts.call("closeAsync", resource, ", ", failure);
+        Stmt.Block await = out.block(() -> lowering.awaits.forEffect(closing, line));
         if (Api.isScope(file, declaration)) {
             return await;
         }
-        Part thrown = new Part.Name(lowering.locals.temporary("thrown", failure.type()));
+        String thrown = facts.member.names.reused("thrown");
         Stmt rethrow = Stmt.raise(facts.call("closeFailed", resource, ", ", thrown, ", ", failure));
         Stmt.Arm handler = new Stmt.Arm(Code.of(failure.type().code(), " ", thrown), Stmt.Block.of(rethrow));
-        return Stmt.Block.of(new Stmt.Try(await, List.of(handler), null, null));
+        return Stmt.Block.of(new Stmt.Try(await, List.of(handler), null));
     }
 
     private void noteResource(ExpressionTree expression) {

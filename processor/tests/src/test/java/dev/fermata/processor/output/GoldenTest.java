@@ -18,13 +18,25 @@ final class GoldenTest {
     private static final Path PAGE = Path.of("../../docs/generated-code.md");
 
     @ParameterizedTest
-    @ValueSource(strings = {"Checkout", "Heartbeat", "Mailer", "Report", "Session"})
+    @ValueSource(
+            strings = {
+                "Checkout",
+                "Countdown",
+                "Dispatcher",
+                "Fetcher",
+                "Heartbeat",
+                "Mailer",
+                "Printer",
+                "Report",
+                "Resolver",
+                "Session"
+            })
     void generatedCodeIsAsPinned(String name) throws IOException {
         assertHolds(GOLDEN.resolve("rewritten/" + name + ".java"), rewritten(name));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Checkout", "Mailer", "Session"})
+    @ValueSource(strings = {"Checkout", "Fetcher", "Mailer", "Session"})
     void theDocsShowTheOriginalAndWhatItBecomes(String name) throws IOException {
         String page = show(Files.readString(PAGE), "original/" + name, original(name));
         assertHolds(PAGE, show(page, "rewritten/" + name, rewritten(name)));

@@ -1,7 +1,7 @@
 package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
-import dev.fermata.processor.ir.Frame;
+import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Stmt.Block;
@@ -12,17 +12,20 @@ import java.util.List;
  * Satisfies javac's flow analysis. Java lets a loop's update follow a body that never ends normally, but not once it
  * has moved into that body; guards hide that the step's end is never reached; and a generated variable without a value
  * has to be given its zero.
+ *
+ * <pre>{@code
+ * int exit; return a; b;   =>   int exit = 0; if (true) return a; b; throw machine.unreachable();
+ * }</pre>
  */
-final class FlowRules {
-    private final Frame frame;
+final class MendFlow {
+    private MendFlow() {}
 
-    FlowRules(Frame frame) {
-        this.frame = frame;
-    }
-
-    Block run(Block step) {
-        Block mended = mend(step);
-        return Reachability.completes(mended) ? mended.then(Stmt.raise(frame.call("unreachable"))) : mended;
+    static Machine run(Machine machine) {
+        Block mended = mend(machine.step());
+        return machine.withStep(
+                Reachability.completes(mended)
+                        ? mended.then(Stmt.raise(machine.frame().call("unreachable")))
+                        : mended);
     }
 
     private static Stmt withZero(Stmt statement) {
@@ -33,11 +36,11 @@ final class FlowRules {
                 : statement;
     }
 
-    private Block mend(Block block) {
+    private static Block mend(Block block) {
         int last = Reachability.lastStatement(block);
         List<Stmt> out = new ArrayList<>();
         for (Stmt original : block.statements()) {
-            Stmt statement = withZero(original).map(this::mend, code -> code);
+            Stmt statement = withZero(original).map(MendFlow::mend, code -> code);
             boolean hidesNext = out.size() < last && !Reachability.completes(statement);
             out.add(hidesNext ? new Stmt.If(Code.of("true"), statement) : statement);
         }

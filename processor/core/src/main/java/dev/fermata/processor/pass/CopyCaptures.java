@@ -2,6 +2,7 @@ package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Stmt.Block;
@@ -22,12 +23,10 @@ import java.util.Set;
  * run(() -> use(x));   =>   var xCopy = x; run(() -> use(xCopy));
  * }</pre>
  */
-final class CaptureCopies {
-    private final Block step;
+final class CopyCaptures {
     private final Set<Local> notFinal = new HashSet<>();
 
-    CaptureCopies(Block step) {
-        this.step = step;
+    private CopyCaptures(Block step) {
         Set<Local> initialised = new HashSet<>();
         Walk.statements(step, statement -> {
             if (statement instanceof Stmt.Declare declaration
@@ -43,8 +42,9 @@ final class CaptureCopies {
         });
     }
 
-    Block run() {
-        return notFinal.isEmpty() ? step : rewrite(step);
+    static Machine run(Machine machine) {
+        CopyCaptures pass = new CopyCaptures(machine.step());
+        return pass.notFinal.isEmpty() ? machine : machine.withStep(pass.rewrite(machine.step()));
     }
 
     private Block rewrite(Block block) {

@@ -2,71 +2,65 @@ package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Frame;
-import dev.fermata.processor.ir.Part;
+import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Reachability;
+import dev.fermata.processor.ir.Spills;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Stmt.Block;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /**
  * Lets a step that resumes find its way back to its await, by skipping forward through the user's own statements.
  * Conditions are told which way to go; {@link Pieces} makes blocks skip what they have already done.
  *
  * <pre>{@code
- * while (c) { ... }   =>   while (machine.isResuming() || c) { ... }
+ * while (c) {                  while (machine.isResuming() || c) {
+ *   a; suspend 1; b;      =>     guard 0 { a; suspend 1 } b;
+ * }                            }
  * }</pre>
  */
-final class Reentry {
-    /** May be an operator that binds less tightly than {@code &&}. A false alarm only costs parentheses. */
-    private static final Pattern LOOSE_OPERATOR = Pattern.compile("[?\\\\]|\\|\\||<<=|>>=|(?<![=!<>])=(?!=)");
-
+final class Guards {
     private final Frame frame;
-    private final Saves saves;
+    private final Spills spills;
     private int lastAwait;
 
-    Reentry(Frame frame, Saves saves) {
-        this.frame = frame;
-        this.saves = saves;
+    private Guards(Machine machine) {
+        this.frame = machine.frame();
+        this.spills = machine.spills();
     }
 
-    Block run(Block block) {
+    static Machine run(Machine machine) {
+        return machine.withStep(new Guards(machine).guard(machine.step()));
+    }
+
+    private Block guard(Block block) {
         if (block.lastAwait() == 0) {
             return block;
         }
-        List<List<Stmt>> rewritten = new ArrayList<>();
-        block.statements().forEach(statement -> rewritten.add(rewrite(statement)));
-        return new Pieces(frame, saves, block, rewritten).join();
+        int firstAwait = lastAwait + 1;
+        List<Stmt> statements = new ArrayList<>();
+        block.statements().forEach(statement -> statements.add(rewrite(statement)));
+        return new Pieces(frame, spills, Block.of(statements), firstAwait).join();
     }
 
-    private List<Stmt> rewrite(Stmt statement) {
+    private Stmt rewrite(Stmt statement) {
         if (statement.lastAwait() == 0) {
-            return List.of(statement);
+            return statement;
         } else if (statement instanceof Stmt.Suspend await) {
-            return suspension(await);
+            lastAwait = await.number();
+            return await;
         } else if (statement instanceof Stmt.If choice) {
-            return List.of(new Stmt.If(condition(choice), run(choice.then()), run(choice.otherwise())));
+            return new Stmt.If(condition(choice), guard(choice.then()), guard(choice.otherwise()));
         } else if (statement instanceof Stmt.Loop loop && loop.testsFirst() && loop.condition() != null) {
-            return List.of(
-                    new Stmt.Loop(loop.target(), true, orResuming(loop.condition()), loop.updates(), run(loop.body())));
+            return new Stmt.Loop(loop.target(), true, orResuming(loop.condition()), loop.updates(), guard(loop.body()));
         } else if (statement instanceof Stmt.Switch choice && choice.fallsThrough()) {
-            return List.of(skippingGroups(choice));
+            return skippingGroups(choice);
         } else if (statement instanceof Stmt.Try attempt
                 && attempt.lastAwait() != attempt.body().lastAwait()) {
             throw new IllegalStateException("an await was left in a handler");
         }
-        return List.of(statement.map(this::run, code -> code));
-    }
-
-    private List<Stmt> suspension(Stmt.Suspend await) {
-        if (await.number() != ++lastAwait) {
-            throw new IllegalStateException("awaits are out of order");
-        }
-        Code starts =
-                Code.at(await.line(), frame.variable(), ".suspendsOn(", await.operand(), ", ", await.number(), ")");
-        return List.of(
-                new Stmt.Comment(await.comment(), false), new Stmt.If(starts, saves.suspension(await), Block.EMPTY));
+        return statement.map(this::guard, code -> code);
     }
 
     private Code condition(Stmt.If choice) {
@@ -74,20 +68,14 @@ final class Reentry {
         if (choice.otherwise().lastAwait() == 0) {
             return orResuming(choice.condition());
         }
-        Code condition = operand(choice.condition());
+        Code condition = choice.condition().asOperand();
         return lastInThen == 0
                 ? Code.of(frame.call("isRunning"), " && ", condition)
                 : Code.of(frame.call("isRunning"), " ? ", condition, " : ", frame.call("reaches", lastInThen));
     }
 
     private Code orResuming(Code condition) {
-        return Code.of(frame.call("isResuming"), " || ", operand(condition));
-    }
-
-    private static Code operand(Code condition) {
-        StringBuilder text = new StringBuilder();
-        condition.parts().forEach(part -> text.append(part instanceof Part.Text piece ? piece.marked() : ""));
-        return LOOSE_OPERATOR.matcher(text).find() ? Code.of("(", condition, ")") : condition;
+        return Code.of(frame.call("isResuming"), " || ", condition.asOperand());
     }
 
     /** A step that resumes enters the group that it entered before, and falls through to its own. */
@@ -99,8 +87,8 @@ final class Reentry {
                     && lastAwait < choice.lastAwait()
                     && Reachability.lastStatement(body) >= 0
                     && Reachability.completes(body);
-            Block rewritten = run(body);
-            Code entered = body.lastAwait() == 0 ? frame.call("isRunning") : frame.call("reaches", body.lastAwait());
+            Block rewritten = guard(body);
+            Code entered = frame.reaches(body.lastAwait());
             groups.add(new Stmt.Arm(
                     group.label(), isPassed ? Block.of(new Stmt.If(entered, rewritten, Block.EMPTY)) : rewritten));
         }

@@ -1,0 +1,46 @@
+package dev.fermata.processor;
+
+import com.sun.source.tree.ImportTree;
+import dev.fermata.processor.source.SourceFile;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Takes out of a readable source the imports of {@code await} and its kin whose every call was rewritten away. */
+final class UnusedImports {
+    private static final Pattern REWRITTEN =
+            Pattern.compile("dev\\.fermata\\.Asyncio\\.(?:async|await|awaitEach|done|emit|end|result)"
+                    + "|java\\.util\\.concurrent\\.CompletableFuture\\.completed(?:Future|Stage)");
+
+    private UnusedImports() {}
+
+    static String removed(SourceFile file, String readable) {
+        // A Unicode escape could spell a call that the search below would miss.
+        if (readable.contains("\\u")) {
+            return readable;
+        }
+        String text = readable;
+        for (ImportTree tree : file.unit().getImports()) {
+            String name = tree.getQualifiedIdentifier().toString();
+            if (REWRITTEN.matcher(name).matches() && !mayCall(readable, name.substring(name.lastIndexOf('.') + 1))) {
+                text = withoutLine(text, "import static " + name + ";");
+            }
+        }
+        return text;
+    }
+
+    private static boolean mayCall(String text, String method) {
+        return Pattern.compile("(?<![.\\w])" + method + "\\s*[(/]")
+                .matcher(text)
+                .find();
+    }
+
+    /** A group of imports that has become empty takes its empty line along. */
+    private static String withoutLine(String text, String line) {
+        Matcher found = Pattern.compile("(?m)^" + Pattern.quote(line) + "\n").matcher(text);
+        if (!found.find()) {
+            return text;
+        }
+        boolean wasAlone = text.startsWith("\n\n", found.start() - 2) && text.startsWith("\n", found.end());
+        return text.substring(0, found.start()) + text.substring(found.end() + (wasAlone ? 1 : 0));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.fermata.processor.ir;
+
+import com.palantir.javapoet.TypeName;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Where the variables that outlive a suspension are kept.
+ *
+ * @param fieldNames the field of each, in the order of their declarations
+ * @param hoisted those that are restored at the top of the step
+ * @param shared those of the hoisted that are saved at one exit, for all awaits
+ * @param savesByCall whether a suspension passes the variables to a generated method, rather than assigning each field
+ */
+public record Spills(Map<Local, String> fieldNames, Set<Local> hoisted, Set<Local> shared, boolean savesByCall) {
+    public static final Spills NONE = new Spills(Map.of(), Set.of(), Set.of(), false);
+
+    /** The type of each field, by its name. */
+    public Map<String, TypeName> fields() {
+        Map<String, TypeName> fields = new LinkedHashMap<>();
+        fieldNames.forEach((variable, name) -> fields.put(name, variable.type().field()));
+        return fields;
+    }
+
+    public boolean has(Local variable) {
+        return fieldNames.containsKey(variable);
+    }
+
+    public Code field(Frame frame, Local variable) {
+        return Code.of(frame.variable(), ".", Objects.requireNonNull(fieldNames.get(variable)));
+    }
+
+    /** What the variable holds when a step begins. */
+    public Code restored(Frame frame, Local variable) {
+        if (!has(variable)) {
+            return Code.of(variable.type().zero());
+        }
+        return variable.type().fitsField() ? field(frame, variable) : frame.call("cast", field(frame, variable));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.fermata.processor.pass;
+
+import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.Stmt;
+import dev.fermata.processor.ir.Stmt.Block;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Gathers the declarations that restore variables at the top of the step.
+ *
+ * <pre>{@code
+ * int a = machine.a;                 int a = machine.a;
+ * try {                              int b = machine.b;
+ *   int b = machine.b;          =>   try {
+ *   guard 0 { b = f(); ... }           guard 0 { b = f(); ... }
+ * }</pre>
+ */
+final class Hoist {
+    private Hoist() {}
+
+    static Machine run(Machine machine) {
+        Set<Local> hoisted = machine.spills().hoisted();
+        List<Stmt> statements = new ArrayList<>();
+        for (Local variable : hoisted) {
+            statements.add(new Stmt.Declare(variable, machine.spills().restored(machine.frame(), variable)));
+        }
+        statements.addAll(without(hoisted, machine.step()).statements());
+        return machine.withStep(Block.of(statements));
+    }
+
+    private static Block without(Set<Local> hoisted, Block block) {
+        return Block.of(block.statements().stream()
+                .filter(statement -> !(statement instanceof Stmt.Declare restore && hoisted.contains(restore.local())))
+                .map(statement -> statement.map(inner -> without(hoisted, inner), code -> code))
+                .toList());
+    }
+}

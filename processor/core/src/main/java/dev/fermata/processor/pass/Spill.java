@@ -1,0 +1,119 @@
+package dev.fermata.processor.pass;
+
+import com.palantir.javapoet.TypeName;
+import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Frame;
+import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.Spills;
+import dev.fermata.processor.ir.Stmt;
+import dev.fermata.processor.ir.Stmt.Block;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Gives a field to each variable that is live at an await, and tells each await what to save.
+ *
+ * <pre>{@code
+ * int a = f(), b = g();        int a = f(), b = g();
+ * suspend 1               =>   suspend 1, saving a
+ * use(awaited(), a);           use(awaited(), a);
+ * }</pre>
+ *
+ * In a long method the saves would grow as awaits times variables, so there the long-lived ones share one exit.
+ */
+final class Spill {
+    private static final int SAVES_WITHOUT_SHARING = 200;
+    private static final int SAVES_PER_UNSHARED_VARIABLE = 3;
+
+    /** Past this, a call that names every field is harder to read than assignments to the live ones. */
+    private static final int MOST_FIELDS_IN_A_CALL = 6;
+
+    private final Frame frame;
+    private final Liveness liveness;
+    private final Map<Local, String> fieldNames = new LinkedHashMap<>();
+    private final Map<String, TypeName> fieldTypes = new HashMap<>();
+
+    private Spill(Machine machine) {
+        this.frame = machine.frame();
+        this.liveness = new Liveness(machine.step());
+    }
+
+    static Machine run(Machine machine) {
+        Spill pass = new Spill(machine);
+        Spills spills = pass.allocate();
+        return new Machine(machine.frame(), spills, pass.rewrite(machine.step(), false));
+    }
+
+    private Spills allocate() {
+        Map<Local, Integer> saves = new HashMap<>();
+        liveness.atAwaits().values().forEach(live -> live.forEach(variable -> saves.merge(variable, 1, Integer::sum)));
+        boolean shares = saves.values().stream().mapToInt(count -> count).sum() > SAVES_WITHOUT_SHARING;
+        Set<Local> hoisted = new LinkedHashSet<>();
+        Set<Local> shared = new LinkedHashSet<>();
+        for (Local variable : liveness.variables()) {
+            int count = saves.getOrDefault(variable, 0);
+            if (count == 0) {
+                continue;
+            }
+            boolean fits = variable.type().fitsField();
+            if (fits && shares && count > SAVES_PER_UNSHARED_VARIABLE) {
+                shared.add(variable);
+                hoisted.add(variable);
+                variable.widen();
+            } else if (fits && variable.clash() == Local.Clash.NONE && !variable.isCaptured()) {
+                // At the top, the others would need a new name or a final copy.
+                hoisted.add(variable);
+            }
+            addField(variable);
+        }
+        // The method has to return the step's result, so the class must be able to name that type.
+        boolean namesResult = !frame.infersResult() && !frame.types().passesResult();
+        boolean savesByCall = !shares && namesResult && fieldTypes.size() <= MOST_FIELDS_IN_A_CALL;
+        return new Spills(fieldNames, hoisted, shared, savesByCall);
+    }
+
+    /** Variables of one name are never in scope together, so they can share a field. */
+    private void addField(Local variable) {
+        TypeName type = variable.type().field();
+        String name = variable.name();
+        if (!type.equals(fieldTypes.getOrDefault(name, type))) {
+            name = frame.names().fresh(name);
+        }
+        fieldTypes.put(name, type);
+        fieldNames.put(variable, name);
+    }
+
+    private Block rewrite(Block block, boolean inLoop) {
+        List<Stmt> out = new ArrayList<>();
+        for (Stmt statement : block.statements()) {
+            boolean repeats = inLoop || statement instanceof Stmt.Loop;
+            out.add(
+                    statement instanceof Stmt.Suspend await
+                            ? await.saving(
+                                    Objects.requireNonNull(liveness.atAwaits().get(await.number())))
+                            : statement.map(inner -> rewrite(inner, repeats), code -> code));
+            if (statement instanceof Stmt.Declare blank && mayBeStale(blank.local(), inLoop)) {
+                out.add(Stmt.evaluate(
+                        Code.assign(blank.local(), blank.local().type().zero())));
+            }
+        }
+        return Block.of(out);
+    }
+
+    /** Whether a variable that should start as zero may be restored to what an earlier round or a namesake saved. */
+    private boolean mayBeStale(Local variable, boolean inLoop) {
+        String field = fieldNames.get(variable);
+        return field != null
+                && liveness.isReadWhileBlank(variable)
+                && variable.type().isWritable()
+                && (inLoop || Collections.frequency(fieldNames.values(), field) > 1);
+    }
+}

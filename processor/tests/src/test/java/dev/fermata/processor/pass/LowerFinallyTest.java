@@ -1,0 +1,30 @@
+package dev.fermata.processor.pass;
+
+import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.Stmt;
+import dev.fermata.processor.ir.Stmt.Block;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+final class LowerFinallyTest extends PassFixture {
+    @Test
+    void aFinallyThatAwaitsMovesBehindItsTryAndHoldsUpTheReturn() {
+        Machine before = machine(new Stmt.Try(Block.of(returning("a")), List.of(), Block.of(suspend(1), call("b"))));
+
+        assertStep(LowerFinally.run(before), """
+                Throwable failure;
+                String returned;
+                try { returned = a; } catch (Throwable thrown) { failure = thrown; }
+                try { suspend 1; b(); } catch (Throwable thrown) { throw m.finallyFailed(thrown, failure); }
+                if (failure != null) throw failure;
+                return returned;
+                """);
+    }
+
+    @Test
+    void anyOtherStaysAndDoesNotRunForASuspension() {
+        Machine before = machine(new Stmt.Try(Block.of(suspend(1), call("a")), List.of(), Block.of(call("b"))));
+
+        assertStep(LowerFinally.run(before), "try { suspend 1; a(); } finally { if (m.isRunning()) { b(); } }");
+    }
+}
