@@ -84,7 +84,7 @@ public record Code(List<Part> parts) {
         return jumps;
     }
 
-    public Code mapJumps(UnaryOperator<Stmt.Block> change) {
+    public Code mapJumps(UnaryOperator<Stmt.Sequence> change) {
         return new Code(parts.stream()
                 .map(part -> part instanceof Part.Jump jump
                         ? new Part.Jump(change.apply(jump.block()), jump.trapped())

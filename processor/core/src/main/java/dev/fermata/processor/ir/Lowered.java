@@ -1,4 +1,4 @@
 package dev.fermata.processor.ir;
 
 /** An async body in which each await is a statement. The passes make a {@link Machine} of it. */
-public record Lowered(Frame frame, Stmt.Block body) {}
+public record Lowered(Outline outline, Stmt.Sequence body) {}

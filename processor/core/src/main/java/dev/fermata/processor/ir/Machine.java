@@ -1,15 +1,15 @@
 package dev.fermata.processor.ir;
 
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 
 /** A state machine, as each pass takes and gives it: the fields that save its variables, and its step. */
-public record Machine(Frame frame, Spills spills, Block step) {
+public record Machine(Outline outline, Spills spills, Sequence step) {
     /** One that no pass has worked on: its awaits are statements, and nothing is saved yet. */
-    public Machine(Frame frame, Block step) {
-        this(frame, Spills.NONE, step);
+    public Machine(Outline outline, Sequence step) {
+        this(outline, Spills.NONE, step);
     }
 
-    public Machine withStep(Block changed) {
-        return new Machine(frame, spills, changed);
+    public Machine withStep(Sequence changed) {
+        return new Machine(outline, spills, changed);
     }
 }

@@ -47,7 +47,7 @@ public sealed interface Part {
      *
      * @param trapped whether a {@code finally} in that text never lets it out
      */
-    record Jump(Stmt.Block block, boolean trapped) implements Part {}
+    record Jump(Stmt.Sequence block, boolean trapped) implements Part {}
 
     /** Prints nothing; starts an expression whose operator binds less tightly than {@code &&}. */
     record Loose() implements Part {}

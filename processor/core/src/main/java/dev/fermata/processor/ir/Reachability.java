@@ -1,6 +1,6 @@
 package dev.fermata.processor.ir;
 
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -12,7 +12,7 @@ public final class Reachability {
     public static boolean completes(Stmt statement) {
         if (statement instanceof Stmt.Plain plain) {
             return plain.completes();
-        } else if (statement instanceof Block block) {
+        } else if (statement instanceof Sequence block) {
             int last = lastStatement(block);
             return last < 0 || completes(block.statements().get(last));
         } else if (statement instanceof Stmt.If choice) {
@@ -34,7 +34,7 @@ public final class Reachability {
     }
 
     private static boolean completes(Stmt.Switch choice) {
-        List<Block> arms = choice.blocks();
+        List<Sequence> arms = choice.blocks();
         return !choice.exhaustive()
                 || (choice.fallsThrough()
                         ? completes(arms.get(arms.size() - 1))
@@ -43,7 +43,7 @@ public final class Reachability {
     }
 
     /** The index of the last statement that is not a comment, or -1. */
-    public static int lastStatement(Block block) {
+    public static int lastStatement(Sequence block) {
         int last = block.statements().size() - 1;
         while (last >= 0 && block.statements().get(last) instanceof Stmt.Comment) {
             last--;
@@ -82,11 +82,11 @@ public final class Reachability {
         if (wanted.test(statement)) {
             return true;
         }
-        List<Block> blocks = statement.blocks();
+        List<Sequence> blocks = statement.blocks();
         if (!evenTrapped && statement instanceof Stmt.Try attempt && traps(attempt)) {
             blocks = blocks.subList(blocks.size() - 1, blocks.size());
         }
-        for (Block block : blocks) {
+        for (Sequence block : blocks) {
             for (Stmt inner : block.statements()) {
                 if (find(inner, wanted, evenTrapped)) {
                     return true;

@@ -28,15 +28,15 @@ public record Spills(Map<Local, String> fieldNames, Set<Local> hoisted, Set<Loca
         return fieldNames.containsKey(variable);
     }
 
-    public Code field(Frame frame, Local variable) {
-        return Code.of(frame.variable(), ".", Objects.requireNonNull(fieldNames.get(variable)));
+    public Code field(Outline outline, Local variable) {
+        return Code.of(outline.variable(), ".", Objects.requireNonNull(fieldNames.get(variable)));
     }
 
     /** What the variable holds when a step begins. */
-    public Code restored(Frame frame, Local variable) {
+    public Code restored(Outline outline, Local variable) {
         if (!has(variable)) {
             return Code.of(variable.type().zero());
         }
-        return variable.type().fitsField() ? field(frame, variable) : frame.call("cast", field(frame, variable));
+        return variable.type().fitsField() ? field(outline, variable) : outline.call("cast", field(outline, variable));
     }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A statement. Only those with an await inside need a shape; all others can be {@link Plain} text. */
 public sealed interface Stmt {
     /** The blocks directly inside it. */
-    default List<Block> blocks() {
+    default List<Sequence> blocks() {
         return List.of();
     }
 
@@ -19,14 +19,14 @@ public sealed interface Stmt {
     }
 
     /** The same statement with its blocks and its own code replaced. */
-    default Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+    default Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
         return this;
     }
 
     /** The number of the last await inside it, or 0. Awaits are numbered in the order of the text. */
     default int lastAwait() {
         int last = 0;
-        for (Block block : blocks()) {
+        for (Sequence block : blocks()) {
             last = Math.max(last, block.lastAwait());
         }
         return last;
@@ -61,7 +61,7 @@ public sealed interface Stmt {
         }
 
         @Override
-        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+        public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return new Plain(codes.apply(code), completes);
         }
     }
@@ -85,7 +85,7 @@ public sealed interface Stmt {
         }
 
         @Override
-        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+        public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return value == null ? this : new Declare(local, codes.apply(value), head);
         }
     }
@@ -98,7 +98,7 @@ public sealed interface Stmt {
         }
 
         @Override
-        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+        public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return new Define(local, codes.apply(code));
         }
     }
@@ -123,7 +123,7 @@ public sealed interface Stmt {
         }
 
         @Override
-        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+        public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return new Suspend(number, codes.apply(operand), line, saved);
         }
 
@@ -134,57 +134,57 @@ public sealed interface Stmt {
     }
 
     /** Statements that a step skips if it resumes after {@code last}. It can resume in them from {@code first} on. */
-    record Guard(int first, int last, int line, Block body) implements Stmt {
+    record Guard(int first, int last, int line, Sequence body) implements Stmt {
         @Override
-        public List<Block> blocks() {
+        public List<Sequence> blocks() {
             return List.of(body);
         }
 
         @Override
-        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+        public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return new Guard(first, last, line, blocks.apply(body));
         }
     }
 
     /** Statements in a scope of their own. */
-    record Block(List<Stmt> statements, int lastAwait) implements Stmt {
-        public static final Block EMPTY = of();
+    record Sequence(List<Stmt> statements, int lastAwait) implements Stmt {
+        public static final Sequence EMPTY = of();
 
-        public static Block of(Stmt... statements) {
+        public static Sequence of(Stmt... statements) {
             return of(List.of(statements));
         }
 
-        public static Block of(List<Stmt> statements) {
+        public static Sequence of(List<Stmt> statements) {
             int last = 0;
             for (Stmt statement : statements) {
                 last = Math.max(last, statement.lastAwait());
             }
-            return new Block(List.copyOf(statements), last);
+            return new Sequence(List.copyOf(statements), last);
         }
 
-        public Block then(Stmt... more) {
+        public Sequence then(Stmt... more) {
             return of(Stream.concat(statements.stream(), Stream.of(more)).toList());
         }
 
         @Override
-        public List<Block> blocks() {
+        public List<Sequence> blocks() {
             return List.of(this);
         }
 
         @Override
-        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+        public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return blocks.apply(this);
         }
     }
 
     /** A choice between two blocks, of which the second may be empty. */
-    record If(Code condition, Block then, Block otherwise) implements Stmt {
+    record If(Code condition, Sequence then, Sequence otherwise) implements Stmt {
         public If(Code condition, Stmt... then) {
-            this(condition, Block.of(then), Block.EMPTY);
+            this(condition, Sequence.of(then), Sequence.EMPTY);
         }
 
         @Override
-        public List<Block> blocks() {
+        public List<Sequence> blocks() {
             return List.of(then, otherwise);
         }
 
@@ -194,16 +194,16 @@ public sealed interface Stmt {
         }
 
         @Override
-        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+        public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return new If(codes.apply(condition), blocks.apply(then), blocks.apply(otherwise));
         }
     }
 
     /** A {@code while}, {@code for} or, if it doesn't test first, {@code do} loop. No condition means for ever. */
-    record Loop(Target target, boolean testsFirst, @Nullable Code condition, List<Code> updates, Block body)
+    record Loop(Target target, boolean testsFirst, @Nullable Code condition, List<Code> updates, Sequence body)
             implements Stmt {
         @Override
-        public List<Block> blocks() {
+        public List<Sequence> blocks() {
             return List.of(body);
         }
 
@@ -213,7 +213,7 @@ public sealed interface Stmt {
         }
 
         @Override
-        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+        public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return new Loop(
                     target,
                     testsFirst,
@@ -227,7 +227,7 @@ public sealed interface Stmt {
     record Switch(Target target, Code selector, List<Arm> arms, boolean fallsThrough, boolean exhaustive)
             implements Stmt {
         @Override
-        public List<Block> blocks() {
+        public List<Sequence> blocks() {
             return arms.stream().map(Arm::body).toList();
         }
 
@@ -238,14 +238,14 @@ public sealed interface Stmt {
         }
 
         @Override
-        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+        public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return new Switch(target, codes.apply(selector), Arm.map(arms, blocks, codes), fallsThrough, exhaustive);
         }
     }
 
     /** A {@code case} or a {@code catch}: the text that selects it, and its statements. */
-    record Arm(Code label, Block body) {
-        static List<Arm> map(List<Arm> arms, UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+    record Arm(Code label, Sequence body) {
+        static List<Arm> map(List<Arm> arms, UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return arms.stream()
                     .map(arm -> new Arm(codes.apply(arm.label), blocks.apply(arm.body)))
                     .toList();
@@ -259,18 +259,19 @@ public sealed interface Stmt {
      * @param resource what the finalizer closes, for a comment
      */
     record Try(
-            Block body,
+            Sequence body,
             List<Arm> catches,
-            @Nullable Block finalizer,
+            @Nullable Sequence finalizer,
             @Nullable Local failure,
-            @Nullable Local resource) implements Stmt {
-        public Try(Block body, List<Arm> catches, @Nullable Block finalizer) {
+            @Nullable Local resource)
+            implements Stmt {
+        public Try(Sequence body, List<Arm> catches, @Nullable Sequence finalizer) {
             this(body, catches, finalizer, null, null);
         }
 
         @Override
-        public List<Block> blocks() {
-            List<Block> blocks = new ArrayList<>(List.of(body));
+        public List<Sequence> blocks() {
+            List<Sequence> blocks = new ArrayList<>(List.of(body));
             catches.forEach(arm -> blocks.add(arm.body()));
             if (finalizer != null) {
                 blocks.add(finalizer);
@@ -284,7 +285,7 @@ public sealed interface Stmt {
         }
 
         @Override
-        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+        public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return new Try(
                     blocks.apply(body),
                     Arm.map(catches, blocks, codes),
@@ -295,14 +296,14 @@ public sealed interface Stmt {
     }
 
     /** A block that a {@link Break} can leave. */
-    record Labelled(Target target, Block body) implements Stmt {
+    record Labelled(Target target, Sequence body) implements Stmt {
         @Override
-        public List<Block> blocks() {
+        public List<Sequence> blocks() {
             return List.of(body);
         }
 
         @Override
-        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+        public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return new Labelled(target, blocks.apply(body));
         }
     }
@@ -321,7 +322,7 @@ public sealed interface Stmt {
         }
 
         @Override
-        public Stmt map(UnaryOperator<Block> blocks, UnaryOperator<Code> codes) {
+        public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
             return value == null ? this : new Return(codes.apply(value), line);
         }
     }

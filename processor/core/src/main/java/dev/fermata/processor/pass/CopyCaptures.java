@@ -5,7 +5,7 @@ import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -26,7 +26,7 @@ import java.util.Set;
 final class CopyCaptures {
     private final Set<Local> notFinal = new HashSet<>();
 
-    private CopyCaptures(Block step) {
+    private CopyCaptures(Sequence step) {
         Set<Local> initialised = new HashSet<>();
         Walk.statements(step, statement -> {
             if (statement instanceof Stmt.Declare declaration
@@ -47,7 +47,7 @@ final class CopyCaptures {
         return pass.notFinal.isEmpty() ? machine : machine.withStep(pass.rewrite(machine.step()));
     }
 
-    private Block rewrite(Block block) {
+    private Sequence rewrite(Sequence block) {
         List<Stmt> out = new ArrayList<>();
         for (Stmt statement : block.statements()) {
             // A loop's condition runs again after the variable has changed, so its copies can't go in front.
@@ -56,7 +56,7 @@ final class CopyCaptures {
                     statement.map(this::rewrite, code -> new Rewrite(out, repeats).of(code.mapJumps(this::rewrite)));
             out.add(rewritten);
         }
-        return Block.of(out);
+        return Sequence.of(out);
     }
 
     private static boolean isAssignment(Part part) {

@@ -1,13 +1,13 @@
 package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
-import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Marks;
+import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import dev.fermata.processor.ir.Target;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -31,20 +31,21 @@ final class Dispatch {
     /** Every level of nesting lists its resume points again, so a guard with more of them stays a comparison. */
     private static final int MOST_POINTS_IN_A_CASE = 8;
 
-    private final Frame frame;
+    private final Outline outline;
     private boolean hasSwitch;
 
-    private Dispatch(Frame frame) {
-        this.frame = frame;
+    private Dispatch(Outline outline) {
+        this.outline = outline;
     }
 
     static Machine run(Machine machine) {
-        Dispatch pass = new Dispatch(machine.frame());
-        Block step = pass.rewrite(machine.step());
-        return new Machine(pass.hasSwitch ? machine.frame().fallingThrough() : machine.frame(), machine.spills(), step);
+        Dispatch pass = new Dispatch(machine.outline());
+        Sequence step = pass.rewrite(machine.step());
+        return new Machine(
+                pass.hasSwitch ? machine.outline().fallingThrough() : machine.outline(), machine.spills(), step);
     }
 
-    private Block rewrite(Block block) {
+    private Sequence rewrite(Sequence block) {
         List<Stmt> statements = block.statements();
         List<Stmt> out = new ArrayList<>();
         int at = 0;
@@ -59,19 +60,20 @@ final class Dispatch {
             addSwitch(statements.subList(at, end), takesRest ? rest : List.of(), out);
             at = takesRest ? statements.size() : end;
         }
-        return Block.of(out);
+        return Sequence.of(out);
     }
 
     private Stmt lower(Stmt statement) {
         return statement instanceof Stmt.Guard guard
-                ? new Stmt.If(Code.at(guard.line(), frame.reaches(guard.last())), rewrite(guard.body()), Block.EMPTY)
+                ? new Stmt.If(
+                        Code.at(guard.line(), outline.reaches(guard.last())), rewrite(guard.body()), Sequence.EMPTY)
                 : statement.map(this::rewrite, code -> code);
     }
 
     /** Where the row of two or more guards that starts here ends, or the start if there is none. */
     private int endOfRow(List<Stmt> statements, int start) {
         // An async block has no declaration on which to suppress javac's warning about falling through.
-        if (frame.className() == null || !(statements.get(start) instanceof Stmt.Guard first && fitsCase(first))) {
+        if (outline.className() == null || !(statements.get(start) instanceof Stmt.Guard first && fitsCase(first))) {
             return start;
         }
         int end = start;
@@ -97,7 +99,7 @@ final class Dispatch {
         return statement instanceof Stmt.Declare declaration
                 && declaration.local().clash() == Local.Clash.NONE
                 && declaration.local().type().fitsField()
-                && Code.at(frame.declarationLine(), declaration.local().type().zero())
+                && Code.at(outline.declarationLine(), declaration.local().type().zero())
                         .equals(declaration.value());
     }
 
@@ -106,9 +108,9 @@ final class Dispatch {
         int last = Reachability.lastStatement(guard.body());
         return last >= 0
                 && guard.body().statements().get(last) instanceof Stmt.Suspend
-                && Block.of(rest).lastAwait() == 0
+                && Sequence.of(rest).lastAwait() == 0
                 && rest.stream().noneMatch(part -> part instanceof Stmt.Guard || part instanceof Stmt.Define)
-                && !breaksOut(Block.of(rest));
+                && !breaksOut(Sequence.of(rest));
     }
 
     private void addSwitch(List<Stmt> row, List<Stmt> rest, List<Stmt> out) {
@@ -125,14 +127,14 @@ final class Dispatch {
                 out.add(statement);
             }
         }
-        Block resume = Block.of(rest);
+        Sequence resume = Sequence.of(rest);
         // Only a default tells javac that nothing gets past the switch.
         boolean ends = !Reachability.completes(resume);
         if (!rest.isEmpty()) {
-            arms.add(new Stmt.Arm(Code.of("case ", Block.of(row).lastAwait(), ends ? ": default" : ""), resume));
+            arms.add(new Stmt.Arm(Code.of("case ", Sequence.of(row).lastAwait(), ends ? ": default" : ""), resume));
         }
         hasSwitch = true;
-        out.add(new Stmt.Switch(Target.unlabelled(), Code.at(line, frame.call("resumePoint")), arms, true, ends));
+        out.add(new Stmt.Switch(Target.unlabelled(), Code.at(line, outline.call("resumePoint")), arms, true, ends));
     }
 
     private static Code label(Stmt.Guard guard, boolean isFirst) {
@@ -142,7 +144,7 @@ final class Dispatch {
     }
 
     /** Whether it has a {@code break} that a switch around it would capture. */
-    private static boolean breaksOut(Block block) {
+    private static boolean breaksOut(Sequence block) {
         Set<Target> inner = new HashSet<>();
         Set<Target> left = new HashSet<>();
         Walk.statements(block, statement -> {

@@ -1,12 +1,12 @@
 package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
-import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Marks;
+import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
 import java.util.ArrayList;
@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds up the jumps out of a {@code try} until its moved {@code finally} block has run. */
 final class Exits {
-    private final Frame frame;
-    private final Block original;
+    private final Outline outline;
+    private final Sequence original;
     private final Target end;
     private final Set<Target> inner = new HashSet<>();
     private final Map<Object, Exit> exits = new LinkedHashMap<>();
@@ -35,8 +35,8 @@ final class Exits {
      */
     private record Exit(int number, Target via, @Nullable Local value, Stmt jump) {}
 
-    Exits(Frame frame, Block guarded, Target end) {
-        this.frame = frame;
+    Exits(Outline outline, Sequence guarded, Target end) {
+        this.outline = outline;
         this.original = guarded;
         this.end = end;
         this.taken = temporary("exit", VarType.INT);
@@ -59,7 +59,7 @@ final class Exits {
      * such a block, each jump gets its own variable, and takes its number only once it has got out.
      */
     private boolean isContested() {
-        return frame.jumpsFromFinally() && numbered;
+        return outline.jumpsFromFinally() && numbered;
     }
 
     List<Stmt> declarations() {
@@ -75,15 +75,15 @@ final class Exits {
         return declarations;
     }
 
-    Block body() {
-        Block body = redirect(original);
+    Sequence body() {
+        Sequence body = redirect(original);
         if (numbered && Reachability.completes(body)) {
             body = body.then(take(0));
         }
         if (isContested()) {
             for (Exit exit : exits.values()) {
-                Block before = Reachability.completes(body) ? body.then(new Stmt.Break(end, Marks.NO_LINE)) : body;
-                body = Block.of(new Stmt.Labelled(exit.via, before), take(exit.number));
+                Sequence before = Reachability.completes(body) ? body.then(new Stmt.Break(end, Marks.NO_LINE)) : body;
+                body = Sequence.of(new Stmt.Labelled(exit.via, before), take(exit.number));
             }
         }
         List<Stmt> statements = new ArrayList<>(body.statements());
@@ -94,7 +94,7 @@ final class Exits {
                 && jump.line() == Marks.NO_LINE) {
             statements.remove(last);
         }
-        return Block.of(statements);
+        return Sequence.of(statements);
     }
 
     /** Goes on with the jump that was held up. */
@@ -115,16 +115,16 @@ final class Exits {
 
     private Object key(Stmt jump) {
         if (jump instanceof Stmt.Return exit) {
-            return frame.jumpsFromFinally() ? exit : List.of(exit.value() == null);
+            return outline.jumpsFromFinally() ? exit : List.of(exit.value() == null);
         }
         return withoutLine(jump);
     }
 
     private Exit exit(Stmt jump) {
-        Target via = Target.generated(frame.names(), "leave");
+        Target via = Target.generated(outline.names(), "leave");
         if (jump instanceof Stmt.Return exit && exit.value() != null) {
-            Local value = temporary("returned", frame.types().result());
-            Code result = frame.infersResult() ? frame.call("cast", value) : Code.of(value);
+            Local value = temporary("returned", outline.types().result());
+            Code result = outline.infersResult() ? outline.call("cast", value) : Code.of(value);
             return new Exit(exits.size() + 1, via, value, new Stmt.Return(result, Marks.NO_LINE));
         }
         return new Exit(exits.size() + 1, via, null, withoutLine(jump));
@@ -139,7 +139,7 @@ final class Exits {
                 : new Stmt.Return(null, Marks.NO_LINE);
     }
 
-    private Block redirect(Block block) {
+    private Sequence redirect(Sequence block) {
         List<Stmt> out = new ArrayList<>();
         for (Stmt statement : block.statements()) {
             Exit exit = leaves(statement) ? exits.get(key(statement)) : null;
@@ -159,7 +159,7 @@ final class Exits {
             }
             out.add(new Stmt.Break(isContested() ? exit.via : end, line));
         }
-        return Block.of(out);
+        return Sequence.of(out);
     }
 
     private Stmt take(int number) {
@@ -167,7 +167,7 @@ final class Exits {
     }
 
     private Local temporary(String hint, VarType type) {
-        Local local = Local.temporary(frame.names(), hint, type);
+        Local local = Local.temporary(outline.names(), hint, type);
         local.hasNoValueThrough(original.lastAwait());
         return local;
     }

@@ -1,12 +1,12 @@
 package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
-import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Spills;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,12 +21,12 @@ import java.util.List;
  * }</pre>
  */
 final class Guards {
-    private final Frame frame;
+    private final Outline outline;
     private final Spills spills;
     private int lastAwait;
 
     private Guards(Machine machine) {
-        this.frame = machine.frame();
+        this.outline = machine.outline();
         this.spills = machine.spills();
     }
 
@@ -34,14 +34,14 @@ final class Guards {
         return machine.withStep(new Guards(machine).guard(machine.step()));
     }
 
-    private Block guard(Block block) {
+    private Sequence guard(Sequence block) {
         if (block.lastAwait() == 0) {
             return block;
         }
         int firstAwait = lastAwait + 1;
         List<Stmt> statements = new ArrayList<>();
         block.statements().forEach(statement -> statements.add(rewrite(statement)));
-        return new Pieces(frame, spills, Block.of(statements), firstAwait).join();
+        return new Pieces(outline, spills, Sequence.of(statements), firstAwait).join();
     }
 
     private Stmt rewrite(Stmt statement) {
@@ -70,27 +70,28 @@ final class Guards {
         }
         Code condition = choice.condition().asOperand();
         return lastInThen == 0
-                ? Code.of(frame.call("isRunning"), " && ", condition)
-                : Code.of(frame.call("isRunning"), " ? ", condition, " : ", frame.call("reaches", lastInThen));
+                ? Code.of(outline.call("isRunning"), " && ", condition)
+                : Code.of(outline.call("isRunning"), " ? ", condition, " : ", outline.call("reaches", lastInThen));
     }
 
     private Code orResuming(Code condition) {
-        return Code.of(frame.call("isResuming"), " || ", condition.asOperand());
+        return Code.of(outline.call("isResuming"), " || ", condition.asOperand());
     }
 
     /** A step that resumes enters the group that it entered before, and falls through to its own. */
     private Stmt skippingGroups(Stmt.Switch choice) {
         List<Stmt.Arm> groups = new ArrayList<>();
         for (Stmt.Arm group : choice.arms()) {
-            Block body = group.body();
+            Sequence body = group.body();
             boolean isPassed = body.lastAwait() < choice.lastAwait()
                     && lastAwait < choice.lastAwait()
                     && Reachability.lastStatement(body) >= 0
                     && Reachability.completes(body);
-            Block rewritten = guard(body);
-            Code entered = frame.reaches(body.lastAwait());
+            Sequence rewritten = guard(body);
+            Code entered = outline.reaches(body.lastAwait());
             groups.add(new Stmt.Arm(
-                    group.label(), isPassed ? Block.of(new Stmt.If(entered, rewritten, Block.EMPTY)) : rewritten));
+                    group.label(),
+                    isPassed ? Sequence.of(new Stmt.If(entered, rewritten, Sequence.EMPTY)) : rewritten));
         }
         return new Stmt.Switch(choice.target(), choice.selector(), groups, true, choice.exhaustive());
     }

@@ -3,7 +3,7 @@ package dev.fermata.processor.pass;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -25,14 +25,14 @@ final class Hoist {
         Set<Local> hoisted = machine.spills().hoisted();
         List<Stmt> statements = new ArrayList<>();
         for (Local variable : hoisted) {
-            statements.add(new Stmt.Declare(variable, machine.spills().restored(machine.frame(), variable)));
+            statements.add(new Stmt.Declare(variable, machine.spills().restored(machine.outline(), variable)));
         }
         statements.addAll(without(hoisted, machine.step()).statements());
-        return machine.withStep(Block.of(statements));
+        return machine.withStep(Sequence.of(statements));
     }
 
-    private static Block without(Set<Local> hoisted, Block block) {
-        return Block.of(block.statements().stream()
+    private static Sequence without(Set<Local> hoisted, Sequence block) {
+        return Sequence.of(block.statements().stream()
                 .filter(statement -> !(statement instanceof Stmt.Declare restore && hoisted.contains(restore.local())))
                 .map(statement -> statement.map(inner -> without(hoisted, inner), code -> code))
                 .toList());

@@ -4,7 +4,7 @@ import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import dev.fermata.processor.ir.Target;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -33,7 +33,7 @@ final class Liveness {
     /** False while a loop is only being probed for what is live at its head. */
     private boolean recording = true;
 
-    Liveness(Block body) {
+    Liveness(Sequence body) {
         Walk.statements(body, statement -> {
             if (statement instanceof Stmt.Declare declaration) {
                 indexes.put(declaration.local(), variables.size());
@@ -60,7 +60,7 @@ final class Liveness {
 
     /** What is live before the statement, given what is live after it. No set is changed once it is handed on. */
     private BitSet before(Stmt statement, BitSet after) {
-        if (statement instanceof Block block) {
+        if (statement instanceof Sequence block) {
             BitSet live = after;
             for (int i = block.statements().size() - 1; i >= 0; i--) {
                 live = before(block.statements().get(i), live);

@@ -1,13 +1,13 @@
 package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
-import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
 import java.util.ArrayList;
@@ -31,17 +31,17 @@ final class LowerFinally {
     /** javac repeats a finally block at every exit, and each await is one. This bounds that, in characters. */
     private static final int REPEAT_LIMIT = 1500;
 
-    private final Frame frame;
+    private final Outline outline;
 
-    private LowerFinally(Frame frame) {
-        this.frame = frame;
+    private LowerFinally(Outline outline) {
+        this.outline = outline;
     }
 
     static Machine run(Machine machine) {
-        return machine.withStep(new LowerFinally(machine.frame()).rewrite(machine.step()));
+        return machine.withStep(new LowerFinally(machine.outline()).rewrite(machine.step()));
     }
 
-    private Block rewrite(Block block) {
+    private Sequence rewrite(Sequence block) {
         List<Stmt> out = new ArrayList<>();
         for (Stmt original : block.statements()) {
             Stmt statement = original.map(this::rewrite, code -> code);
@@ -51,26 +51,26 @@ final class LowerFinally {
                 out.add(statement);
             }
         }
-        return Block.of(out);
+        return Sequence.of(out);
     }
 
-    private void lower(Stmt.Try attempt, Block finalizer, List<Stmt> out) {
-        Block guarded = attempt.catches().isEmpty()
+    private void lower(Stmt.Try attempt, Sequence finalizer, List<Stmt> out) {
+        Sequence guarded = attempt.catches().isEmpty()
                 ? attempt.body()
-                : Block.of(new Stmt.Try(attempt.body(), attempt.catches(), null));
+                : Sequence.of(new Stmt.Try(attempt.body(), attempt.catches(), null));
         if (finalizer.lastAwait() > 0 || repeatedSize(guarded, finalizer) > REPEAT_LIMIT) {
             move(guarded, finalizer, attempt, out);
             return;
         }
-        Block unlessSuspending = guarded.lastAwait() == 0
+        Sequence unlessSuspending = guarded.lastAwait() == 0
                 ? finalizer
-                : Block.of(new Stmt.If(frame.call("isRunning"), finalizer, Block.EMPTY));
+                : Sequence.of(new Stmt.If(outline.call("isRunning"), finalizer, Sequence.EMPTY));
         Local failure = attempt.failure();
         List<Stmt.Arm> catches = failure == null ? attempt.catches() : List.of(catchAll(failure, true));
         out.add(new Stmt.Try(attempt.body(), catches, unlessSuspending, null, attempt.resource()));
     }
 
-    private static long repeatedSize(Block guarded, Block finalizer) {
+    private static long repeatedSize(Sequence guarded, Sequence finalizer) {
         long[] awaits = {0};
         long[] size = {0};
         Walk.statements(guarded, statement -> awaits[0] += statement instanceof Stmt.Suspend ? 1 : 0);
@@ -81,19 +81,19 @@ final class LowerFinally {
         return awaits[0] * size[0];
     }
 
-    private void move(Block guarded, Block finalizer, Stmt.Try original, List<Stmt> out) {
+    private void move(Sequence guarded, Sequence finalizer, Stmt.Try original, List<Stmt> out) {
         Local given = original.failure();
         Local failure = Objects.requireNonNullElseGet(given, () -> {
-            Local own = Local.temporary(frame.names(), "failure", throwable());
+            Local own = Local.temporary(outline.names(), "failure", throwable());
             own.hasNoValueThrough(guarded.lastAwait());
             out.add(new Stmt.Declare(own, null));
             return own;
         });
-        Target end = Target.generated(frame.names(), "attempt");
-        Exits exits = new Exits(frame, guarded, end);
+        Target end = Target.generated(outline.names(), "attempt");
+        Exits exits = new Exits(outline, guarded, end);
         out.addAll(exits.declarations());
         Stmt attempt = new Stmt.Try(exits.body(), List.of(catchAll(failure, false)), null, null, original.resource());
-        out.add(Reachability.names(attempt, end) ? new Stmt.Labelled(end, Block.of(attempt)) : attempt);
+        out.add(Reachability.names(attempt, end) ? new Stmt.Labelled(end, Sequence.of(attempt)) : attempt);
         // A finalizer that is given the failure takes care of it, and no cancel can interrupt one that doesn't await.
         if (given == null && finalizer.lastAwait() > 0) {
             out.add(keeping(failure, finalizer));
@@ -110,21 +110,21 @@ final class LowerFinally {
     }
 
     /** Around the whole block, not each await: one that catches the cancel itself goes on to rethrow the failure. */
-    private Stmt keeping(Local failure, Block finalizer) {
-        String thrown = frame.names().reused("thrown");
-        Block rethrow = Block.of(Stmt.raise(frame.call("finallyFailed", thrown, ", ", failure)));
+    private Stmt keeping(Local failure, Sequence finalizer) {
+        String thrown = outline.names().reused("thrown");
+        Sequence rethrow = Sequence.of(Stmt.raise(outline.call("finallyFailed", thrown, ", ", failure)));
         Stmt.Arm handler = new Stmt.Arm(Code.of(throwable().code(), " ", thrown), rethrow);
         return new Stmt.Try(finalizer, List.of(handler), null);
     }
 
     private Stmt.Arm catchAll(Local failure, boolean rethrows) {
-        String thrown = frame.names().reused("thrown");
+        String thrown = outline.names().reused("thrown");
         Code notes = Code.assign(failure, thrown);
-        Block body = Block.of(rethrows ? Stmt.raise(notes) : Stmt.evaluate(notes));
+        Sequence body = Sequence.of(rethrows ? Stmt.raise(notes) : Stmt.evaluate(notes));
         return new Stmt.Arm(Code.of(throwable().code(), " ", thrown), body);
     }
 
     private VarType throwable() {
-        return VarType.of(frame.types().library().name(Throwable.class));
+        return VarType.of(outline.types().library().name(Throwable.class));
     }
 }

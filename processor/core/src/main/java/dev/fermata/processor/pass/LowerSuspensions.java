@@ -1,14 +1,14 @@
 package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
-import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Marks;
+import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Spills;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
 import java.util.ArrayList;
@@ -28,16 +28,16 @@ import java.util.StringJoiner;
  * }</pre>
  */
 final class LowerSuspensions {
-    private final Frame frame;
+    private final Outline outline;
     private final Spills spills;
     private final Target sharedExit;
     private final Map<Local, BitSet> awaitsByVariable = new HashMap<>();
     private int lastAwait;
 
     private LowerSuspensions(Machine machine) {
-        this.frame = machine.frame();
+        this.outline = machine.outline();
         this.spills = machine.spills();
-        this.sharedExit = Target.generated(frame.names(), "body");
+        this.sharedExit = Target.generated(outline.names(), "body");
     }
 
     static Machine run(Machine machine) {
@@ -45,7 +45,7 @@ final class LowerSuspensions {
         return machine.withStep(pass.withSharedExit(pass.rewrite(machine.step())));
     }
 
-    private Block rewrite(Block block) {
+    private Sequence rewrite(Sequence block) {
         List<Stmt> out = new ArrayList<>();
         for (Stmt statement : block.statements()) {
             if (statement instanceof Stmt.Suspend await) {
@@ -55,16 +55,16 @@ final class LowerSuspensions {
                 out.add(statement.map(this::rewrite, code -> code));
             }
         }
-        return Block.of(out);
+        return Sequence.of(out);
     }
 
     private Stmt lower(Stmt.Suspend await) {
         if (await.number() != ++lastAwait) {
             throw new IllegalStateException("awaits are out of order");
         }
-        Code starts = Code.at(await.line(), frame.call("suspendsOn", await.operand(), ", ", await.number()));
+        Code starts = Code.at(await.line(), outline.call("suspendsOn", await.operand(), ", ", await.number()));
         if (spills.savesByCall() && !await.saved().isEmpty()) {
-            return new Stmt.If(starts, new Stmt.Return(frame.call("save", arguments(await)), Marks.NO_LINE));
+            return new Stmt.If(starts, new Stmt.Return(outline.call("save", arguments(await)), Marks.NO_LINE));
         }
         List<Stmt> statements = new ArrayList<>();
         Stmt exit = leave();
@@ -76,7 +76,7 @@ final class LowerSuspensions {
                 statements.add(save(variable));
             }
         }
-        return new Stmt.If(starts, Block.of(statements).then(exit), Block.EMPTY);
+        return new Stmt.If(starts, Sequence.of(statements).then(exit), Sequence.EMPTY);
     }
 
     private Code arguments(Stmt.Suspend await) {
@@ -91,36 +91,36 @@ final class LowerSuspensions {
     }
 
     /** Puts all that follows the restoring block into one that a suspension leaves, and the saves behind it. */
-    private Block withSharedExit(Block step) {
+    private Sequence withSharedExit(Sequence step) {
         if (spills.shared().isEmpty()) {
             return step;
         }
         List<Stmt> all = step.statements();
         int restores = spills.hoisted().size();
         List<Stmt> statements = new ArrayList<>(all.subList(0, restores));
-        statements.add(new Stmt.Labelled(sharedExit, Block.of(all.subList(restores, all.size()))));
+        statements.add(new Stmt.Labelled(sharedExit, Sequence.of(all.subList(restores, all.size()))));
         for (Local variable : spills.shared()) {
             boolean holdsNothing = variable.type().field().isPrimitive();
             statements.add(holdsNothing ? save(variable) : new Stmt.If(isLive(variable), save(variable)));
         }
-        return Block.of(statements).then(leave());
+        return Sequence.of(statements).then(leave());
     }
 
     private Code isLive(Local variable) {
         BitSet awaits = Objects.requireNonNull(awaitsByVariable.get(variable));
         StringJoiner ranges = new StringJoiner(" || ");
         for (int first = awaits.nextSetBit(0); first >= 0; first = awaits.nextSetBit(awaits.nextClearBit(first))) {
-            String reaches = frame.variable() + ".reaches(";
+            String reaches = outline.variable() + ".reaches(";
             ranges.add("!" + reaches + (first - 1) + ") && " + reaches + (awaits.nextClearBit(first) - 1) + ")");
         }
         return Code.of(ranges);
     }
 
     private Stmt leave() {
-        return new Stmt.Return(frame.infersResult() ? null : frame.call("suspended"), Marks.NO_LINE);
+        return new Stmt.Return(outline.infersResult() ? null : outline.call("suspended"), Marks.NO_LINE);
     }
 
     private Stmt save(Local variable) {
-        return Stmt.evaluate(spills.field(frame, variable), " = ", new Part.Name(variable));
+        return Stmt.evaluate(spills.field(outline, variable), " = ", new Part.Name(variable));
     }
 }

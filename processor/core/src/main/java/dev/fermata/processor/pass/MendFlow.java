@@ -4,7 +4,7 @@ import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,10 +21,10 @@ final class MendFlow {
     private MendFlow() {}
 
     static Machine run(Machine machine) {
-        Block mended = mend(machine.step());
+        Sequence mended = mend(machine.step());
         return machine.withStep(
                 Reachability.completes(mended)
-                        ? mended.then(Stmt.raise(machine.frame().call("unreachable")))
+                        ? mended.then(Stmt.raise(machine.outline().call("unreachable")))
                         : mended);
     }
 
@@ -36,7 +36,7 @@ final class MendFlow {
                 : statement;
     }
 
-    private static Block mend(Block block) {
+    private static Sequence mend(Sequence block) {
         int last = Reachability.lastStatement(block);
         List<Stmt> out = new ArrayList<>();
         for (Stmt original : block.statements()) {
@@ -44,6 +44,6 @@ final class MendFlow {
             boolean hidesNext = out.size() < last && !Reachability.completes(statement);
             out.add(hidesNext ? new Stmt.If(Code.of("true"), statement) : statement);
         }
-        return Block.of(out);
+        return Sequence.of(out);
     }
 }

@@ -4,7 +4,7 @@ import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Lowered;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Part;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import java.util.IdentityHashMap;
 import java.util.function.Function;
 
@@ -29,8 +29,8 @@ final class NestedBodies {
         return machine.withStep(new NestedBodies(passes).rewrite(machine.step()));
     }
 
-    private Block rewrite(Block block) {
-        return Block.of(block.statements().stream()
+    private Sequence rewrite(Sequence block) {
+        return Sequence.of(block.statements().stream()
                 .map(statement -> statement.map(this::rewrite, this::code))
                 .toList());
     }

@@ -22,7 +22,7 @@ public final class Passes {
 
     /** Turns a body whose awaits are statements into a state machine. */
     public static Machine run(Lowered lowered) {
-        Machine machine = new Machine(lowered.frame(), lowered.body());
+        Machine machine = new Machine(lowered.outline(), lowered.body());
         for (UnaryOperator<Machine> pass : ALL) {
             machine = pass.apply(machine);
         }

@@ -1,13 +1,13 @@
 package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
-import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Marks;
+import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Spills;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collection;
@@ -31,9 +31,9 @@ import java.util.Set;
  * It works from the end, so that a declaration's uses are known when it is met.
  */
 final class Pieces {
-    private final Frame frame;
+    private final Outline outline;
     private final Spills spills;
-    private final Block block;
+    private final Sequence block;
     private final int firstAwait;
     private final int[] points;
 
@@ -50,8 +50,8 @@ final class Pieces {
 
     private boolean startsWithCompound;
 
-    Pieces(Frame frame, Spills spills, Block block, int firstAwait) {
-        this.frame = frame;
+    Pieces(Outline outline, Spills spills, Sequence block, int firstAwait) {
+        this.outline = outline;
         this.spills = spills;
         this.block = block;
         this.firstAwait = firstAwait;
@@ -59,7 +59,7 @@ final class Pieces {
         this.resumesAt = block.lastAwait();
     }
 
-    Block join() {
+    Sequence join() {
         List<Stmt> statements = block.statements();
         for (int i = statements.size() - 1; i >= 0; i--) {
             Stmt statement = statements.get(i);
@@ -73,7 +73,7 @@ final class Pieces {
             add(statement);
         }
         cut();
-        return Block.of(List.copyOf(joined));
+        return Sequence.of(List.copyOf(joined));
     }
 
     private static int[] resumePoints(List<Stmt> statements) {
@@ -115,18 +115,19 @@ final class Pieces {
         Code value = declaration.value();
         if (!variable.type().isWritable()) {
             // Only its initialiser can give it its type.
-            Code guarded = value == null ? Code.of("null") : Code.of(frame.reaches(resumesAt), " ? ", value, " : null");
+            Code guarded =
+                    value == null ? Code.of("null") : Code.of(outline.reaches(resumesAt), " ? ", value, " : null");
             standAlone(new Stmt.Declare(
                     variable,
                     spills.has(variable)
-                            ? frame.call("restored", guarded, ", ", spills.field(frame, variable))
+                            ? outline.call("restored", guarded, ", ", spills.field(outline, variable))
                             : guarded));
             return;
         }
         if (value != null) {
             keep(Stmt.evaluate(Code.assign(variable, value)));
         }
-        Code restored = Code.at(frame.declarationLine(), spills.restored(frame, variable));
+        Code restored = Code.at(outline.declarationLine(), spills.restored(outline, variable));
         if (variable.isCaptured() && value != null && !spills.hoisted().contains(variable)) {
             // Assigned once on either path, it stays effectively final.
             lifted.addFirst(new Stmt.Declare(variable, null));
@@ -158,13 +159,15 @@ final class Pieces {
                 above.add(piece.removeFirst());
             }
             // The guard before a loop or an `if` would otherwise count as part of whatever line came last.
-            int line = startsWithCompound ? frame.declarationLine() : Marks.NO_LINE;
-            Block body = Block.of(List.copyOf(piece));
+            int line = startsWithCompound ? outline.declarationLine() : Marks.NO_LINE;
+            Sequence body = Sequence.of(List.copyOf(piece));
             joined.addFirst(
                     ifSkipped.isEmpty()
                             ? new Stmt.Guard(firstPoint(), resumesAt, line, body)
                             : new Stmt.If(
-                                    Code.at(line, frame.reaches(resumesAt)), body, Block.of(List.copyOf(ifSkipped))));
+                                    Code.at(line, outline.reaches(resumesAt)),
+                                    body,
+                                    Sequence.of(List.copyOf(ifSkipped))));
             above.descendingIterator().forEachRemaining(lifted::addFirst);
         }
         lifted.descendingIterator().forEachRemaining(joined::addFirst);

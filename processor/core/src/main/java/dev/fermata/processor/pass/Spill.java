@@ -2,12 +2,12 @@ package dev.fermata.processor.pass;
 
 import com.palantir.javapoet.TypeName;
 import dev.fermata.processor.ir.Code;
-import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Spills;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,20 +36,20 @@ final class Spill {
     /** Past this, a call that names every field is harder to read than assignments to the live ones. */
     private static final int MOST_FIELDS_IN_A_CALL = 6;
 
-    private final Frame frame;
+    private final Outline outline;
     private final Liveness liveness;
     private final Map<Local, String> fieldNames = new LinkedHashMap<>();
     private final Map<String, TypeName> fieldTypes = new HashMap<>();
 
     private Spill(Machine machine) {
-        this.frame = machine.frame();
+        this.outline = machine.outline();
         this.liveness = new Liveness(machine.step());
     }
 
     static Machine run(Machine machine) {
         Spill pass = new Spill(machine);
         Spills spills = pass.allocate();
-        return new Machine(machine.frame(), spills, pass.rewrite(machine.step(), false));
+        return new Machine(machine.outline(), spills, pass.rewrite(machine.step(), false));
     }
 
     private Spills allocate() {
@@ -75,7 +75,7 @@ final class Spill {
             addField(variable);
         }
         // The method has to return the step's result, so the class must be able to name that type.
-        boolean namesResult = !frame.infersResult() && !frame.types().passesResult();
+        boolean namesResult = !outline.infersResult() && !outline.types().passesResult();
         boolean savesByCall = !shares && namesResult && fieldTypes.size() <= MOST_FIELDS_IN_A_CALL;
         return new Spills(fieldNames, hoisted, shared, savesByCall);
     }
@@ -85,13 +85,13 @@ final class Spill {
         TypeName type = variable.type().field();
         String name = variable.name();
         if (!type.equals(fieldTypes.getOrDefault(name, type))) {
-            name = frame.names().fresh(name);
+            name = outline.names().fresh(name);
         }
         fieldTypes.put(name, type);
         fieldNames.put(variable, name);
     }
 
-    private Block rewrite(Block block, boolean inLoop) {
+    private Sequence rewrite(Sequence block, boolean inLoop) {
         List<Stmt> out = new ArrayList<>();
         for (Stmt statement : block.statements()) {
             boolean repeats = inLoop || statement instanceof Stmt.Loop;
@@ -105,7 +105,7 @@ final class Spill {
                         Code.assign(blank.local(), blank.local().type().zero())));
             }
         }
-        return Block.of(out);
+        return Sequence.of(out);
     }
 
     /** Whether a variable that should start as zero may be restored to what an earlier round or a namesake saved. */

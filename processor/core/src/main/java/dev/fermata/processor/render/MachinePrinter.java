@@ -3,9 +3,9 @@ package dev.fermata.processor.render;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
-import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Marks;
+import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.VarType;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -22,40 +22,40 @@ import java.util.stream.IntStream;
 final class MachinePrinter {
     private final Renderer renderer;
     private final Machine machine;
-    private final Frame frame;
+    private final Outline outline;
     private final String here;
     private final CodeBlock.Builder out = CodeBlock.builder();
 
     MachinePrinter(Renderer renderer, Machine machine) {
         this.renderer = renderer;
         this.machine = machine;
-        this.frame = machine.frame();
-        this.here = Marks.line(frame.declarationLine());
+        this.outline = machine.outline();
+        this.here = Marks.line(outline.declarationLine());
     }
 
     /** A method's new body, or the expression that replaces an async block. */
     CodeBlock print() {
-        Frame.Types types = frame.types();
+        Outline.Types types = outline.types();
         TypeName result = Objects.requireNonNull(types.result().name());
         TypeName parent = ParameterizedTypeName.get(types.stateMachine(), result);
-        if (frame.className() == null) {
-            out.add("$L$T.$L(new $T() {\n", here, types.stateMachine(), frame.factory(), parent);
+        if (outline.className() == null) {
+            out.add("$L$T.$L(new $T() {\n", here, types.stateMachine(), outline.factory(), parent);
             members();
             out.add("}, ");
             step();
             return out.add(")").build();
         }
-        List<String> keys = frame.suppressedWarnings();
+        List<String> keys = outline.suppressedWarnings();
         CodeBlock ofFields = suppression(
                 keys.stream().filter(key -> !key.equals("fallthrough")).toList());
         out.add("$L{\n$>$Lclass $L {\n", here, ofFields, header(parent));
         members();
         // As an argument, the lambda would be analysed twice, with every return taking part in one inference.
-        String step = frame.names().fresh("step");
-        String state = frame.className() + (types.passesResult() ? "<" + result + ">" : "");
+        String step = outline.names().fresh("step");
+        String state = outline.className() + (types.passesResult() ? "<" + result + ">" : "");
         out.add("}\n$L$T<$L, $T> $L = ", suppression(keys), types.step(), state, result, step);
         step();
-        out.add(";\nreturn $T.$L(new $L(), $L);\n$<}", types.stateMachine(), frame.factory(), state, step);
+        out.add(";\nreturn $T.$L(new $L(), $L);\n$<}", types.stateMachine(), outline.factory(), state, step);
         return out.build();
     }
 
@@ -65,7 +65,7 @@ final class MachinePrinter {
                 ? list
                 : CodeBlock.of(
                         keys.size() == 1 ? "@$T($L) " : "@$T({$L}) ",
-                        frame.types().library().name(SuppressWarnings.class),
+                        outline.types().library().name(SuppressWarnings.class),
                         list);
     }
 
@@ -81,23 +81,23 @@ final class MachinePrinter {
         }
         out.add(
                 "protected $T position() { return at($S, $S, $L); }\n",
-                frame.types().library().name(StackTraceElement.class),
-                frame.method(),
-                frame.file().replaceAll("\\R", " "),
-                frame.lines().stream().map(String::valueOf).collect(Collectors.joining(", ")));
+                outline.types().library().name(StackTraceElement.class),
+                outline.method(),
+                outline.file().replaceAll("\\R", " "),
+                outline.lines().stream().map(String::valueOf).collect(Collectors.joining(", ")));
         out.unindent();
     }
 
     private CodeBlock header(TypeName parent) {
-        if (!frame.types().passesResult()) {
-            return CodeBlock.of("$L extends $T", frame.className(), parent);
+        if (!outline.types().passesResult()) {
+            return CodeBlock.of("$L extends $T", outline.className(), parent);
         }
-        String result = frame.names().fresh("Result");
+        String result = outline.names().fresh("Result");
         return CodeBlock.of(
                 "$L<$L> extends $T<$L>",
-                frame.className(),
+                outline.className(),
                 result,
-                frame.types().stateMachine(),
+                outline.types().stateMachine(),
                 result);
     }
 
@@ -116,7 +116,7 @@ final class MachinePrinter {
         });
         out.add(
                 "$T save($L) { $Lreturn null; }\n",
-                frame.types().result().name(),
+                outline.types().result().name(),
                 CodeBlock.join(parameters, ", "),
                 assignments.build());
     }
@@ -134,8 +134,8 @@ final class MachinePrinter {
     }
 
     private void step() {
-        out.add("$L -> {\n", frame.variable());
-        new StatementPrinter(renderer, out).indented(machine.step(), frame.declarationLine());
+        out.add("$L -> {\n", outline.variable());
+        new StatementPrinter(renderer, out).indented(machine.step(), outline.declarationLine());
         out.add("$L}", here);
     }
 }

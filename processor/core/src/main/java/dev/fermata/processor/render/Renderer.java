@@ -66,7 +66,7 @@ public final class Renderer {
     }
 
     /** One statement, which can't take an {@code else} that follows it. */
-    private CodeBlock jump(Stmt.Block block) {
+    private CodeBlock jump(Stmt.Sequence block) {
         boolean isSimple = block.statements().size() == 1
                 && block.statements().get(0).blocks().isEmpty();
         StatementPrinter printer = new StatementPrinter(this, CodeBlock.builder());

@@ -6,7 +6,7 @@ import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -27,7 +27,7 @@ final class StatementPrinter {
     }
 
     /** Prints the block's statements, the first of them on the given line if it has none of its own. */
-    void indented(Block block, int firstLine) {
+    void indented(Sequence block, int firstLine) {
         out.indent();
         List<Stmt> statements = block.statements();
         int fallback = firstLine;
@@ -63,7 +63,7 @@ final class StatementPrinter {
             write(text(definition.code()));
         } else if (statement instanceof Stmt.Declare declaration) {
             declaration(declaration);
-        } else if (statement instanceof Block block) {
+        } else if (statement instanceof Sequence block) {
             braced(block);
         } else if (statement instanceof Stmt.If choice) {
             choice(choice);
@@ -218,7 +218,7 @@ final class StatementPrinter {
         write(keyword, rest.isEmpty() ? "" : " " + rest, ";");
     }
 
-    private void braced(Block block) {
+    private void braced(Sequence block) {
         out.add(block.statements().isEmpty() ? "{" : "{\n");
         indented(block, Marks.NO_LINE);
         write(CLOSE);

@@ -57,9 +57,9 @@ final class AwaitEach {
     }
 
     /** Adds the loop, given what to do with an item and how to add a loop with a given body. */
-    void add(Target loop, Consumer<Code> useItem, Consumer<Stmt.Block> addLoop) {
+    void add(Target loop, Consumer<Code> useItem, Consumer<Stmt.Sequence> addLoop) {
         Local failure = lowering.tries.failureOf(items, call);
-        Stmt.Block guarded = out.block(() -> addLoop.accept(out.block(() -> {
+        Stmt.Sequence guarded = out.block(() -> addLoop.accept(out.block(() -> {
             Local item = next();
             out.add(new Stmt.If(
                     Code.at(line, item, ".isEmpty()"),
@@ -68,7 +68,7 @@ final class AwaitEach {
             useItem.accept(Code.at(line, item, ".get()"));
         })));
         failure.hasNoValueThrough(lowering.awaits.count());
-        Stmt.Block stop = out.block(() -> lowering.awaits.forEffect(facts.call("stop", items, ", ", failure), line));
+        Stmt.Sequence stop = out.block(() -> lowering.awaits.forEffect(facts.call("stop", items, ", ", failure), line));
         out.add(new Stmt.Try(guarded, List.of(), stop, failure, null));
     }
 

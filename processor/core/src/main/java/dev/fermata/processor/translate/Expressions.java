@@ -123,7 +123,7 @@ final class Expressions {
                 ? earlier
                 : lowering.locals.hold(isAnd ? "allTrue" : "anyTrue", VarType.BOOLEAN, left);
         out.add(new Stmt.If(
-                Code.of(isAnd ? "" : "!", result), assign(result, tree.getRightOperand()), Stmt.Block.EMPTY));
+                Code.of(isAnd ? "" : "!", result), assign(result, tree.getRightOperand()), Stmt.Sequence.EMPTY));
         return Code.of(result);
     }
 
@@ -136,7 +136,7 @@ final class Expressions {
         return Code.of(result);
     }
 
-    private Stmt.Block assign(Local variable, ExpressionTree value) {
+    private Stmt.Sequence assign(Local variable, ExpressionTree value) {
         return out.block(() -> out.add(Stmt.evaluate(Code.assign(variable, lower(value)))));
     }
 }

@@ -154,7 +154,7 @@ final class Jumps {
         return Code.of(value);
     }
 
-    private Stmt.Block branch(ExpressionTree returned) {
+    private Stmt.Sequence branch(ExpressionTree returned) {
         return out.block(() -> giveBack(returned, file.line(returned)));
     }
 

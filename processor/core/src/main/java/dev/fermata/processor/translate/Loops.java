@@ -76,16 +76,17 @@ final class Loops {
         }
     }
 
-    private void add(Header header, boolean testsFirst, @Nullable Code condition, List<Code> updates, Stmt.Block body) {
+    private void add(
+            Header header, boolean testsFirst, @Nullable Code condition, List<Code> updates, Stmt.Sequence body) {
         Stmt loop = new Stmt.Loop(header.target, testsFirst, condition, updates, body);
         for (Target label : header.labels) {
-            loop = new Stmt.Labelled(label, Stmt.Block.of(loop));
+            loop = new Stmt.Labelled(label, Stmt.Sequence.of(loop));
         }
         out.add(loop);
     }
 
     private void counted(Header loop, ForLoopTree tree) {
-        Stmt.Block whole = out.block(() -> lowering.locals.inBlock(file.start(tree), () -> {
+        Stmt.Sequence whole = out.block(() -> lowering.locals.inBlock(file.start(tree), () -> {
             for (StatementTree start : tree.getInitializer()) {
                 if (start instanceof VariableTree variable) {
                     lowering.locals.declare(variable, false);
@@ -108,7 +109,7 @@ final class Loops {
         Code test = condition == null || movesCondition || file.isAlwaysTrue(condition)
                 ? null
                 : lowering.expressions.condition(condition);
-        Stmt.Block body = out.block(() -> {
+        Stmt.Sequence body = out.block(() -> {
             if (condition != null && movesCondition) {
                 leaveUnless(loop, condition);
             }
@@ -137,7 +138,7 @@ final class Loops {
                 leaveUnless(loop, condition);
             }));
         } else {
-            Stmt.Block body = lowering.statements.block(tree.getStatement());
+            Stmt.Sequence body = lowering.statements.block(tree.getStatement());
             add(
                     loop,
                     false,
@@ -155,7 +156,7 @@ final class Loops {
     private void round(Header loop, StatementTree statement) {
         Target round = Target.generated(facts.member.names, "round");
         lowering.jumps.continuesTo(loop.tree, round);
-        Stmt.Block body = lowering.statements.block(statement);
+        Stmt.Sequence body = lowering.statements.block(statement);
         if (Reachability.names(body, round)) {
             out.add(new Stmt.Labelled(round, body));
         } else {
@@ -185,7 +186,7 @@ final class Loops {
             Local array = lowering.locals.hold(Hints.forPart(source, "array"), arrayType, value);
             Local index = lowering.locals.hold(Hints.forPart(source, "index"), VarType.INT, Code.at(line, "0"));
             Code next = Code.at(line, index, "++", Part.Effect.assignment(index));
-            Stmt.Block body = element(tree, Code.at(line, array, "[", index, "]"));
+            Stmt.Sequence body = element(tree, Code.at(line, array, "[", index, "]"));
             add(loop, true, Code.at(line, index, " < ", array, ".length"), List.of(next), body);
         } else {
             Code value = Code.of(lowering.expressions.primary(source), ".iterator()");
@@ -193,7 +194,7 @@ final class Loops {
                     Hints.forPart(source, "iterator"),
                     spelling.of(withElementOf(type, "java.lang.Iterable", "java.util.Iterator"), position),
                     value);
-            Stmt.Block body = element(tree, Code.at(line, iterator, ".next()"));
+            Stmt.Sequence body = element(tree, Code.at(line, iterator, ".next()"));
             add(loop, true, Code.at(line, iterator, ".hasNext()"), List.of(), body);
         }
     }
@@ -217,7 +218,7 @@ final class Loops {
         lowering.awaits.forEffect(facts.call(guarded ? "emitAll" : "continueWith", items), file.line(other));
     }
 
-    private Stmt.Block element(EnhancedForLoopTree tree, Code value) {
+    private Stmt.Sequence element(EnhancedForLoopTree tree, Code value) {
         return out.block(() -> {
             lowering.locals.inBlock(file.start(tree), () -> lowering.locals.declare(tree.getVariable(), value));
             lowering.statements.contents(tree.getStatement());

@@ -5,9 +5,9 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import dev.fermata.processor.ir.Code;
-import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Lowered;
+import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
@@ -51,12 +51,12 @@ final class Lowering {
 
     static Lowered lower(BodyFacts facts) {
         Lowering lowering = new Lowering(facts);
-        Stmt.Block body = lowering.lowerBody();
-        return new Lowered(lowering.frame(), body);
+        Stmt.Sequence body = lowering.lowerBody();
+        return new Lowered(lowering.outline(), body);
     }
 
-    private Stmt.Block lowerBody() {
-        Stmt.Block block = out.block(() -> {
+    private Stmt.Sequence lowerBody() {
+        Stmt.Sequence block = out.block(() -> {
             if (facts.body.path().getLeaf() instanceof MethodTree method) {
                 method.getParameters().forEach(locals::copyIfAssigned);
             }
@@ -75,18 +75,18 @@ final class Lowering {
                 : block;
     }
 
-    private Frame frame() {
+    private Outline outline() {
         int start = facts.file.start(facts.body.replaced());
         String method = facts.enclosingMethod();
         boolean isBlock = facts.body.kind().isBlock();
         boolean inferred = spelling.exact(facts.resultType, start) == null;
-        Frame.Types types = new Frame.Types(
+        Outline.Types types = new Outline.Types(
                 spelling.nearest(inferred ? facts.typeOf(Object.class) : facts.resultType, start),
                 spelling.isMisreadInHeader(facts.resultType, start),
                 spelling.name(Api.STATE_MACHINE, start),
                 spelling.name(Api.STEP, start),
                 type -> spelling.name(type.getName(), start));
-        return new Frame(
+        return new Outline(
                 facts.member.names,
                 facts.machine,
                 isBlock ? null : facts.member.names.fresh(Hints.capitalised(method) + "State"),

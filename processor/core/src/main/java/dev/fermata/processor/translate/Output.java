@@ -17,13 +17,13 @@ final class Output {
     private record Outcome(Local variable, Code value) {}
 
     /** Collects what the action adds. */
-    Stmt.Block block(Runnable action) {
+    Stmt.Sequence block(Runnable action) {
         List<Stmt> outer = statements;
         Outcome outerOutcome = outcome;
         statements = new ArrayList<>();
         outcome = null;
         action.run();
-        Stmt.Block block = Stmt.Block.of(statements);
+        Stmt.Sequence block = Stmt.Sequence.of(statements);
         statements = outer;
         outcome = outerOutcome;
         return block;
@@ -39,12 +39,12 @@ final class Output {
         }
     }
 
-    void addAll(Stmt.Block block) {
+    void addAll(Stmt.Sequence block) {
         block.statements().forEach(this::add);
     }
 
     /** Adds the statements, in a block of their own only if one of their names would clash outside it. */
-    void addScoped(Stmt.Block block) {
+    void addScoped(Stmt.Sequence block) {
         boolean clashes = block.statements().stream()
                 .anyMatch(statement -> statement instanceof Stmt.Define
                         || (statement instanceof Stmt.Declare variable

@@ -61,13 +61,13 @@ final class PatternSwitch {
             if (first == 0) {
                 match(first, to);
             } else {
-                out.add(new Stmt.If(Code.of(taken, " == 0"), out.block(() -> match(first, to)), Stmt.Block.EMPTY));
+                out.add(new Stmt.If(Code.of(taken, " == 0"), out.block(() -> match(first, to)), Stmt.Sequence.EMPTY));
             }
             from = to;
         }
         if (guardMoves(shape.cases().get(from - 1))) {
             out.add(new Stmt.If(
-                    Code.of(taken, " == 0"), lowering.switches.noMatch(shape).body(), Stmt.Block.EMPTY));
+                    Code.of(taken, " == 0"), lowering.switches.noMatch(shape).body(), Stmt.Sequence.EMPTY));
         }
         return Code.of(taken);
     }
@@ -88,7 +88,7 @@ final class PatternSwitch {
         for (int i = to; from == 0 && i < all.size(); i++) {
             // Only the first switch ever sees null.
             if (Cases.takesNull(all.get(i))) {
-                arms.add(new Stmt.Arm(Code.of("case null"), Stmt.Block.of(take(i))));
+                arms.add(new Stmt.Arm(Code.of("case null"), Stmt.Sequence.of(take(i))));
             }
         }
         for (int i = from; i < to; i++) {
@@ -96,7 +96,7 @@ final class PatternSwitch {
         }
         CaseTree last = all.get(to - 1);
         if (guardMoves(last)) {
-            arms.add(new Stmt.Arm(Code.of("default"), Stmt.Block.EMPTY));
+            arms.add(new Stmt.Arm(Code.of("default"), Stmt.Sequence.EMPTY));
         } else if (from > 0 && !lowering.switches.takesAll(shape, all.subList(from, to))) {
             arms.add(lowering.switches.noMatch(shape));
         }
@@ -104,9 +104,9 @@ final class PatternSwitch {
         out.add(new Stmt.Switch(Target.unlabelled(), chosen, arms, false, true));
         ExpressionTree guard = Cases.guard(last);
         if (guard != null && guardMoves(last)) {
-            Stmt.Block test = out.block(() ->
+            Stmt.Sequence test = out.block(() ->
                     out.add(new Stmt.If(lowering.expressions.negated(guard), Stmt.evaluate(Code.assign(taken, "0")))));
-            out.add(new Stmt.If(Code.of(taken, " == ", to), test, Stmt.Block.EMPTY));
+            out.add(new Stmt.If(Code.of(taken, " == ", to), test, Stmt.Sequence.EMPTY));
         }
     }
 
@@ -136,7 +136,7 @@ final class PatternSwitch {
                     guardMoves(arm) ? facts.call("isRunning") : withMatches(bindings, () -> lowering.copyGuard(guard));
             label = Code.of(label, " when ", test);
         }
-        return new Stmt.Arm(label, Stmt.Block.of(body));
+        return new Stmt.Arm(label, Stmt.Sequence.of(body));
     }
 
     /** In its guard, a pattern's variables haven't been assigned yet. */

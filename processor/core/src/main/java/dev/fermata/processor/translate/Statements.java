@@ -50,8 +50,8 @@ final class Statements {
     }
 
     /** The body of a branch or a loop. */
-    Stmt.Block block(@Nullable StatementTree tree) {
-        return tree == null ? Stmt.Block.EMPTY : out.block(() -> contents(tree));
+    Stmt.Sequence block(@Nullable StatementTree tree) {
+        return tree == null ? Stmt.Sequence.EMPTY : out.block(() -> contents(tree));
     }
 
     /** Adds a block's statements to the current one. */
@@ -181,14 +181,14 @@ final class Statements {
     /** Each {@code else if} that awaits would nest one level deeper, so the branches follow one another instead. */
     private void chain(IfTree first) {
         Target end = Target.generated(facts.member.names, "branches");
-        Stmt.Block branches = out.block(() -> {
+        Stmt.Sequence branches = out.block(() -> {
             StatementTree next = first;
             while (next instanceof IfTree link && facts.holdsAwait(link)) {
                 Code condition = lowering.expressions.condition(link.getCondition());
-                Stmt.Block then = block(link.getThenStatement());
-                Stmt.Block leaving =
+                Stmt.Sequence then = block(link.getThenStatement());
+                Stmt.Sequence leaving =
                         Reachability.completes(then) ? then.then(new Stmt.Break(end, Marks.NO_LINE)) : then;
-                out.add(new Stmt.If(condition, leaving, Stmt.Block.EMPTY));
+                out.add(new Stmt.If(condition, leaving, Stmt.Sequence.EMPTY));
                 next = link.getElseStatement();
             }
             out.addScoped(block(next));
@@ -216,7 +216,7 @@ final class Statements {
                 Code.of(enabled),
                 out.block(() -> {
                     Code fails = lowering.expressions.negated(tree.getCondition());
-                    Stmt.Block failure = out.block(() -> {
+                    Stmt.Sequence failure = out.block(() -> {
                         Code detail =
                                 tree.getDetail() == null ? Code.of() : lowering.expressions.lower(tree.getDetail());
                         out.add(Stmt.raise(Code.at(
@@ -227,8 +227,8 @@ final class Statements {
                                 detail,
                                 ")")));
                     });
-                    out.add(new Stmt.If(fails, failure, Stmt.Block.EMPTY));
+                    out.add(new Stmt.If(fails, failure, Stmt.Sequence.EMPTY));
                 }),
-                Stmt.Block.EMPTY));
+                Stmt.Sequence.EMPTY));
     }
 }

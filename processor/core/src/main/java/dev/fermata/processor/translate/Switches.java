@@ -67,7 +67,7 @@ final class Switches {
         });
         Stmt.Switch choice = translate(shapeOf(tree), Target.unlabelled(), assign);
         Stmt shorter = choice.fallsThrough() ? choice : choice.map(arm -> withoutLastBreak(arm, end), code -> code);
-        out.add(Reachability.names(shorter, end) ? new Stmt.Labelled(end, Stmt.Block.of(shorter)) : shorter);
+        out.add(Reachability.names(shorter, end) ? new Stmt.Labelled(end, Stmt.Sequence.of(shorter)) : shorter);
         return Code.of(result);
     }
 
@@ -82,7 +82,7 @@ final class Switches {
         return new Shape(tree, tree.getExpression(), tree.getCases(), true);
     }
 
-    private static Stmt.Block withoutLastBreak(Stmt.Block arm, Target end) {
+    private static Stmt.Sequence withoutLastBreak(Stmt.Sequence arm, Target end) {
         int last = Reachability.lastStatement(arm);
         if (last < 0
                 || !(arm.statements().get(last) instanceof Stmt.Break jump)
@@ -91,7 +91,7 @@ final class Switches {
         }
         List<Stmt> rest = new ArrayList<>(arm.statements());
         rest.remove(last);
-        return Stmt.Block.of(rest);
+        return Stmt.Sequence.of(rest);
     }
 
     private Stmt.Switch translate(Shape shape, Target target, Consumer<ExpressionTree> receiver) {
@@ -124,7 +124,7 @@ final class Switches {
                 "new ",
                 spelling.name(type, file.start(shape.tree)),
                 isNew ? "(null, null)" : "()");
-        return new Stmt.Arm(Code.of("default"), Stmt.Block.of(Stmt.raise(error)));
+        return new Stmt.Arm(Code.of("default"), Stmt.Sequence.of(Stmt.raise(error)));
     }
 
     private Code selector(Shape shape) {

@@ -46,12 +46,12 @@ final class Tries {
     }
 
     void translate(TryTree tree) {
-        Stmt.Block guarded = out.block(() -> withCatches(tree));
+        Stmt.Sequence guarded = out.block(() -> withCatches(tree));
         if (tree.getFinallyBlock() == null) {
             out.addScoped(guarded);
             return;
         }
-        Stmt.Block finalizer = lowering.statements.block(tree.getFinallyBlock());
+        Stmt.Sequence finalizer = lowering.statements.block(tree.getFinallyBlock());
         if (!tree.getCatches().isEmpty()
                 && guarded.statements().size() == 1
                 && guarded.statements().get(0) instanceof Stmt.Try inner) {
@@ -71,7 +71,7 @@ final class Tries {
             withResources(tree, 0);
             return;
         }
-        Stmt.Block body = out.block(() -> withResources(tree, 0));
+        Stmt.Sequence body = out.block(() -> withResources(tree, 0));
         List<Stmt.Arm> catches = new ArrayList<>();
         Map<CatchTree, Local> moved = new LinkedHashMap<>();
         for (CatchTree handler : tree.getCatches()) {
@@ -84,7 +84,7 @@ final class Tries {
                 moved.put(handler, holder);
                 String thrown = facts.member.names.reused("thrown");
                 Code label = Code.of(lowering.copy(parameter.getType()), " ", thrown);
-                catches.add(new Stmt.Arm(label, Stmt.Block.of(Stmt.evaluate(Code.assign(holder, thrown)))));
+                catches.add(new Stmt.Arm(label, Stmt.Sequence.of(Stmt.evaluate(Code.assign(holder, thrown)))));
             } else {
                 catches.add(new Stmt.Arm(lowering.copy(parameter), lowering.statements.block(handler.getBlock())));
             }
@@ -93,13 +93,13 @@ final class Tries {
         out.addAll(handlers(new ArrayList<>(moved.entrySet())));
     }
 
-    private Stmt.Block handlers(List<Map.Entry<CatchTree, Local>> moved) {
+    private Stmt.Sequence handlers(List<Map.Entry<CatchTree, Local>> moved) {
         if (moved.isEmpty()) {
-            return Stmt.Block.EMPTY;
+            return Stmt.Sequence.EMPTY;
         }
         CatchTree handler = moved.get(0).getKey();
         Local holder = moved.get(0).getValue();
-        Stmt.Block body = out.block(() -> {
+        Stmt.Sequence body = out.block(() -> {
             VariableTree parameter = handler.getParameter();
             Element variable = file.symbol(parameter);
             if (facts.variables.lastUse(variable) >= file.end(parameter)) {
@@ -109,7 +109,8 @@ final class Tries {
             }
             lowering.statements.contents(handler.getBlock());
         });
-        return Stmt.Block.of(new Stmt.If(Code.of(holder, " != null"), body, handlers(moved.subList(1, moved.size()))));
+        return Stmt.Sequence.of(
+                new Stmt.If(Code.of(holder, " != null"), body, handlers(moved.subList(1, moved.size()))));
     }
 
     private void withResources(TryTree tree, int first) {
@@ -120,12 +121,12 @@ final class Tries {
         Tree declaration = tree.getResources().get(first);
         Local resource = open(declaration);
         Local failure = failureOf(resource, tree);
-        Stmt.Block body = out.block(() -> withResources(tree, first + 1));
+        Stmt.Sequence body = out.block(() -> withResources(tree, first + 1));
         failure.hasNoValueThrough(lowering.awaits.count());
         int line = file.line(file.end(tree.getBlock()) - 1);
-        Stmt.Block close = Api.closesAsync(file, declaration)
+        Stmt.Sequence close = Api.closesAsync(file, declaration)
                 ? closeAsync(declaration, resource, failure, line)
-                : Stmt.Block.of(Stmt.evaluate(Code.at(line, facts.call("close", resource, ", ", failure))));
+                : Stmt.Sequence.of(Stmt.evaluate(Code.at(line, facts.call("close", resource, ", ", failure))));
         out.add(new Stmt.Try(body, List.of(), close, failure, resource));
     }
 
@@ -135,16 +136,16 @@ final class Tries {
                 resource.debugName() + "Failure", spelling.of(facts.typeOf(Throwable.class), file.start(where)), null);
     }
 
-    private Stmt.Block closeAsync(Tree declaration, Local resource, Local failure, int line) {
+    private Stmt.Sequence closeAsync(Tree declaration, Local resource, Local failure, int line) {
         Code closing = facts.call("closeAsync", resource, ", ", failure);
-        Stmt.Block await = out.block(() -> lowering.awaits.forEffect(closing, line));
+        Stmt.Sequence await = out.block(() -> lowering.awaits.forEffect(closing, line));
         if (Api.isScope(file, declaration)) {
             return await;
         }
         String thrown = facts.member.names.reused("thrown");
         Stmt rethrow = Stmt.raise(facts.call("closeFailed", resource, ", ", thrown, ", ", failure));
-        Stmt.Arm handler = new Stmt.Arm(Code.of(failure.type().code(), " ", thrown), Stmt.Block.of(rethrow));
-        return Stmt.Block.of(new Stmt.Try(await, List.of(handler), null));
+        Stmt.Arm handler = new Stmt.Arm(Code.of(failure.type().code(), " ", thrown), Stmt.Sequence.of(rethrow));
+        return Stmt.Sequence.of(new Stmt.Try(await, List.of(handler), null));
     }
 
     private void noteResource(ExpressionTree expression) {

@@ -38,8 +38,11 @@ final class Loops {
         Node generator = g.fill(
                 header.method(Scope.Body.GENERATOR, null),
                 "new Object() {\n@Async AsyncIterator<String> items() throws Exception {\n"
-                        + g.pick("emit(\"a\");\n$open", "/*try%0*/try {\nemit(\"b\");\n$open} /*finally%0*/finally {\n$open}/*end%0*/\n")
-                        + "\nreturn end();\n}\n}.items()", g.id());
+                        + g.pick(
+                                "emit(\"a\");\n$open",
+                                "/*try%0*/try {\nemit(\"b\");\n$open} /*finally%0*/finally {\n$open}/*end%0*/\n")
+                        + "\nreturn end();\n}\n}.items()",
+                g.id());
         String name = g.name(header);
         header.declare(name, Type.STRING, g.localAccess());
         return g.fill(

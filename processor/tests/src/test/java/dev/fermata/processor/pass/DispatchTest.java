@@ -22,7 +22,7 @@ final class DispatchTest extends PassFixture {
                   case 2: default: return b;
                 }
                 """);
-        assertThat(after.frame().suppressedWarnings()).containsExactly("fallthrough");
+        assertThat(after.outline().suppressedWarnings()).containsExactly("fallthrough");
     }
 
     @Test
@@ -37,7 +37,7 @@ final class DispatchTest extends PassFixture {
         Machine after = Dispatch.run(machine(guard(0, 0, suspend(1)), call("a")));
 
         assertStep(after, "if (m.isRunning()) { suspend 1; } a();");
-        assertThat(after.frame().suppressedWarnings()).isEmpty();
+        assertThat(after.outline().suppressedWarnings()).isEmpty();
     }
 
     @Test

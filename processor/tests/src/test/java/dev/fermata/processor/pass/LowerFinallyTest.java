@@ -2,14 +2,15 @@ package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 final class LowerFinallyTest extends PassFixture {
     @Test
     void aFinallyThatAwaitsMovesBehindItsTryAndHoldsUpTheReturn() {
-        Machine before = machine(new Stmt.Try(Block.of(returning("a")), List.of(), Block.of(suspend(1), call("b"))));
+        Machine before =
+                machine(new Stmt.Try(Sequence.of(returning("a")), List.of(), Sequence.of(suspend(1), call("b"))));
 
         assertStep(LowerFinally.run(before), """
                 Throwable failure;
@@ -23,7 +24,7 @@ final class LowerFinallyTest extends PassFixture {
 
     @Test
     void anyOtherStaysAndDoesNotRunForASuspension() {
-        Machine before = machine(new Stmt.Try(Block.of(suspend(1), call("a")), List.of(), Block.of(call("b"))));
+        Machine before = machine(new Stmt.Try(Sequence.of(suspend(1), call("a")), List.of(), Sequence.of(call("b"))));
 
         assertStep(LowerFinally.run(before), "try { suspend 1; a(); } finally { if (m.isRunning()) { b(); } }");
     }

@@ -7,7 +7,7 @@ import dev.fermata.processor.ir.Lowered;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 final class NestedBodiesTest extends PassFixture {
     @Test
     void aBodyThatIsUsedTwiceGoesThroughThePassesOnce() {
-        Part nested = new Part.NestedBody(new Lowered(frame, Block.EMPTY));
+        Part nested = new Part.NestedBody(new Lowered(outline, Sequence.EMPTY));
         Machine inner = machine(returning("a"));
         List<Lowered> seen = new ArrayList<>();
 

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.palantir.javapoet.ClassName;
 import dev.fermata.processor.ir.Code;
-import dev.fermata.processor.ir.Frame;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Names;
+import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.ir.Stmt.Block;
+import dev.fermata.processor.ir.Stmt.Sequence;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.render.Renderer;
@@ -22,7 +22,7 @@ abstract class PassFixture {
     static final VarType STRING = VarType.of(simple("String"));
 
     final Names names = new Names(List.of());
-    final Frame frame = new Frame(
+    final Outline outline = new Outline(
             names,
             "m",
             "State",
@@ -32,14 +32,15 @@ abstract class PassFixture {
             List.of(1),
             false,
             List.of(),
-            new Frame.Types(STRING, false, simple("StateMachine"), simple("Step"), type -> simple(type.getSimpleName())));
+            new Outline.Types(
+                    STRING, false, simple("StateMachine"), simple("Step"), type -> simple(type.getSimpleName())));
 
     private static ClassName simple(String name) {
         return ClassName.get("", name);
     }
 
     Machine machine(Stmt... statements) {
-        return new Machine(frame, Block.of(statements));
+        return new Machine(outline, Sequence.of(statements));
     }
 
     Local variable(String name, VarType type) {
@@ -59,11 +60,11 @@ abstract class PassFixture {
     }
 
     static Stmt guard(int first, int last, Stmt... body) {
-        return new Stmt.Guard(first, last, Marks.NO_LINE, Block.of(body));
+        return new Stmt.Guard(first, last, Marks.NO_LINE, Sequence.of(body));
     }
 
     static Stmt loop(Target target, Code condition, Stmt... body) {
-        return new Stmt.Loop(target, true, condition, List.of(), Block.of(body));
+        return new Stmt.Loop(target, true, condition, List.of(), Sequence.of(body));
     }
 
     static Stmt returning(String value) {
@@ -83,8 +84,9 @@ abstract class PassFixture {
     }
 
     /** The renderer refuses suspensions and guards, which the last passes remove. */
-    private static Block printable(Block block) {
-        return Block.of(block.statements().stream().map(PassFixture::printable).toList());
+    private static Sequence printable(Sequence block) {
+        return Sequence.of(
+                block.statements().stream().map(PassFixture::printable).toList());
     }
 
     private static Stmt printable(Stmt statement) {
@@ -94,7 +96,7 @@ abstract class PassFixture {
             return Stmt.evaluate("suspend ", await.number(), saved.isEmpty() ? "" : " saving" + saved);
         } else if (statement instanceof Stmt.Guard guard) {
             return new Stmt.If(
-                    Code.of("guard ", guard.first(), "..", guard.last()), printable(guard.body()), Block.EMPTY);
+                    Code.of("guard ", guard.first(), "..", guard.last()), printable(guard.body()), Sequence.EMPTY);
         }
         return statement.map(PassFixture::printable, code -> code);
     }

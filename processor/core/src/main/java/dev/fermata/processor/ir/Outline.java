@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param jumpsFromFinally whether a {@code finally} block can replace one pending jump with another
  * @param suppressedWarnings what the user suppressed on local variables, whose parts may now stand elsewhere
  */
-public record Frame(
+public record Outline(
         Names names,
         String variable,
         @Nullable String className,
@@ -53,11 +53,11 @@ public record Frame(
     }
 
     /** The same, for a step with a switch whose cases fall through. */
-    public Frame fallingThrough() {
+    public Outline fallingThrough() {
         List<String> keys = Stream.concat(suppressedWarnings.stream(), Stream.of("fallthrough"))
                 .distinct()
                 .toList();
-        return new Frame(names, variable, className, factory, method, file, lines, jumpsFromFinally, keys, types);
+        return new Outline(names, variable, className, factory, method, file, lines, jumpsFromFinally, keys, types);
     }
 
     /** Tests that the step is running, or that it resumes at this point or an earlier one. */
