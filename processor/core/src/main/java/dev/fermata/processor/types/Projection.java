@@ -100,10 +100,20 @@ public final class Projection {
                 .orElse(object);
     }
 
+    /** A class can be an argument of its own supertype, as every enum is. */
+    private TypeMirror above(DeclaredType type) {
+        if (!visiting.add(type.asElement())) {
+            return object;
+        }
+        TypeMirror parent = nearest(types.directSupertypes(type));
+        visiting.remove(type.asElement());
+        return parent;
+    }
+
     private TypeMirror declared(DeclaredType type, UnaryOperator<TypeMirror> project) {
         TypeElement element = (TypeElement) type.asElement();
         if (speller.name(element) == null) {
-            return isObject(type) ? type : nearest(types.directSupertypes(type));
+            return isObject(type) ? type : above(type);
         }
         TypeMirror[] arguments = type.getTypeArguments().stream().map(project).toArray(TypeMirror[]::new);
         TypeMirror outer = type.getEnclosingType();
@@ -113,7 +123,7 @@ public final class Projection {
         DeclaredType projected = (DeclaredType) upward(outer);
         boolean sameClass = projected.asElement().equals(((DeclaredType) outer).asElement());
         TypeMirror result = types.getDeclaredType(sameClass ? projected : (DeclaredType) outer, element, arguments);
-        return isWritable(result) ? result : nearest(types.directSupertypes(type));
+        return isWritable(result) ? result : above(type);
     }
 
     private TypeMirror argument(TypeMirror type) {

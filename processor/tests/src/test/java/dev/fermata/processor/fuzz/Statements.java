@@ -137,6 +137,11 @@ final class Statements {
         return made.asStatement();
     }
 
+    /** With a comma inside just one pair of parentheses, as in {@code case A, B}, javac sees a call of a method. */
+    Node yielding(Node value) {
+        return Node.of(value.print().startsWith("(switch") ? List.of("yield (", value, ");") : List.of("yield ", value, ";"));
+    }
+
     Node jump(Scope scope) {
         if (g.oneIn(8)) {
             return g.fill(
@@ -147,7 +152,7 @@ final class Statements {
             return g.fill(scope, "%0;", g.pick(scope.jumps));
         }
         if (scope.yields != null) {
-            return g.fill(scope, "yield %0;", g.expressions.of(scope, scope.yields));
+            return yielding(g.expressions.of(scope, scope.yields));
         }
         if (scope.returns == null) {
             return g.fill(scope, scope.body == Body.GENERATOR ? "return end();" : "return;");

@@ -116,7 +116,8 @@ final class Unwritable {
     private Node forEach(Scope scope, Kind kind, String name) {
         Scope body = scope.jumpingTo("break", "continue");
         String loop = "for (%0 %1 : %2) {\n$open say(%3);\n}";
-        if (!kind.isCastable) {
+        // Plain javac refuses a loop variable whose inferred type mentions an inaccessible class.
+        if (kind.values.get(0).startsWith("secret")) {
             return g.fill(body, loop, "Sized", name, g.fill(scope, "secrets($int)"), name + ".size()");
         } else if (kind.uses.contains("first(%0, $int)")) {
             return g.fill(body, loop, "var", name, value(scope, kind), g.fill(scope, "measure(%0, $int)", name));

@@ -164,6 +164,16 @@ final class TypesTest {
     }
 
     @Test
+    void j1_anInaccessibleClassIsAnArgumentOfItsSupertype() {
+        assertThat(run("""
+                @Async static Coroutine<String> probe() {
+                  var mode = Disk.mode();
+                  return result(await(later("is ")) + mode);
+                }
+                """)).isEqualTo("is FAST");
+    }
+
+    @Test
     void anItemIsConvertedToTheGeneratorsBox() {
         assertThat(run("""
                 @Async static AsyncIterator<Long> longs(int n) {
@@ -194,7 +204,9 @@ final class TypesTest {
         String disk = """
                 package disk;
                 class Option { int level; }
+                enum Mode { FAST }
                 public class Disk {
+                  public static Mode mode() { return Mode.FAST; }
                   public static Option chosen;
                   public static Option fast() { return new Option(); }
                   public static Option[] all() { return new Option[] {with(null, 9)}; }
