@@ -1,5 +1,6 @@
 package dev.fermata.processor.types;
 
+import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
@@ -41,7 +42,7 @@ public final class Demands {
     private Stream<? extends TypeMirror> targets(Tree tree) {
         if (tree instanceof AssignmentTree assignment) {
             Tree variable = Syntax.skipParentheses(assignment.getVariable());
-            return variable instanceof MemberSelectTree || variable.getKind() == Tree.Kind.ARRAY_ACCESS
+            return variable instanceof MemberSelectTree || variable instanceof ArrayAccessTree
                     ? Stream.of(file.type(variable))
                     : Stream.empty();
         }

@@ -34,6 +34,7 @@ public abstract class Oddities {
     public record Item(int size) implements Sized {}
 
     /** Not inherited, so in a program the name means {@link java.util.Optional}. */
+    @SuppressWarnings("UnusedNestedClass") // Only its name matters.
     private interface Optional {}
 
     public static Secret secret(int size) {

@@ -139,7 +139,8 @@ final class Statements {
 
     /** With a comma inside just one pair of parentheses, as in {@code case A, B}, javac sees a call of a method. */
     Node yielding(Node value) {
-        return Node.of(value.print().startsWith("(switch") ? List.of("yield (", value, ");") : List.of("yield ", value, ";"));
+        return Node.of(
+                value.print().startsWith("(switch") ? List.of("yield (", value, ");") : List.of("yield ", value, ";"));
     }
 
     Node jump(Scope scope) {

@@ -45,8 +45,8 @@ final class Switches {
         arms.jumps.clear();
         arms.yields = type;
         Header header = header(scope, arms);
-        Function<Scope, Node> yielding =
-                arm -> g.fill(arm, "%0%1\n", g.statements.open(arm), g.statements.yielding(g.expressions.of(arm, type)));
+        Function<Scope, Node> yielding = arm ->
+                g.fill(arm, "%0%1\n", g.statements.open(arm), g.statements.yielding(g.expressions.of(arm, type)));
         Node made = g.oneIn(3)
                 ? colons(header, g.statements::body, yielding)
                 : arrows(
