@@ -25,13 +25,14 @@ final class Unwritable {
     }
 
     private static final String SIZED = "%0.size() | measure(%0, $int)";
-    private static final String LIST = "%0.get($int & 0).size() | first(%0, $int)";
+    private static final String ELEMENT = "%0.get($int & 0).size()";
+    private static final String LIST = ELEMENT + " | first(%0, $int)";
     private static final List<Kind> KINDS = List.of(
             new Kind("new Small($int) | new Large($int)", SIZED + " | both(%0, $int)", true),
             new Kind("List.of(new Small($int)) | List.of(new Large($int))", LIST, true),
             new Kind("List.of(new Small($int), new Large(1))", LIST + " | both(%0.get(0), $int)", true),
             new Kind("joined(List.of(new Small($int)), List.of(new Large($int)))", LIST, true),
-            new Kind("table($int).get(\"k\")", LIST, true),
+            new Kind("table($int).get(\"k\")", ELEMENT, true),
             new Kind("table($int).get(\"k\").get(0)", SIZED, true),
             new Kind("table($int).entrySet()", "%0.iterator().next().getValue().get($int & 1).size()", true),
             new Kind("Optional.of(item($int)) | Optional.of(new Large($int))", "%0.get().size()", true),
@@ -119,7 +120,7 @@ final class Unwritable {
         // Plain javac refuses a loop variable whose inferred type mentions an inaccessible class.
         if (kind.values.get(0).startsWith("secret")) {
             return g.fill(body, loop, "Sized", name, g.fill(scope, "secrets($int)"), name + ".size()");
-        } else if (kind.uses.contains("first(%0, $int)")) {
+        } else if (kind.uses.contains(ELEMENT)) {
             return g.fill(body, loop, "var", name, value(scope, kind), g.fill(scope, "measure(%0, $int)", name));
         }
         Node source = g.fill(scope, "Arrays.asList(%0, %1)", leaf(scope, kind), leaf(scope, kind));
