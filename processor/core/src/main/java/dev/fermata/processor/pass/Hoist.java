@@ -16,6 +16,7 @@ import java.util.Set;
  * try {                              int b = machine.b;
  *   int b = machine.b;          =>   try {
  *   guard 0 { b = f(); ... }           guard 0 { b = f(); ... }
+ * }                                  }
  * }</pre>
  */
 final class Hoist {
