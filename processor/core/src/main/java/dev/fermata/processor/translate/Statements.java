@@ -28,6 +28,7 @@ import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
+import dev.fermata.processor.source.Typing;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -217,8 +218,7 @@ final class Statements {
                 out.block(() -> {
                     Code fails = lowering.expressions.negated(tree.getCondition());
                     Stmt.Sequence failure = out.block(() -> {
-                        Code detail =
-                                tree.getDetail() == null ? Code.of() : lowering.expressions.lower(tree.getDetail());
+                        Code detail = detailOf(tree);
                         out.add(Stmt.raise(Code.at(
                                 line,
                                 "new ",
@@ -230,5 +230,17 @@ final class Statements {
                     out.add(new Stmt.If(fails, failure, Stmt.Sequence.EMPTY));
                 }),
                 Stmt.Sequence.EMPTY));
+    }
+
+    /** An assertion types its detail with no target, and the cast keeps the constructor's parameter from being one. */
+    private Code detailOf(AssertTree tree) {
+        ExpressionTree detail = tree.getDetail();
+        if (detail == null) {
+            return Code.of();
+        }
+        Code lowered = lowering.expressions.lower(detail);
+        return Typing.isPoly(file, detail)
+                ? Code.of("(", spelling.name(Object.class.getName(), file.start(tree)), ") (", lowered, ")")
+                : lowered;
     }
 }

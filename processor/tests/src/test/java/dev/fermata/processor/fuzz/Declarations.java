@@ -55,7 +55,7 @@ final class Declarations {
                 : g.pick(
                         "$open%1 = %2;",
                         "if ($boolean) {\n$open%1 = %2;\n} else {\n%1 = %3;\n}",
-                        "try {\n%1 = %2;\n} finally {\n$open}",
+                        "/*try%4*/try {\n%1 = %2;\n} /*finally%4*/finally {\n$open}/*end%4*/",
                         "if (!(now($boolean) && second(%1 = %2, true))) {\nthrow new Boom($id);\n}",
                         "switch ($int) {\ncase 1 -> %1 = %2;\ndefault -> %1 = %3;\n}");
         Node made = g.fill(
@@ -65,7 +65,8 @@ final class Declarations {
                 type,
                 name,
                 g.expressions.of(scope, type),
-                g.expressions.of(scope, type));
+                g.expressions.of(scope, type),
+                g.id());
         scope.declare(name, type, access);
         return made;
     }

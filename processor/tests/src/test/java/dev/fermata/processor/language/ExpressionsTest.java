@@ -125,6 +125,23 @@ final class ExpressionsTest {
     }
 
     @Test
+    void anAssertionsDetailIsTypedWithNoTarget() {
+        assertSameAsBlocking("""
+                boolean yes = now("yes", true);
+                try {
+                  assert await(later("fails", false)) : yes ? java.util.Objects.requireNonNull(true) : yes;
+                } catch (AssertionError e) {
+                  say(e.getMessage());
+                }
+                try {
+                  assert await(later("fails", false)) : yes ? 1 : 2.0;
+                } catch (AssertionError e) {
+                  say(e.getMessage());
+                }
+                """);
+    }
+
+    @Test
     void assertionsAwaitTheirDetailOnlyWhenTheyFail() {
         assertSameAsBlocking("""
                 assert await(later("holds", true)) : await(later("never", ""));
