@@ -17,8 +17,15 @@
     <module>processor/core</module>
     <module>runtime/core</module>
     <module>runtime/tests</module>
+    <module>runtime/netty</module>
+    <module>runtime/reactor</module>
+    <module>runtime/vertx</module>
+    <module>runtime/mutiny</module>
+    <module>runtime/context</module>
+    <module>runtime/bom</module>
     <module>processor/tests</module>
     <module>demo/examples</module>
+    <module>demo/service</module>
   </modules>
 
   <properties>
@@ -29,9 +36,13 @@
     <!-- The last release that runs on JDK 17. -->
     <error-prone.version>2.42.0</error-prone.version>
     <junit.version>5.14.5</junit.version>
+    <logback.version>1.6.8</logback.version>
     <mockito.version>5.24.0</mockito.version>
+    <mutiny.version>3.3.0</mutiny.version>
     <netty.version>4.2.21.Final</netty.version>
+    <reactive-streams.version>1.0.4</reactive-streams.version>
     <reactor.version>3.9.0</reactor.version>
+    <slf4j.version>2.0.20</slf4j.version>
     <truth.version>1.4.5</truth.version>
     <vertx.version>5.2.3</vertx.version>
     <compiler-plugin.version>3.16.0</compiler-plugin.version>
@@ -68,6 +79,31 @@
       <dependency>
         <groupId>dev.fermata</groupId>
         <artifactId>fermata-processor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fermata</groupId>
+        <artifactId>fermata-netty</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fermata</groupId>
+        <artifactId>fermata-reactor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fermata</groupId>
+        <artifactId>fermata-vertx</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fermata</groupId>
+        <artifactId>fermata-mutiny</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fermata</groupId>
+        <artifactId>fermata-context</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>
