@@ -6,7 +6,11 @@ module dev.fermata {
     requires jdk.unsupported; // sun.misc.Signal, for Ctrl-C
 
     exports dev.fermata;
+    exports dev.fermata.adapter;
     exports dev.fermata.internal;
     exports dev.fermata.net;
     exports dev.fermata.sync;
+
+    uses dev.fermata.ContextCarrier;
+    uses dev.fermata.adapter.HostFinder;
 }

@@ -2,11 +2,15 @@ package dev.fermata;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fermata.adapter.Adapters;
+import dev.fermata.annotations.ReturnAdapter;
 import dev.fermata.internal.engine.Nanos;
+import dev.fermata.internal.flow.NoItems;
 import dev.fermata.internal.library.AsCompleted;
 import dev.fermata.internal.library.Finished;
 import dev.fermata.internal.library.Gather;
 import dev.fermata.internal.library.Marked;
+import dev.fermata.internal.library.NotRewritten;
 import dev.fermata.internal.library.Race;
 import dev.fermata.internal.library.Shield;
 import dev.fermata.internal.library.Sleep;
@@ -23,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,24 +46,24 @@ public final class Asyncio {
      * @throws IllegalStateException in code that was compiled without the processor
      */
     public static <T extends @Nullable Object> T await(Awaitable<T> awaitable) {
-        throw notRewritten("await");
+        throw NotRewritten.call("await");
     }
 
     /** {@link #await(Awaitable)} and {@link #mayThrow} in one. */
     public static <T extends @Nullable Object, X extends Throwable> T await(Awaitable<T> awaitable, Class<X> mayThrow)
             throws X {
-        throw notRewritten("await");
+        throw NotRewritten.call("await");
     }
 
     /** As {@link #await(Awaitable)}, for any of the JDK's futures. See {@link #from}. */
     public static <T extends @Nullable Object> T await(CompletionStage<T> stage) {
-        throw notRewritten("await");
+        throw NotRewritten.call("await");
     }
 
     /** {@link #await(CompletionStage)} and {@link #mayThrow} in one. */
     public static <T extends @Nullable Object, X extends Throwable> T await(CompletionStage<T> stage, Class<X> mayThrow)
             throws X {
-        throw notRewritten("await");
+        throw NotRewritten.call("await");
     }
 
     /**
@@ -68,7 +73,7 @@ public final class Asyncio {
      * @throws IllegalStateException in code that was compiled without the processor
      */
     public static void emit(Object item) {
-        throw notRewritten("emit");
+        throw NotRewritten.call("emit");
     }
 
     /** Ends a generator: {@code return end()}. Elsewhere, an iterator with no items. */
@@ -83,7 +88,7 @@ public final class Asyncio {
      * @throws IllegalStateException in code that was compiled without the processor
      */
     public static <T> Iterable<T> awaitEach(AsyncIterator<T> items) {
-        throw notRewritten("awaitEach");
+        throw NotRewritten.call("awaitEach");
     }
 
     /** Does nothing. It lets javac accept a {@code catch} of a checked exception that an await nearby may throw. */
@@ -110,12 +115,12 @@ public final class Asyncio {
      * @throws IllegalStateException in code that was compiled without the processor
      */
     public static <T extends @Nullable Object> Coroutine<T> async(Callable<T> lambda) {
-        throw notRewritten("async");
+        throw NotRewritten.call("async");
     }
 
     /** As {@link #async(Callable)}, for a lambda with no value. */
     public static Coroutine<Void> async(Block lambda) {
-        throw notRewritten("async");
+        throw NotRewritten.call("async");
     }
 
     /** Runs main on the loop that {@link #getEventLoop} gives. See {@link Loop#run}. */
@@ -296,8 +301,39 @@ public final class Asyncio {
         return new Suspend<>(start);
     }
 
+    /** As {@link #iterate(Flow.Publisher, int)}, with a prefetch of 32. */
+    public static <T> AsyncIterator<T> iterate(Flow.Publisher<T> publisher) {
+        return iterate(publisher, Adapters.DEFAULT_PREFETCH);
+    }
+
     /**
-     * Makes a blocking call on another thread. Cancelling this interrupts the call and waits for it to return. The threads
+     * The items of a publisher, for {@link #awaitEach}. It subscribes when the first is asked for, and cancels if it is left
+     * early. A failure is thrown after the items that came before it.
+     *
+     * @param prefetch the most items that are requested and not yet taken
+     * @throws IllegalArgumentException if that is less than one
+     */
+    public static <T> AsyncIterator<T> iterate(Flow.Publisher<T> publisher, int prefetch) {
+        return Adapters.iterate(publisher, prefetch, dropped -> {});
+    }
+
+    /**
+     * A publisher that makes the call for each subscription, and takes an item from the iterator for each that is requested.
+     * What either throws goes to {@code onError}. A cancel of the subscription stops the iterator. An {@code @Async} method
+     * that returns a {@code Flow.Publisher} is made one in this way.
+     */
+    @ReturnAdapter(via = "iterate")
+    public static <T> Flow.Publisher<T> publish(Callable<AsyncIterator<T>> items) {
+        return Adapters.publish(items, dropped -> {});
+    }
+
+    /** Ends a method that returns a {@code Flow.Publisher}: {@code return endFlow()}. Elsewhere, a publisher with no items. */
+    public static <T> Flow.Publisher<T> endFlow() {
+        return NoItems.publisher();
+    }
+
+    /**
+     * Makes a blocking call on another thread. It sees the caller's {@link TaskLocal}s. Cancelling this interrupts the call and waits for it to return. The threads
      * are daemons that all loops share, and 64 calls run at a time.
      */
     public static <T extends @Nullable Object> Coroutine<T> toThread(Callable<T> blockingCall) {
@@ -326,20 +362,5 @@ public final class Asyncio {
             blockingCall.run();
             return null;
         };
-    }
-
-    private static IllegalStateException notRewritten(String operation) {
-        return new IllegalStateException(operation + """
-                () was called in code that Fermata's annotation processor did not rewrite. Compile with javac and \
-                fermata-processor on the processor path. If you do, an editor such as VS Code or Eclipse may have left \
-                stale classes of its own in the build's folder: run a clean build. \
-                With Maven, add this to maven-compiler-plugin's configuration:
-                <annotationProcessorPaths>
-                  <path>
-                    <groupId>dev.fermata</groupId>
-                    <artifactId>fermata-processor</artifactId>
-                    <version><!-- that of fermata-runtime --></version>
-                  </path>
-                </annotationProcessorPaths>""");
     }
 }

@@ -2,6 +2,7 @@ package dev.fermata;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.driver.Guest;
 import dev.fermata.internal.driver.Runner;
 import dev.fermata.internal.engine.Clock;
@@ -12,6 +13,7 @@ import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.inspect.TaskDump;
 import dev.fermata.internal.library.Access;
+import dev.fermata.internal.library.Call;
 import dev.fermata.internal.library.LoopHost;
 import dev.fermata.internal.library.Submission;
 import dev.fermata.internal.library.WaitFor;
@@ -42,8 +44,9 @@ public final class Loop implements Executor {
             }
 
             @Override
-            public <T extends @Nullable Object> Task<T> newTask(Scheduler scheduler, Coroutine<T> claimed) {
-                return new Task<>(scheduler, claimed);
+            public <T extends @Nullable Object> Task<T> newTask(
+                    Scheduler scheduler, Coroutine<T> claimed, @Nullable Locals locals) {
+                return new Task<>(scheduler, claimed, locals);
             }
 
             @Override
@@ -149,7 +152,8 @@ public final class Loop implements Executor {
     }
 
     private <T extends @Nullable Object> T drive(Coroutine<T> root) {
-        return Unchecked.cast(Runner.run(scheduler, () -> new Task<>(scheduler, root)));
+        Locals locals = Locals.capture();
+        return Unchecked.cast(Runner.run(scheduler, () -> new Task<>(scheduler, root, locals)));
     }
 
     /**
@@ -163,7 +167,7 @@ public final class Loop implements Executor {
         Runnable queue = () -> scheduler.callSoon(callback, null);
         if (!scheduler.inbox.accepts(Inbox.CALLBACK)
                 || !(scheduler.runIfOnThread(queue, false) || scheduler.inbox.post(Inbox.CALLBACK, queue))) {
-            throw refusal();
+            throw host.refusal();
         }
     }
 
@@ -176,13 +180,20 @@ public final class Loop implements Executor {
         Fibers.claim(requireNonNull(coroutine, "coroutine"), 1);
         CompletableFuture<T> future = Submission.start(host, coroutine, false);
         if (future == null) {
-            throw refusal();
+            throw host.refusal();
         }
         return future;
     }
 
-    private static RejectedExecutionException refusal() {
-        return new RejectedExecutionException("The loop is shutting down or has ended");
+    /**
+     * Makes a coroutine that runs the work as a task of this loop. Await it on any loop: {@code await(other.call(work()))}
+     * returns the work's value there, or throws its failure. The work starts with the caller's {@link TaskLocal}s. A cancel
+     * goes on to it, and the caller gets that once the work has cleaned up.
+     *
+     * <p>The await throws {@link RejectedExecutionException} where {@link #submit} would.
+     */
+    public <T extends @Nullable Object> Coroutine<T> call(Coroutine<T> work) {
+        return new Call<>(host, requireNonNull(work, "work"));
     }
 
     /**
@@ -190,7 +201,7 @@ public final class Loop implements Executor {
      * as its main does, which is normally with {@link CancelledError}.
      */
     public CompletableFuture<@Nullable Void> shutdown() {
-        CompletableFuture<@Nullable Void> ending = host.shutdown();
+        CompletableFuture<@Nullable Void> ending = LoopHost.shutdownAll(List.of(host));
         if (scheduler.claim(null)) {
             // It never ran, and what it has accepted must still be run or cancelled.
             new Thread(this::runNothing, "fermata-shutdown").start();

@@ -2,13 +2,13 @@ package dev.fermata;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.library.Tasks;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,14 +23,10 @@ import org.jspecify.annotations.Nullable;
  * @see Asyncio#createTask(Coroutine)
  */
 public final class Task<T extends @Nullable Object> extends Fiber implements Awaitable<T> {
-    /** The values of its {@link TaskLocal}s. The map is shared with other tasks, so it is replaced, never changed. */
-    @Nullable
-    Map<TaskLocal<?>, Object> locals;
-
-    Task(Scheduler scheduler, Coroutine<T> claimed) {
+    Task(Scheduler scheduler, Coroutine<T> claimed, @Nullable Locals locals) {
         super(scheduler, claimed);
-        if (scheduler.currentFiber() instanceof Task<?> creator) {
-            locals = creator.locals;
+        if (locals != null) {
+            Locals.attach(this, locals);
         }
     }
 

@@ -51,15 +51,27 @@ public final class Guest implements Hosting {
 
     /** Starts a new scheduler. */
     public static void start(Scheduler scheduler, ScheduledExecutorService executor) {
-        Guest guest = new Guest(scheduler, executor);
-        scheduler.claim(guest);
-        Uninterrupted.install(scheduler);
-        scheduler.inbox.wakeThrough(guest);
+        Guest guest = attach(scheduler, executor);
         guest.wake();
         if (guest.hostLost != null) {
             throw new RejectedExecutionException("The executor has been shut down");
         }
         guest.watchHost();
+    }
+
+    /** Starts a new scheduler from the executor's own thread, and gives it its first turn now. */
+    public static void startHere(Scheduler scheduler, ScheduledExecutorService executor) {
+        Guest guest = attach(scheduler, executor);
+        guest.takeTurn();
+        guest.watchHost();
+    }
+
+    private static Guest attach(Scheduler scheduler, ScheduledExecutorService executor) {
+        Guest guest = new Guest(scheduler, executor);
+        scheduler.claim(guest);
+        Uninterrupted.install(scheduler);
+        scheduler.inbox.wakeThrough(guest);
+        return guest;
     }
 
     private void watchHost() {

@@ -2,7 +2,9 @@ package dev.fermata.internal.driver;
 
 import dev.fermata.KeyboardInterrupt;
 import dev.fermata.internal.engine.Clock;
+import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Deferred;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Idler;
 import dev.fermata.internal.engine.Inbox;
@@ -31,7 +33,10 @@ public final class Runner implements Idler {
 
     private final Scheduler scheduler;
     private final Thread thread = Thread.currentThread();
-    private final Fiber main;
+    private final Completion main;
+
+    /** Whether the thread is ours, so that an interrupt means nothing. */
+    private final boolean isDaemon;
 
     /** What the run will throw in place of main's outcome. */
     private @Nullable Throwable stopReason;
@@ -42,17 +47,32 @@ public final class Runner implements Idler {
     private boolean cleaningUp;
     private int failures;
 
-    private Runner(Scheduler scheduler, Fiber main) {
+    private Runner(Scheduler scheduler, Completion main, boolean isDaemon) {
         this.scheduler = scheduler;
+        this.isDaemon = isDaemon;
         this.main = main;
         Completions.markDelivered(main);
     }
 
     /** Starts a claimed scheduler, makes the main fiber on it, and returns that fiber's value or throws its failure. */
     public static @Nullable Object run(Scheduler scheduler, Supplier<Fiber> main) {
+        return run(scheduler, main, false);
+    }
+
+    /** Runs a new scheduler on a thread of its own until it is shut down. */
+    public static void startDaemon(Scheduler scheduler, String name) {
+        Uninterrupted.install(scheduler);
+        Supplier<Completion> never = () -> Completions.of(new Deferred() {});
+        Thread thread = new Thread(null, () -> run(scheduler, never, true), name, 0, false);
+        thread.setDaemon(true);
+        scheduler.claim(null);
+        thread.start();
+    }
+
+    private static @Nullable Object run(Scheduler scheduler, Supplier<? extends Completion> main, boolean isDaemon) {
         scheduler.enter();
         try {
-            return new Runner(scheduler, main.get()).run();
+            return new Runner(scheduler, main.get(), isDaemon).run();
         } finally {
             scheduler.end(null);
             scheduler.leave(null, Thread.currentThread());
@@ -78,7 +98,7 @@ public final class Runner implements Idler {
             }
         }
         if (stopReason == null) {
-            return Completions.resultNow(main);
+            return isDaemon ? null : Completions.resultNow(main);
         }
         Throwable failure = Completions.failure(main);
         if (failure != null && !Completions.isCancelled(main)) {
@@ -90,13 +110,13 @@ public final class Runner implements Idler {
     private static MethodHandle findRunUntilEnded() {
         try {
             return MethodHandles.lookup()
-                    .findVirtual(Runner.class, "runUntilEnded", MethodType.methodType(void.class, Fiber.class));
+                    .findVirtual(Runner.class, "runUntilEnded", MethodType.methodType(void.class, Completion.class));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.toString(), e);
         }
     }
 
-    private void runUntilEnded(Fiber goal) {
+    private void runUntilEnded(Completion goal) {
         while (!Completions.isDone(goal)) {
             try {
                 pollInterrupts();
@@ -123,7 +143,7 @@ public final class Runner implements Idler {
     }
 
     /** The tasks get a turn whatever failed, since one of them may be what holds the memory or the descriptors. */
-    private void survive(Throwable failure, Fiber goal) {
+    private void survive(Throwable failure, Completion goal) {
         if (++failures > MAX_FAILURES) {
             throw Unchecked.rethrow(failure);
         }
@@ -205,7 +225,7 @@ public final class Runner implements Idler {
     private void pollInterrupts() {
         scheduler.readMail();
         // The flag stays clear until the run ends, so that the cleanup can block and the loop can idle.
-        if (Thread.interrupted() && !(scheduler.watcher instanceof Uninterrupted)) {
+        if (Thread.interrupted() && !isDaemon) {
             threadWasInterrupted = true;
             interrupt(true);
         }

@@ -6,14 +6,14 @@ import dev.fermata.internal.engine.StepWatcher;
 import org.jspecify.annotations.Nullable;
 
 /** Clears the interrupt flag after each step, on a thread that the user didn't give to {@code run}. */
-public final class Uninterrupted implements StepWatcher {
+final class Uninterrupted implements StepWatcher {
     private final @Nullable StepWatcher inner;
 
     private Uninterrupted(@Nullable StepWatcher inner) {
         this.inner = inner;
     }
 
-    public static void install(Scheduler scheduler) {
+    static void install(Scheduler scheduler) {
         scheduler.watcher = new Uninterrupted(scheduler.watcher);
     }
 

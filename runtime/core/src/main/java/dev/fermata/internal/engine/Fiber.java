@@ -25,6 +25,10 @@ public abstract class Fiber extends Completion {
     /** When it was made, in the ticks of {@link Scheduler#coarseTime}. */
     final int born;
 
+    /** Its context, which the engine only holds. */
+    @Nullable
+    Object locals;
+
     private final int number;
     private @Nullable String label;
     private boolean cancelPending;

@@ -70,6 +70,14 @@ public final class Fibers {
         return first == null ? null : first.parent();
     }
 
+    public static @Nullable Object locals(Fiber fiber) {
+        return fiber.locals;
+    }
+
+    public static void setLocals(Fiber fiber, @Nullable Object locals) {
+        fiber.locals = locals;
+    }
+
     public static boolean isRunning(Fiber fiber) {
         return fiber.status == Completion.RUNNING;
     }

@@ -383,7 +383,10 @@ public final class Scheduler {
     private static void runWatched(Job job, StepWatcher watcher) {
         Fiber fiber = job instanceof Fiber running ? running : null;
         watcher.beforeStep(fiber);
-        job.run();
-        watcher.afterStep(fiber);
+        try {
+            job.run();
+        } finally {
+            watcher.afterStep(fiber);
+        }
     }
 }

@@ -40,6 +40,7 @@ public final class AsyncTraces {
     /** Whether the class is the runtime's own, which traces leave out. */
     public static boolean isHidden(String className) {
         return className.startsWith(INTERNAL)
+                || className.startsWith("dev.fermata.adapter.")
                 || className.startsWith("dev.fermata.sync.")
                 || className.startsWith("dev.fermata.net.");
     }

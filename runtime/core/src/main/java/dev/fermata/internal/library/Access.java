@@ -4,6 +4,7 @@ import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.Task;
+import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Scheduler;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,8 @@ public abstract class Access {
     public abstract LoopHost hostOf(Loop loop);
 
     /** Queues a task for a coroutine that has been claimed. */
-    public abstract <T extends @Nullable Object> Task<T> newTask(Scheduler scheduler, Coroutine<T> claimed);
+    public abstract <T extends @Nullable Object> Task<T> newTask(
+            Scheduler scheduler, Coroutine<T> claimed, @Nullable Locals locals);
 
     /** Makes one without walking the Java stack. */
     public abstract CancelledError newCancellation();

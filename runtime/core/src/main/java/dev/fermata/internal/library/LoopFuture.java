@@ -1,15 +1,16 @@
 package dev.fermata.internal.library;
 
 import dev.fermata.internal.engine.Scheduler;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** A future that a loop completes. It refuses to block that loop's thread, as do the stages that depend on it. */
+/** A future that loops complete. It refuses to block their threads, as do the stages that depend on it. */
 class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> {
-    final Scheduler scheduler;
+    private final List<Scheduler> schedulers;
 
     /** The future that the loop completes, which is this one unless it only depends on that. */
     private final CompletableFuture<?> source;
@@ -17,8 +18,8 @@ class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> {
     private volatile boolean observed;
 
     @SuppressWarnings("this-escape") // It is only stored.
-    LoopFuture(Scheduler scheduler, @Nullable CompletableFuture<?> source) {
-        this.scheduler = scheduler;
+    LoopFuture(List<Scheduler> schedulers, @Nullable CompletableFuture<?> source) {
+        this.schedulers = schedulers;
         this.source = source == null ? this : source;
     }
 
@@ -30,7 +31,7 @@ class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> {
     @Override
     public final <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
         observed = true;
-        return source.isDone() ? new CompletableFuture<>() : new LoopFuture<>(scheduler, source);
+        return source.isDone() ? new CompletableFuture<>() : new LoopFuture<>(schedulers, source);
     }
 
     @Override
@@ -58,7 +59,7 @@ class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> {
     }
 
     private void checkMayBlock(String method) {
-        if (!isDone() && !source.isDone() && scheduler.isOnThisThread()) {
+        if (!isDone() && !source.isDone() && schedulers.stream().anyMatch(Scheduler::isOnThisThread)) {
             throw new IllegalStateException(method + "() would block the thread that has to finish this future, so it"
                     + " would never return. Use await(future) in async code, or thenCompose in a callback.");
         }

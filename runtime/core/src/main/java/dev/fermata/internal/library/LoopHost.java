@@ -4,6 +4,7 @@ import dev.fermata.Awaitable;
 import dev.fermata.CancelledError;
 import dev.fermata.ExceptionContext;
 import dev.fermata.Loop;
+import dev.fermata.internal.driver.Runner;
 import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Fiber;
@@ -11,9 +12,12 @@ import dev.fermata.internal.engine.Host;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Leftovers;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.WaitList;
+import dev.fermata.internal.engine.Waiter;
 import dev.fermata.internal.inspect.AsyncTraces;
 import dev.fermata.internal.inspect.SlowSteps;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -22,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** Connects a scheduler to its loop, to the API's exception types, and to the futures that the loop has handed out. */
@@ -32,7 +37,13 @@ public final class LoopHost implements Host {
     public final Loop loop;
     public final Scheduler scheduler;
     final boolean debug = Boolean.getBoolean("fermata.debug");
-    final Set<Submission<?>> unfinished = new LinkedHashSet<>();
+
+    /** The {@link Errand}s that have started and not ended. */
+    final WaitList unfinished = new WaitList();
+
+    /** Why it has ended, if it was not meant to. */
+    @Nullable
+    Throwable endedBy;
 
     /** The task that waits for each stage that is behind a shield. */
     final IdentityHashMap<CompletionStage<?>, Completion> shieldedStages = new IdentityHashMap<>(0);
@@ -62,14 +73,34 @@ public final class LoopHost implements Host {
         return List.copyOf(LIVE);
     }
 
-    /** Asks for the cleanup to start, and returns the future of the loop's end. Safe from any thread. */
+    /** Starts a loop that runs until it is shut down. */
+    public static LoopHost onDaemonThread(String name) {
+        Loop loop = Loop.create();
+        LoopHost host = Access.get().hostOf(loop);
+        Runner.startDaemon(host.scheduler, name);
+        return host;
+    }
+
+    /** Asks for the cleanup of each to start, and returns the future of their ends. Safe from any thread. */
     @SuppressWarnings("FutureReturnValueIgnored") // The callback can't fail.
-    public CompletableFuture<@Nullable Void> shutdown() {
-        scheduler.inbox.refuse(Inbox.TASK);
-        scheduler.inbox.post(Inbox.NEWS, () -> scheduler.shutdownRequested = true);
-        CompletableFuture<@Nullable Void> own = new LoopFuture<@Nullable Void>(scheduler, null);
-        ending.whenComplete((nothing, reason) -> complete(own, reason));
+    public static CompletableFuture<@Nullable Void> shutdownAll(List<LoopHost> hosts) {
+        List<Scheduler> schedulers = new ArrayList<>();
+        CompletableFuture<?>[] endings = new CompletableFuture<?>[hosts.size()];
+        for (LoopHost host : hosts) {
+            endings[schedulers.size()] = host.ending;
+            schedulers.add(host.scheduler);
+            host.scheduler.inbox.refuse(Inbox.TASK);
+            host.scheduler.inbox.post(Inbox.NEWS, () -> host.scheduler.shutdownRequested = true);
+        }
+        CompletableFuture<@Nullable Void> own = new LoopFuture<@Nullable Void>(schedulers, null);
+        CompletableFuture.allOf(endings)
+                .whenComplete((nothing, wrapped) -> complete(own, wrapped == null ? null : wrapped.getCause()));
         return own;
+    }
+
+    /** What to throw at somebody who brings work too late. */
+    public RejectedExecutionException refusal() {
+        return new RejectedExecutionException("The loop is shutting down or has ended");
     }
 
     @Override
@@ -80,10 +111,10 @@ public final class LoopHost implements Host {
     @Override
     public void ended(@Nullable Throwable reason) {
         LIVE.remove(scheduler);
-        for (Submission<?> future : List.copyOf(unfinished)) {
-            scheduler.runGuarded(() -> future.abandon(reason), "Completing a future");
+        endedBy = reason;
+        for (Waiter errand = unfinished.first(); errand != null; errand = unfinished.first()) {
+            scheduler.runGuarded(errand::wake, "Completing a future");
         }
-        unfinished.clear();
         complete(ending, reason);
     }
 

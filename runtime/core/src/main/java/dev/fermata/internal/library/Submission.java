@@ -1,11 +1,10 @@
 package dev.fermata.internal.library;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fermata.Coroutine;
 import dev.fermata.Task;
 import dev.fermata.internal.engine.Completions;
-import dev.fermata.internal.engine.Inbox;
+import dev.fermata.internal.engine.Scheduler;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -15,45 +14,28 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
     /** How long a failed future may go unobserved before the debug mode reports it. */
     private static final long GRACE_MILLIS = 250;
 
-    private final LoopHost host;
-
-    /** Null before it starts and after it has ended. Only the loop's thread uses it. */
-    private @Nullable Task<T> task;
+    private final Errand<T> errand;
 
     private Submission(LoopHost host) {
-        super(host.scheduler, null);
-        this.host = host;
+        super(List.of(host.scheduler), null);
+        errand = new Errand<>(host) {
+            @Override
+            protected void ended(Task<T> done) {
+                deliver(done);
+            }
+
+            @Override
+            protected void abandoned(@Nullable Throwable reason) {
+                abandon(reason);
+            }
+        };
     }
 
-    /**
-     * Makes a task of a coroutine that has been claimed, from any thread. Returns null if the loop takes no more.
-     *
-     * @param atOnce whether a host's own call runs the task up to its first suspension
-     */
+    /** As {@link Errand#start}, but returns null if the loop takes no more. */
     public static <T extends @Nullable Object> @Nullable CompletableFuture<T> start(
             LoopHost host, Coroutine<T> claimed, boolean atOnce) {
         Submission<T> future = new Submission<>(host);
-        Runnable start = () -> future.startTask(claimed);
-        return host.scheduler.runIfOnThread(start, atOnce) || host.scheduler.inbox.post(Inbox.TASK, start)
-                ? future
-                : null;
-    }
-
-    private void startTask(Coroutine<T> claimed) {
-        try {
-            host.unfinished.add(this);
-            task = Access.get().newTask(scheduler, claimed);
-            Completions.markDelivered(task);
-            Completions.whenDone(task, this::deliver);
-        } catch (VirtualMachineError exhausted) {
-            super.completeExceptionally(exhausted);
-            throw exhausted;
-        }
-        if (isCancelled()) {
-            task.cancel();
-        } else if (scheduler.hasEnded()) {
-            abandon(null);
-        }
+        return future.errand.start(claimed, atOnce) ? future : null;
     }
 
     @Override
@@ -72,33 +54,28 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
 
     private void passOnCancel() {
         if (isCancelled()) {
-            scheduler.runOnLoop(() -> {
-                if (task != null) {
-                    task.cancel();
-                }
-            });
+            errand.cancel();
         }
     }
 
-    private void deliver() {
-        Task<T> ended = requireNonNull(task);
-        task = null;
-        host.unfinished.remove(this);
+    private void deliver(Task<T> ended) {
         Throwable failure = Completions.failure(ended);
+        boolean debug = errand.host.debug;
         // Not every dependent stage comes from newIncompleteFuture: those of allOf don't.
-        boolean watched = host.debug && getNumberOfDependents() > 0;
+        boolean watched = debug && getNumberOfDependents() > 0;
         if (failure == null) {
             complete(ended.resultNow());
         } else if (ended.isCancelled()) {
             super.cancel(false);
         } else if (!super.completeExceptionally(failure)) {
             Completions.report(ended, ended + " failed after its future was cancelled or completed");
-        } else if (host.debug && !watched && !isObserved()) {
+        } else if (debug && !watched && !isObserved()) {
             reportIfNobodyLooks(ended);
         }
     }
 
     private void reportIfNobodyLooks(Task<T> failed) {
+        Scheduler scheduler = Scheduler.of(failed);
         Runnable check = () -> {
             scheduler.loose.forget(failed);
             if (!isObserved()) {
@@ -109,11 +86,8 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
         delayedExecutor(GRACE_MILLIS, TimeUnit.MILLISECONDS, Runnable::run).execute(() -> scheduler.runOnLoop(check));
     }
 
-    /** The loop has ended without delivering it, for this reason or because its cleanup was given up. */
-    void abandon(@Nullable Throwable reason) {
-        if (task != null && task.isDone()) {
-            deliver();
-        } else if (reason != null) {
+    private void abandon(@Nullable Throwable reason) {
+        if (reason != null) {
             super.completeExceptionally(reason);
         } else {
             super.cancel(false);

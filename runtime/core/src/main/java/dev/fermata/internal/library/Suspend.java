@@ -14,7 +14,15 @@ public final class Suspend<T extends @Nullable Object> extends Operation<T> {
     private @Nullable Consumer<Continuation<T>> start;
     private @Nullable Callback<T> callback;
 
+    private final String description;
+
     public Suspend(Consumer<Continuation<T>> start) {
+        this("a callback", start);
+    }
+
+    /** The description is what a dump says that the task waits for. */
+    public Suspend(String description, Consumer<Continuation<T>> start) {
+        this.description = description;
         this.start = requireNonNull(start, "start");
     }
 
@@ -22,7 +30,7 @@ public final class Suspend<T extends @Nullable Object> extends Operation<T> {
     protected Coroutine<T> run() {
         Consumer<Continuation<T>> once = requireNonNull(start);
         start = null;
-        callback = new Callback<>(Scheduler.of(Fibers.current()), "a callback", isMarked() ? this : null);
+        callback = new Callback<>(Scheduler.of(Fibers.current()), description, isMarked() ? this : null);
         return callback.run(once, false);
     }
 

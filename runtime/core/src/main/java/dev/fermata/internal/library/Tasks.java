@@ -6,8 +6,10 @@ import dev.fermata.Awaitable;
 import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.Task;
+import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
@@ -22,7 +24,7 @@ public final class Tasks {
     /** Queues a task that is nobody's child. */
     public static <T extends @Nullable Object> Task<T> start(Scheduler scheduler, Coroutine<T> coroutine) {
         Fibers.claim(requireNonNull(coroutine, "coroutine"), 1);
-        return Access.get().newTask(scheduler, coroutine);
+        return Access.get().newTask(scheduler, coroutine, Locals.capture(scheduler.currentFiber()));
     }
 
     /** Makes tasks of the coroutines among the awaitables, at this position in the running task's chain of awaits. */
@@ -44,12 +46,14 @@ public final class Tasks {
             }
             throw refusal;
         }
-        Scheduler scheduler = Scheduler.of(Fibers.current());
+        Fiber parent = Fibers.current();
+        Scheduler scheduler = Scheduler.of(parent);
+        Locals locals = Locals.capture(parent);
         List<Completion> children = new ArrayList<>(awaitables.size());
         for (Awaitable<?> awaitable : awaitables) {
             children.add(
                     awaitable instanceof Coroutine<?> coroutine
-                            ? Access.get().newTask(scheduler, coroutine)
+                            ? Access.get().newTask(scheduler, coroutine, locals)
                             : Completions.of(awaitable));
         }
         return children;

@@ -8,6 +8,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
+import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
@@ -46,7 +47,7 @@ public final class ThreadCall<T extends @Nullable Object> extends Operation<T> {
     protected Coroutine<T> run() {
         Fiber fiber = Fibers.current();
         Scheduler scheduler = Scheduler.of(fiber);
-        BlockingCall<T> call = new BlockingCall<>(scheduler, requireNonNull(body), leavesOnCancel);
+        BlockingCall<T> call = new BlockingCall<>(scheduler, Locals.lendTo(requireNonNull(body)), leavesOnCancel);
         body = null;
         executor.execute(call);
         scheduler.threadCalls++;

@@ -24,7 +24,7 @@ abstract class Wrapper<T extends @Nullable Object> extends Operation<T> {
     }
 
     @Override
-    protected final void release(@Nullable Object value) {
+    protected void release(@Nullable Object value) {
         Tasks.discard(source, value);
     }
 

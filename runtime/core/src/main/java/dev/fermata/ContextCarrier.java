@@ -1,0 +1,20 @@
+package dev.fermata;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves something that a library keeps for each thread, such as a logging context, in and out of tasks. Register one with
+ * {@link TaskLocal#carry(ContextCarrier)}, or as a service for {@link java.util.ServiceLoader}.
+ *
+ * <p>Its methods are called around every step of every task, on any thread, so they must be quick. What they throw goes to
+ * the loop's exception handler.
+ *
+ * @param <S> the type of a snapshot of the context
+ */
+public interface ContextCarrier<S extends @Nullable Object> {
+    /** Returns this thread's context as it is now. Several tasks may share the snapshot, so it must not change later. */
+    S capture();
+
+    /** Makes a snapshot this thread's context. The call is left out if {@link #capture} has just returned that very object. */
+    void install(S state);
+}

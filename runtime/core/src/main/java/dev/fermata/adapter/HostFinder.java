@@ -1,0 +1,14 @@
+package dev.fermata.adapter;
+
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells Fermata that a thread is a framework's event loop, so that work which starts there stays there. Provide one as a
+ * service for {@link java.util.ServiceLoader}.
+ */
+public interface HostFinder {
+    /** Returns the executor whose only thread is the calling one, or null if this finder knows of none. */
+    @Nullable
+    ScheduledExecutorService hostOfThisThread();
+}

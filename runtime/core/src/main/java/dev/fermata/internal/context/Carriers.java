@@ -1,0 +1,84 @@
+package dev.fermata.internal.context;
+
+import dev.fermata.ContextCarrier;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Unchecked;
+import java.util.Arrays;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** The JVM's context carriers. The list only grows, so a task's states belong to as many of the first ones. */
+public final class Carriers {
+    /** Stands for the state of a carrier that failed to capture it. */
+    private static final Object UNKNOWN = new Object();
+
+    private static volatile ContextCarrier<?>[] all = {};
+
+    static {
+        for (ContextCarrier<?> carrier :
+                ServiceLoader.load(ContextCarrier.class, ContextCarrier.class.getClassLoader())) {
+            add(carrier);
+        }
+    }
+
+    private Carriers() {}
+
+    /** Does nothing for one that it has. */
+    public static synchronized void add(ContextCarrier<?> carrier) {
+        if (!Arrays.asList(all).contains(carrier)) {
+            ContextCarrier<?>[] more = Arrays.copyOf(all, all.length + 1);
+            more[all.length] = carrier;
+            all = more;
+        }
+    }
+
+    public static void add(ThreadLocal<?> local) {
+        add(new OfThreadLocal<>(local));
+    }
+
+    static int count() {
+        return all.length;
+    }
+
+    static @Nullable Object capture(int index) {
+        try {
+            return all[index].capture();
+        } catch (Throwable failure) {
+            report(index, failure);
+            return UNKNOWN;
+        }
+    }
+
+    /** Installs a state in place of the one that has just been captured. */
+    static void replace(int index, @Nullable Object captured, @Nullable Object state) {
+        if (state != captured && state != UNKNOWN) {
+            try {
+                Unchecked.<ContextCarrier<@Nullable Object>>cast(all[index]).install(state);
+            } catch (Throwable failure) {
+                report(index, failure);
+            }
+        }
+    }
+
+    private static void report(int index, Throwable failure) {
+        Scheduler scheduler = Scheduler.running();
+        if (scheduler != null) {
+            scheduler.host.report("The context carrier " + all[index].getClass().getName() + " failed", failure, null);
+        } else {
+            Thread thread = Thread.currentThread();
+            thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+        }
+    }
+
+    private record OfThreadLocal<T extends @Nullable Object>(ThreadLocal<T> local) implements ContextCarrier<T> {
+        @Override
+        public T capture() {
+            return local.get();
+        }
+
+        @Override
+        public void install(T state) {
+            local.set(state);
+        }
+    }
+}

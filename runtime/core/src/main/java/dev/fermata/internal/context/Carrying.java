@@ -1,0 +1,88 @@
+package dev.fermata.internal.context;
+
+import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.StepWatcher;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Swaps the carried states in and out around each step. A loop has one only once a task of it carries something. */
+public final class Carrying implements StepWatcher {
+    private final @Nullable StepWatcher inner;
+
+    /** The thread's own states, while a step runs. */
+    private @Nullable Object[] own = {};
+
+    private Carrying(@Nullable StepWatcher inner) {
+        this.inner = inner;
+    }
+
+    static void install(Scheduler scheduler) {
+        if (!(scheduler.watcher instanceof Carrying)) {
+            scheduler.watcher = new Carrying(scheduler.watcher);
+        }
+    }
+
+    /** Calls foreign code from the running fiber as if between two steps: it neither sees nor changes the fiber's context. */
+    public static <T> void callOutside(Fiber running, Consumer<? super T> code, T argument) {
+        Carrying carrying = Scheduler.of(running).watcher instanceof Carrying installed ? installed : null;
+        if (carrying != null) {
+            carrying.leave(running);
+        }
+        Locals locals = Locals.of(running);
+        Fibers.setLocals(running, null);
+        try {
+            code.accept(argument);
+        } finally {
+            Fibers.setLocals(running, locals);
+            if (carrying != null) {
+                carrying.enter(running);
+            }
+        }
+    }
+
+    @Override
+    public void beforeStep(@Nullable Fiber fiber) {
+        if (inner != null) {
+            inner.beforeStep(fiber);
+        }
+        if (fiber != null) {
+            enter(fiber);
+        }
+    }
+
+    @Override
+    public void afterStep(@Nullable Fiber fiber) {
+        if (fiber != null) {
+            leave(fiber);
+            if (Completions.isDone(fiber)) {
+                Fibers.setLocals(fiber, null);
+            }
+        }
+        if (inner != null) {
+            inner.afterStep(fiber);
+        }
+    }
+
+    private void enter(Fiber fiber) {
+        Locals locals = Locals.of(fiber);
+        if (locals != null) {
+            if (own.length < locals.states.length) {
+                own = new Object[locals.states.length];
+            }
+            locals.enter(own);
+        }
+    }
+
+    private void leave(Fiber fiber) {
+        Locals locals = Locals.of(fiber);
+        if (locals != null) {
+            Locals changed = locals.leave(own);
+            if (changed != locals) {
+                Fibers.setLocals(fiber, changed);
+            }
+        }
+    }
+}

@@ -1,0 +1,152 @@
+package dev.fermata.internal.context;
+
+import dev.fermata.TaskLocal;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Scheduler;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** A task's context. It never changes, so tasks share one until a value is set. Null stands for one with nothing in it. */
+public final class Locals {
+    private static final @Nullable Object[] NO_STATES = {};
+    private static final Locals EMPTY = new Locals(Map.of(), NO_STATES);
+
+    /** That of the task for which this thread is making a blocking call. */
+    private static final ThreadLocal<@Nullable Locals> LENT = new ThreadLocal<>();
+
+    private final Map<TaskLocal<?>, Object> values;
+
+    /** One for each carrier, as they were when the task was last suspended. */
+    final @Nullable Object[] states;
+
+    private Locals(Map<TaskLocal<?>, Object> values, @Nullable Object[] states) {
+        this.values = values;
+        this.states = states;
+    }
+
+    /** The caller's context as it is now, for work that it starts. */
+    public static @Nullable Locals capture() {
+        return capture(runningFiber());
+    }
+
+    /** As {@link #capture()}, given the fiber that is running, if any. */
+    public static @Nullable Locals capture(@Nullable Fiber running) {
+        Locals locals = visibleIn(running);
+        int carriers = Carriers.count();
+        return carriers == 0 ? locals : (locals == null ? EMPTY : locals).withThreadsStates(carriers);
+    }
+
+    /** Gives a new fiber its context. */
+    public static void attach(Fiber fiber, Locals locals) {
+        Fibers.setLocals(fiber, locals);
+        if (locals.states.length > 0) {
+            Carrying.install(Scheduler.of(fiber));
+        }
+    }
+
+    public static @Nullable Object get(TaskLocal<?> key) {
+        Locals locals = visibleIn(runningFiber());
+        return locals == null ? null : locals.values.get(key);
+    }
+
+    /** Returns false if no task or blocking call is running. */
+    public static boolean set(TaskLocal<?> key, @Nullable Object value) {
+        Fiber running = runningFiber();
+        Locals locals = visibleIn(running);
+        if (running != null) {
+            Fibers.setLocals(running, (locals == null ? EMPTY : locals).with(key, value));
+        } else if (locals != null) {
+            LENT.set(locals.with(key, value));
+        }
+        return running != null || locals != null;
+    }
+
+    /** Makes a call that sees the caller's context on whichever thread it runs, and leaves nothing there. */
+    public static <T extends @Nullable Object> Callable<T> lendTo(Callable<T> call) {
+        Locals captured = capture();
+        Locals lent = captured == null ? EMPTY : captured;
+        return () -> {
+            // A direct executor makes the call inside the task.
+            Fiber running = runningFiber();
+            Locals before = visibleIn(running);
+            @Nullable Object[] own = new Object[lent.states.length];
+            lent.enter(own);
+            show(running, lent);
+            try {
+                return call.call();
+            } finally {
+                show(running, before);
+                lent.leave(own);
+            }
+        };
+    }
+
+    /** Installs the carried states, and keeps the thread's own in the array. */
+    void enter(@Nullable Object[] own) {
+        // One context can have two carriers, so all are read before any is written.
+        for (int i = 0; i < states.length; i++) {
+            own[i] = Carriers.capture(i);
+        }
+        for (int i = 0; i < states.length; i++) {
+            Carriers.replace(i, own[i], states[i]);
+        }
+    }
+
+    /** Undoes {@link #enter}, and returns the context with what has been changed since. */
+    Locals leave(@Nullable Object[] own) {
+        Locals changed = withThreadsStates(states.length);
+        for (int i = states.length - 1; i >= 0; i--) {
+            Carriers.replace(i, changed.states[i], own[i]);
+            own[i] = null;
+        }
+        return changed;
+    }
+
+    private Locals withThreadsStates(int count) {
+        @Nullable Object[] now = count == states.length ? states : Arrays.copyOf(states, count);
+        for (int i = 0; i < count; i++) {
+            Object state = Carriers.capture(i);
+            if (state != now[i]) {
+                now = now == states ? states.clone() : now;
+                now[i] = state;
+            }
+        }
+        return now == states ? this : new Locals(values, now);
+    }
+
+    private Locals with(TaskLocal<?> key, @Nullable Object value) {
+        if (values.get(key) == value) {
+            return this;
+        } else if (value != null && values.isEmpty()) {
+            return new Locals(Map.of(key, value), states);
+        }
+        Map<TaskLocal<?>, Object> changed = new HashMap<>(values);
+        changed.compute(key, (same, old) -> value);
+        return new Locals(changed, states);
+    }
+
+    static @Nullable Locals of(Fiber fiber) {
+        return (Locals) Fibers.locals(fiber);
+    }
+
+    private static @Nullable Locals visibleIn(@Nullable Fiber running) {
+        return running != null ? of(running) : LENT.get();
+    }
+
+    private static void show(@Nullable Fiber running, @Nullable Locals locals) {
+        if (running != null) {
+            Fibers.setLocals(running, locals);
+        } else {
+            LENT.set(locals);
+        }
+    }
+
+    private static @Nullable Fiber runningFiber() {
+        Scheduler scheduler = Scheduler.running();
+        return scheduler == null ? null : scheduler.currentFiber();
+    }
+}
