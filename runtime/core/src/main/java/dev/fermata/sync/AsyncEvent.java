@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** A flag that tasks can wait for. It belongs to the first loop that waits for it, but any thread may set or clear it. */
 public final class AsyncEvent {
-    private final Owner owner = new Owner();
+    private final Owner owner = new Owner("To wait on several loops, await a CompletableFuture.");
     private final WaitList waiting = new WaitList();
 
     /** Odd while it is set. A count, so that a set from another thread wakes just those who waited before it. */

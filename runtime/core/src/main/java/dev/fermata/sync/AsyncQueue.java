@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Passes items from task to task, first in, first out, and serves its waiters in the same way. No cancel loses or
- * doubles an item. As an iterator it ends when it is closed and empty. It belongs to the first loop that uses it.
+ * doubles an item. As an iterator it ends when it is closed and empty. It belongs to the first loop that uses it,
+ * unless it is {@link #shared}.
  *
  * @param <T> the type of its items, which are never null
  */
@@ -28,10 +29,21 @@ public final class AsyncQueue<T> implements AsyncIterator<T> {
      * @throws IllegalArgumentException if that is less than one
      */
     public AsyncQueue(int capacity) {
-        if (capacity < 1) {
-            throw new IllegalArgumentException("A queue's capacity must be 1 or more, not " + capacity);
-        }
-        channel = new Channel<>(capacity);
+        this(new LocalChannel<>(capacity));
+    }
+
+    private AsyncQueue(Channel<T> channel) {
+        this.channel = channel;
+    }
+
+    /**
+     * Makes one that holds at most this many items, for the tasks of any number of loops. Any thread may call its methods,
+     * so {@link #offer} and {@link #poll} also connect it to code that has no loop.
+     *
+     * @throws IllegalArgumentException if that is less than one
+     */
+    public static <T> AsyncQueue<T> shared(int capacity) {
+        return new AsyncQueue<>(new SharedChannel<>(capacity));
     }
 
     /**
@@ -61,7 +73,6 @@ public final class AsyncQueue<T> implements AsyncIterator<T> {
 
     /** Takes the next item if {@link #take} would not wait or throw, and otherwise returns null. */
     public @Nullable T poll() {
-        channel.requireHeadroom();
         return channel.poll();
     }
 
@@ -72,7 +83,6 @@ public final class AsyncQueue<T> implements AsyncIterator<T> {
 
     /** Refuses further items, also those of waiting putters. The items that it holds can still be taken. */
     public void close() {
-        channel.requireHeadroom();
         channel.close(null);
     }
 
@@ -82,7 +92,6 @@ public final class AsyncQueue<T> implements AsyncIterator<T> {
      */
     public void close(Throwable failure) {
         requireNonNull(failure, "failure");
-        channel.requireHeadroom();
         // Here the failure leaves the task that made it.
         Fibers.traceInRunning(failure);
         channel.close(failure);

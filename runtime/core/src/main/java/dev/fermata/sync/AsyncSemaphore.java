@@ -2,7 +2,10 @@ package dev.fermata.sync;
 
 import dev.fermata.Coroutine;
 
-/** Lets a limited number of tasks in at a time, in the order that they asked. It belongs to the first loop that uses it. */
+/**
+ * Lets a limited number of tasks in at a time, in the order that they asked. It belongs to the first loop that uses it,
+ * unless it is {@link #shared}.
+ */
 public final class AsyncSemaphore {
     private final Permits source;
 
@@ -12,10 +15,20 @@ public final class AsyncSemaphore {
      * @throws IllegalArgumentException if that is negative
      */
     public AsyncSemaphore(int permits) {
-        if (permits < 0) {
-            throw new IllegalArgumentException("A semaphore can't have " + permits + " permits");
-        }
-        source = new Permits(permits, false);
+        this(new LocalPermits(permits, false));
+    }
+
+    private AsyncSemaphore(Permits source) {
+        this.source = source;
+    }
+
+    /**
+     * Makes one with this many permits, for the tasks of any number of loops. Any thread may call its methods.
+     *
+     * @throws IllegalArgumentException if that is negative
+     */
+    public static AsyncSemaphore shared(int permits) {
+        return new AsyncSemaphore(new SharedPermits(permits, false));
     }
 
     /** Waits for a permit. If that is cancelled, it takes none. */

@@ -3,9 +3,7 @@ package dev.fermata.sync;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
-import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.Headroom;
-import dev.fermata.internal.engine.Owner;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.library.Releasing;
@@ -14,50 +12,64 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What is behind an {@link AsyncQueue}. A waiter that is woken only has an item or a place kept for it, and uses that when it
- * runs, so a cancel in between moves nothing.
+ * runs, so a cancel in between moves nothing. A subclass sees to it that one thread at a time is in here.
  *
  * <p>{@code Put} and {@code Take} are frames, not async methods: see "Frames" in docs/architecture.md for the measurement.
  */
-final class Channel<T> {
-    private final Owner owner = new Owner();
+abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
+    final Items<T> items = new Items<>();
+    final WaitList takers = new WaitList();
+    final WaitList putters = new WaitList();
     private final int capacity;
-    private final Items<T> items = new Items<>();
-    private final WaitList takers = new WaitList();
-    private final WaitList putters = new WaitList();
 
     /** How many of the oldest items are kept for takers that have been woken and have yet to run. */
-    private int promised;
+    int promised;
 
     /** The places kept for putters that have been woken and have yet to run. */
-    private int reserved;
+    int reserved;
 
     private boolean closed;
     private @Nullable Throwable failure;
 
     Channel(int capacity) {
+        if (capacity < 1) {
+            throw new IllegalArgumentException("A queue's capacity must be 1 or more, not " + capacity);
+        }
         this.capacity = capacity;
     }
 
-    Coroutine<Void> put(T item) {
-        return new Put(item);
-    }
+    abstract Coroutine<Void> put(T item);
 
     /** The value is the item, or an {@code Optional} of it. */
-    <R> Coroutine<R> take(boolean optional) {
-        return new Take<>(optional);
+    abstract <R> Coroutine<R> take(boolean optional);
+
+    abstract boolean offer(T item);
+
+    abstract @Nullable T poll();
+
+    abstract int size();
+
+    abstract void close(@Nullable Throwable cause);
+
+    /** How many items have been put and not yet taken. */
+    int count() {
+        return items.size();
+    }
+
+    /** Whether the first putter may be woken. */
+    boolean admitsPutter() {
+        return count() + reserved < capacity;
     }
 
     /** For calls from plain code, which may have used up the stack. */
-    void requireHeadroom() {
-        owner.check();
+    final void requireHeadroom() {
         if (!takers.isEmpty() || !putters.isEmpty()) {
             Headroom.require();
         }
     }
 
-    boolean offer(T item) {
-        owner.check();
-        if (closed || items.size() >= capacity || reserved > 0) {
+    final boolean tryAdd(T item) {
+        if (closed || count() >= capacity || reserved > 0) {
             return false;
         }
         if (promised > 0 && !takers.isEmpty()) {
@@ -71,18 +83,11 @@ final class Channel<T> {
         return true;
     }
 
-    @Nullable
-    T poll() {
-        owner.check();
+    final @Nullable T tryRemove() {
         return items.size() > promised ? remove(promised) : null;
     }
 
-    int size() {
-        owner.check();
-        return items.size();
-    }
-
-    void close(@Nullable Throwable cause) {
+    final void closeOnce(@Nullable Throwable cause) {
         if (!closed) {
             closed = true;
             failure = cause;
@@ -91,11 +96,21 @@ final class Channel<T> {
         }
     }
 
+    /** Puts an item that was removed back in its old place. */
+    final void restore(long number, T item) {
+        items.giveBack(number, item);
+        serveTakers();
+    }
+
     private T remove(int position) {
         T item = items.remove(position);
+        itemLeft();
+        return item;
+    }
+
+    final void itemLeft() {
         admitPutters();
         endIfDrained();
-        return item;
     }
 
     private void serveTakers() {
@@ -105,13 +120,13 @@ final class Channel<T> {
     }
 
     private void admitPutters() {
-        while (items.size() + reserved < capacity && Turn.grantFirst(putters)) {
+        while (admitsPutter() && Turn.grantFirst(putters)) {
             reserved++;
         }
     }
 
-    private boolean isDrained() {
-        return closed && items.size() == 0;
+    final boolean isDrained() {
+        return closed && count() == 0;
     }
 
     private void endIfDrained() {
@@ -120,42 +135,13 @@ final class Channel<T> {
         }
     }
 
-    private void checkOpen() {
+    final void checkOpen() {
         if (closed) {
             throw new IllegalStateException("The queue is closed");
         }
     }
 
-    /** The value of a take or a next for an item, or for none if the queue is drained. */
-    private Object answer(@Nullable Object item, boolean optional) {
-        if (item != null) {
-            return optional ? Optional.of(item) : item;
-        } else if (failure != null) {
-            throw Unchecked.rethrow(failure);
-        } else if (optional) {
-            return Optional.empty();
-        }
-        throw new IllegalStateException("The queue is closed and empty");
-    }
-
-    private final class Put extends Coroutine<Void> {
-        private final T item;
-
-        Put(T item) {
-            this.item = item;
-        }
-
-        @Override
-        protected boolean suspends(Frame caller) {
-            if (offer(item)) {
-                return false;
-            }
-            checkOpen();
-            return parks(caller, putters.add(new Putter(item)));
-        }
-    }
-
-    private final class Putter extends Turn {
+    class Putter extends Turn {
         private final T item;
 
         Putter(T item) {
@@ -163,7 +149,7 @@ final class Channel<T> {
         }
 
         @Override
-        protected @Nullable Object outcome() {
+        protected final @Nullable Object outcome() {
             checkOpen();
             items.add(item);
             serveTakers();
@@ -172,7 +158,7 @@ final class Channel<T> {
         }
 
         @Override
-        protected void cancelled() {
+        protected final void cancelled() {
             if (granted) {
                 giveUpPlace();
             }
@@ -184,12 +170,12 @@ final class Channel<T> {
         }
 
         @Override
-        public String describe() {
+        public final String describe() {
             return "room in a queue";
         }
     }
 
-    private final class Take<R> extends Coroutine<R> implements Releasing {
+    abstract class Take<R> extends Coroutine<R> implements Releasing {
         private final boolean optional;
 
         /** The number of its item. */
@@ -199,28 +185,30 @@ final class Channel<T> {
             this.optional = optional;
         }
 
-        @Override
-        protected boolean suspends(Frame caller) {
-            T item = poll();
-            if (item != null || isDrained()) {
-                number = items.lastRemoved();
-                return gives(caller, answer(item, optional));
+        /** Its value for the item with this number, or for none if the queue is drained. */
+        final Object answer(@Nullable T item, long itemNumber) {
+            if (item != null) {
+                number = itemNumber;
+                return optional ? Optional.of(item) : item;
+            } else if (failure != null) {
+                throw Unchecked.rethrow(failure);
+            } else if (optional) {
+                return Optional.empty();
             }
-            return parks(caller, takers.add(new Taker(this)));
+            throw new IllegalStateException("The queue is closed and empty");
         }
 
         @Override
         public void discard(@Nullable Object value) {
             Object item = optional ? ((Optional<?>) requireNonNull(value)).orElse(null) : value;
             if (item != null) {
-                items.giveBack(number, Unchecked.<T>cast(item));
-                serveTakers();
+                restore(number, Unchecked.<T>cast(item));
             }
         }
     }
 
-    private final class Taker extends Turn {
-        private final Take<?> take;
+    class Taker extends Turn {
+        final Take<?> take;
 
         Taker(Take<?> take) {
             this.take = take;
@@ -230,13 +218,10 @@ final class Channel<T> {
         protected Object outcome() {
             if (granted) {
                 promised--;
-            } else if (items.size() == promised) {
-                return answer(null, take.optional);
             }
             // One that was woken by the end of the queue may find an item that was given back since.
-            T item = remove(granted ? 0 : promised);
-            take.number = items.lastRemoved();
-            return answer(item, take.optional);
+            T item = granted ? remove(0) : tryRemove();
+            return take.answer(item, items.lastRemoved());
         }
 
         @Override
@@ -248,7 +233,7 @@ final class Channel<T> {
         }
 
         @Override
-        public String describe() {
+        public final String describe() {
             return "an item of a queue";
         }
     }

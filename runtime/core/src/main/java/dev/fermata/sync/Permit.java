@@ -4,14 +4,14 @@ package dev.fermata.sync;
 public final class Permit implements AutoCloseable {
     private final Permits source;
 
-    /** Set on the loop's thread. */
+    /** Guarded as the rest of its source is: by the loop's thread, or by a monitor. */
     boolean released;
 
     Permit(Permits source) {
         this.source = source;
     }
 
-    /** Releases it. A second call does nothing. */
+    /** Releases it, from any thread. A second call does nothing. */
     @Override
     public void close() {
         source.releaseFromAnyThread(this);

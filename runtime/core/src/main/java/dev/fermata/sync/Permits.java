@@ -4,20 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Fiber;
-import dev.fermata.internal.engine.Frame;
-import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.library.Releasing;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is behind a semaphore or a lock. A released permit goes straight to the first waiter.
+ * What is behind a semaphore or a lock. A released permit goes straight to the first waiter. A subclass sees to it that
+ * one thread at a time is in here.
  *
  * <p>{@code Acquire} is a frame, not an async method: see "Frames" in docs/architecture.md for the measurement.
  */
-final class Permits {
-    private final Owner owner = new Owner();
-    private final WaitList waiting = new WaitList();
+abstract sealed class Permits permits LocalPermits, SharedPermits {
+    final WaitList waiting = new WaitList();
     private final boolean isLock;
 
     /** Zero while anybody waits for one to be released. */
@@ -30,29 +29,46 @@ final class Permits {
     private @Nullable Fiber holder;
 
     Permits(int count, boolean isLock) {
+        if (count < 0) {
+            throw new IllegalArgumentException("A semaphore can't have " + count + " permits");
+        }
         available = count;
         this.isLock = isLock;
     }
 
-    Coroutine<Permit> acquire() {
-        return new Acquire();
-    }
+    abstract Coroutine<Permit> acquire();
 
-    int available() {
-        owner.check();
+    abstract int available();
+
+    abstract void releaseFromAnyThread(Permit permit);
+
+    /** The loop of the task that is taking a permit. */
+    abstract Scheduler acquiringLoop();
+
+    final int spare() {
         return available;
     }
 
-    /** Closing a permit may not throw, so another thread is served instead of refused. */
-    void releaseFromAnyThread(Permit permit) {
-        Runnable once = () -> {
-            if (!permit.released) {
-                release();
-                permit.released = true;
-            }
-        };
-        if (!requireNonNull(owner.scheduler()).runOnLoop(once)) {
-            once.run();
+    /** Returns false if the caller must join the line. */
+    final boolean takeSpare() {
+        if (available == 0 || woken > 0) {
+            return false;
+        }
+        available--;
+        return true;
+    }
+
+    final Permit newPermit() {
+        if (isLock) {
+            holder = acquiringLoop().currentFiber();
+        }
+        return new Permit(this);
+    }
+
+    final void releaseOnce(Permit permit) {
+        if (!permit.released) {
+            release();
+            permit.released = true;
         }
     }
 
@@ -73,39 +89,27 @@ final class Permits {
         }
     }
 
-    private Permit newPermit() {
-        if (isLock) {
-            holder = requireNonNull(owner.scheduler()).currentFiber();
-        }
-        return new Permit(this);
+    String nameOf(Fiber task) {
+        return task.toString();
     }
 
-    private final class Acquire extends Coroutine<Permit> implements Releasing {
+    abstract static class Acquire extends Coroutine<Permit> implements Releasing {
         @Override
-        protected boolean suspends(Frame caller) {
-            if (available() == 0 || woken > 0) {
-                return parks(caller, waiting.add(new Acquirer()));
-            }
-            available--;
-            return gives(caller, newPermit());
-        }
-
-        @Override
-        public void discard(@Nullable Object permit) {
+        public final void discard(@Nullable Object permit) {
             ((Permit) requireNonNull(permit)).close();
         }
     }
 
-    private final class Acquirer extends Turn {
+    class Acquirer extends Turn {
         @Override
-        protected Object outcome() {
+        protected final Object outcome() {
             woken--;
             serve();
             return newPermit();
         }
 
         @Override
-        protected void cancelled() {
+        protected final void cancelled() {
             if (granted) {
                 woken--;
                 release();
@@ -114,9 +118,9 @@ final class Permits {
         }
 
         @Override
-        public String describe() {
+        public final String describe() {
             Fiber task = holder;
-            return !isLock ? "a permit of a semaphore" : task == null ? "a lock" : "a lock held by " + task;
+            return !isLock ? "a permit of a semaphore" : task == null ? "a lock" : "a lock held by " + nameOf(task);
         }
     }
 }

@@ -2,10 +2,18 @@ package dev.fermata.sync;
 
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.engine.Waiter;
+import org.jspecify.annotations.Nullable;
 
 /** A place in a line. A waiter that was granted its turn and is then cancelled must pass the turn on. */
 abstract class Turn extends Waiter {
     boolean granted;
+
+    /** Declared again, as is {@link #cancelled}, so that a {@link Monitor} may call it. */
+    @Override
+    protected abstract @Nullable Object outcome();
+
+    @Override
+    protected abstract void cancelled();
 
     /** Wakes the first in the line, or returns false if it is empty. */
     static boolean grantFirst(WaitList line) {

@@ -1,4 +1,4 @@
-/** Events, locks, semaphores and queues for the tasks of one loop. */
+/** Events, locks, semaphores and queues for the tasks of one loop, and shared ones for those of several. */
 @NullMarked
 package dev.fermata.sync;
 

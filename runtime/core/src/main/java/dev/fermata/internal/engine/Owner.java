@@ -4,9 +4,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Ties something that tasks share, such as a lock, to the first loop that uses it. */
 public final class Owner {
+    private final String advice;
     private volatile @Nullable Scheduler scheduler;
 
-    public Owner() {}
+    public Owner() {
+        this("");
+    }
+
+    /** The advice is a sentence on what to use in its place with several loops. */
+    public Owner(String advice) {
+        this.advice = advice;
+    }
 
     /** Null until a loop has used it. */
     public @Nullable Scheduler scheduler() {
@@ -27,9 +35,18 @@ public final class Owner {
             scheduler = Scheduler.running();
             return;
         }
-        owner.checkThread();
-        if (Scheduler.running() != null) {
-            throw new IllegalStateException("This belongs to a loop that has ended. Make a new one for each loop.");
+        try {
+            owner.checkThread();
+        } catch (IllegalStateException refusal) {
+            throw new IllegalStateException(withAdvice(refusal.getMessage()));
         }
+        if (Scheduler.running() != null) {
+            throw new IllegalStateException(
+                    withAdvice("This belongs to a loop that has ended. Make a new one for each loop."));
+        }
+    }
+
+    private String withAdvice(@Nullable String problem) {
+        return (problem + " " + advice).strip();
     }
 }

@@ -1,0 +1,48 @@
+package dev.fermata.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fermata.Coroutine;
+import dev.fermata.internal.engine.Frame;
+import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.Scheduler;
+
+/** The permits of one loop. */
+final class LocalPermits extends Permits {
+    private final Owner owner = new Owner("For several loops, use AsyncLock.shared() or AsyncSemaphore.shared(n).");
+
+    LocalPermits(int count, boolean isLock) {
+        super(count, isLock);
+    }
+
+    @Override
+    Coroutine<Permit> acquire() {
+        return new Acquire() {
+            @Override
+            protected boolean suspends(Frame caller) {
+                owner.check();
+                return takeSpare() ? gives(caller, newPermit()) : parks(caller, waiting.add(new Acquirer()));
+            }
+        };
+    }
+
+    @Override
+    int available() {
+        owner.check();
+        return spare();
+    }
+
+    /** Closing a permit may not throw, so another thread is served instead of refused. */
+    @Override
+    void releaseFromAnyThread(Permit permit) {
+        Runnable once = () -> releaseOnce(permit);
+        if (!acquiringLoop().runOnLoop(once)) {
+            once.run();
+        }
+    }
+
+    @Override
+    Scheduler acquiringLoop() {
+        return requireNonNull(owner.scheduler());
+    }
+}

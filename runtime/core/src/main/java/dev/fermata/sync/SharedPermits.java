@@ -1,0 +1,64 @@
+package dev.fermata.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fermata.Coroutine;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Frame;
+import dev.fermata.internal.engine.Headroom;
+import dev.fermata.internal.engine.Scheduler;
+
+/** The permits of any number of loops. */
+final class SharedPermits extends Permits {
+    private final Monitor monitor = new Monitor();
+
+    SharedPermits(int count, boolean isLock) {
+        super(count, isLock);
+    }
+
+    @Override
+    Coroutine<Permit> acquire() {
+        return new Acquire() {
+            @Override
+            protected boolean suspends(Frame caller) {
+                return monitor.call(() -> takeSpare() ? gives(caller, newPermit()) : parks(caller, joinLine()));
+            }
+        };
+    }
+
+    private Monitor.Wait joinLine() {
+        return monitor.join(waiting, wait -> new Acquirer() {
+            @Override
+            protected void woken() {
+                wait.wakeSoon();
+            }
+        });
+    }
+
+    @Override
+    int available() {
+        return monitor.call(this::spare);
+    }
+
+    @Override
+    void releaseFromAnyThread(Permit permit) {
+        monitor.run(() -> {
+            if (!waiting.isEmpty()) {
+                Headroom.require();
+            }
+            releaseOnce(permit);
+        });
+    }
+
+    @Override
+    Scheduler acquiringLoop() {
+        return requireNonNull(Scheduler.running());
+    }
+
+    /** Each loop numbers its own tasks, so a name alone could mean several. */
+    @Override
+    String nameOf(Fiber task) {
+        Thread thread = Scheduler.of(task).thread();
+        return task + (thread == null ? " of a loop that has ended" : " on thread \"" + thread.getName() + "\"");
+    }
+}
