@@ -15,10 +15,23 @@
   <name>Fermata for Netty</name>
   <description>Runs subscriptions that are made on a Netty event loop on that thread</description>
 
+  <properties>
+    <!-- It exports nothing. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <!-- No processor claims JSpecify's or JUnit's annotations. -->
+    <javac.lint>all,-processing</javac.lint>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport</artifactId>
+      <version>${netty.version}</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,34 @@
+package dev.fermata.netty.probe;
+
+import dev.fermata.Asyncio;
+import dev.fermata.Outcome;
+import dev.fermata.adapter.Launch;
+import io.netty.channel.DefaultEventLoop;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.concurrent.CompletableFuture;
+
+/** Prints the name of the thread that a launched task runs on. The class path can't add to a module's package. */
+public final class Probe {
+    private Probe() {}
+
+    public static void main(String[] args) {
+        System.out.print(launch().join());
+    }
+
+    public static CompletableFuture<Outcome<String>> launch() {
+        CompletableFuture<Outcome<String>> ended = new CompletableFuture<>();
+        new Launch<String>(ended::complete)
+                .start(() -> Asyncio.result(Thread.currentThread().getName()));
+        return ended;
+    }
+
+    /** Launches it from an event loop. */
+    public static final class OnNetty {
+        private OnNetty() {}
+
+        public static void main(String[] args) throws Exception {
+            DefaultEventLoop loop = new DefaultEventLoop(new DefaultThreadFactory("netty", true));
+            System.out.print(loop.submit(Probe::launch).get().join());
+        }
+    }
+}
