@@ -12,10 +12,12 @@ import dev.fermata.processor.check.Checker;
 import dev.fermata.processor.javac.Compiler;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.ReturnAdapters;
 import dev.fermata.processor.source.SourceFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,6 +31,7 @@ final class AnalysisListener implements TaskListener {
     private final SourceFile.Tools tools;
     private final ReadableSources readable;
     private final Unsupported unsupported;
+    private final Set<CompilationUnitTree> entered = new LinkedHashSet<>();
     private final Set<TypeElement> underWay = new HashSet<>();
     private final List<TaskEvent> analysed = new ArrayList<>();
     private final Map<CompilationUnitTree, FileRewriter> files = new HashMap<>();
@@ -39,7 +42,11 @@ final class AnalysisListener implements TaskListener {
         this.compiler = compiler;
         this.unsupported = unsupported;
         tools = new SourceFile.Tools(
-                Trees.instance(environment), environment.getTypeUtils(), environment.getElementUtils(), compiler);
+                Trees.instance(environment),
+                environment.getTypeUtils(),
+                environment.getElementUtils(),
+                compiler,
+                new ReturnAdapters());
         readable = new ReadableSources(environment, compiler);
     }
 
@@ -64,6 +71,7 @@ final class AnalysisListener implements TaskListener {
 
     private void onStart(TaskEvent event) {
         if (event.getKind() == TaskEvent.Kind.ANALYZE) {
+            noteEnteredClasses();
             underWay.add(event.getTypeElement());
         } else if (event.getKind() == TaskEvent.Kind.GENERATE) {
             FileRewriter file = files.get(event.getCompilationUnit());
@@ -74,7 +82,9 @@ final class AnalysisListener implements TaskListener {
     }
 
     private void onFinish(TaskEvent event) {
-        if (event.getKind() == TaskEvent.Kind.ANALYZE && underWay.remove(event.getTypeElement())) {
+        if (event.getKind() == TaskEvent.Kind.ENTER) {
+            entered.add(event.getCompilationUnit());
+        } else if (event.getKind() == TaskEvent.Kind.ANALYZE && underWay.remove(event.getTypeElement())) {
             analysed.add(event);
             // Error Prone looks at a file when its last class is done, and must find the user's code there, not ours.
             if (underWay.isEmpty()) {
@@ -88,6 +98,18 @@ final class AnalysisListener implements TaskListener {
         } else if (event.getKind() == TaskEvent.Kind.COMPILATION) {
             readable.removeOrphans();
         }
+    }
+
+    /** By now annotation processing is over, so the classes have their last symbols. */
+    private void noteEnteredClasses() {
+        for (CompilationUnitTree unit : entered) {
+            for (Tree type : unit.getTypeDecls()) {
+                if (tools.trees().getElement(new TreePath(new TreePath(unit), type)) instanceof TypeElement named) {
+                    tools.adapters().addCompiled(named);
+                }
+            }
+        }
+        entered.clear();
     }
 
     /** It spares a project without async code the scan. */

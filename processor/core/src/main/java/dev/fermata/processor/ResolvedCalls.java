@@ -2,6 +2,7 @@ package dev.fermata.processor;
 
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
+import dev.fermata.processor.source.AwaitAdapter;
 import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
@@ -60,6 +61,8 @@ final class ResolvedCalls {
                     if (Intrinsic.of(file, tree) == Intrinsic.NONE
                             && file.element(tree) instanceof ExecutableElement method) {
                         receiver.accept(tree, signature(method));
+                    } else if (AwaitAdapter.at(file, tree) instanceof AwaitAdapter adapter) {
+                        receiver.accept(tree, signature(adapter.via()));
                     }
                 }
                 default -> {}

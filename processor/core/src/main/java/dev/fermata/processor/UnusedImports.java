@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** Takes out of a readable source the imports of {@code await} and its kin whose every call was rewritten away. */
 final class UnusedImports {
     private static final Pattern REWRITTEN =
-            Pattern.compile("dev\\.fermata\\.Asyncio\\.(?:async|await|awaitEach|done|emit|end|result)"
+            Pattern.compile("dev\\.fermata\\.Asyncio\\.(?:async|await|awaitEach|done|emit|end|endFlow|result)"
                     + "|java\\.util\\.concurrent\\.CompletableFuture\\.completed(?:Future|Stage)");
 
     private UnusedImports() {}

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Checker {
     private final SourceFile file;
     private final Placement placement;
+    private final Adapters adapters;
     private final Emits emits;
     private final Scopes scopes;
     private final Drops drops;
@@ -43,6 +44,7 @@ public final class Checker {
         TestIdioms tests = new TestIdioms(file, origins);
         this.file = file;
         this.placement = new Placement(file, report);
+        this.adapters = new Adapters(file, report);
         this.emits = new Emits(file, report);
         this.scopes = new Scopes(file, report, origins);
         this.drops = new Drops(file, report, origins, tests);
@@ -66,11 +68,15 @@ public final class Checker {
 
         @Override
         public @Nullable Void visitMethod(MethodTree tree, Place place) {
+            adapters.checkDeclaration(tree);
             if (tree.getBody() == null || !Api.isAsync(file, tree)) {
                 return super.visitMethod(tree, place);
             }
             AsyncBody body = found(getCurrentPath(), place);
-            placement.checkDeclaration(tree, body);
+            if (body == null) {
+                adapters.refuseReturnType(tree);
+            }
+            placement.checkDeclaration(tree);
             return super.visitMethod(tree, place.inAsync(body));
         }
 
@@ -98,7 +104,10 @@ public final class Checker {
         @Override
         public @Nullable Void visitMethodInvocation(MethodInvocationTree tree, Place place) {
             switch (Intrinsic.of(file, tree)) {
-                case AWAIT -> placement.checkSuspension(tree, "await", place);
+                case AWAIT -> {
+                    placement.checkSuspension(tree, "await", place);
+                    adapters.checkAwait(tree);
+                }
                 case AWAIT_EACH -> placement.checkAwaitEach(getCurrentPath(), place);
                 case ASYNC -> placement.checkAsyncCall(tree);
                 case EMIT -> {

@@ -63,8 +63,11 @@ final class Drops {
                     tree,
                     Intrinsic.of(file, tree).methodName()
                             + "(...) doesn't end the method, and its coroutine is dropped. Write return before it.");
-        } else if (Intrinsic.of(file, tree) == Intrinsic.END) {
-            report.warn(path, Work.GENERATOR.key(), "end() doesn't end the generator. Write return before it.");
+        } else if (Intrinsic.of(file, tree).endsStream()) {
+            report.warn(
+                    path,
+                    Work.GENERATOR.key(),
+                    Intrinsic.of(file, tree).methodName() + "() doesn't end the generator. Write return before it.");
         } else if (madeBy(tree) == Work.COROUTINE) {
             if (!isExcused(path) && !report.isSuppressed(path, Work.COROUTINE.key())) {
                 report.error(

@@ -35,19 +35,11 @@ final class Placement {
         if (intrinsic.needsRewriting()) {
             report.error(
                     reference,
-                    intrinsic.methodName()
-                            + " can't be a method reference. Call it directly, for example in a for loop.");
+                    reference.getName() + " can't be a method reference. Call it directly, for example in a for loop.");
         }
     }
 
-    void checkDeclaration(MethodTree method, @Nullable AsyncBody body) {
-        if (body == null) {
-            report.error(
-                    method,
-                    "An @Async method must return Coroutine<T>, AsyncIterator<T>, CompletableFuture<T> or"
-                            + " CompletionStage<T>. Declare Coroutine<T> and write return result(x),"
-                            + " or Coroutine<Void> and return done().");
-        }
+    void checkDeclaration(MethodTree method) {
         if (method.getModifiers().getFlags().contains(Modifier.SYNCHRONIZED)) {
             report.error(
                     method,
@@ -67,15 +59,19 @@ final class Placement {
         }
     }
 
-    /** Gives the generator that the call is in; null after an error. */
+    /** Gives the generator that the call is in; null after an error here or in its declaration. */
     @Nullable
     AsyncBody checkEmit(TreePath call, Place place) {
         AsyncBody body = place.body();
+        if (body == null && place.zone() == Place.Zone.ASYNC) {
+            // The method's return type has been refused, and may be that of a stream whose adapter is missing.
+            return null;
+        }
         if (body == null || body.kind() != AsyncBody.Kind.GENERATOR) {
             report.error(
                     call.getLeaf(),
                     "emit is only allowed directly in a generator. Put it in an @Async method that returns"
-                            + " AsyncIterator<T>, outside any lambda or class.");
+                            + " AsyncIterator<T> or another stream, outside any lambda or class.");
             return null;
         }
         checkSuspension(call.getLeaf(), "emit", place);

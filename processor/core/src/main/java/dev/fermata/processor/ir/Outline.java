@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param variable the name of the step's parameter
  * @param className the name of the class for the saved variables; null for an async block, whose class has none
  * @param factory the runtime's method that joins that class and the step
+ * @param adapter what makes the method's return type of the factory's result; null if that is returned as it is
  * @param method the user's method, for stack traces
  * @param lines the line of the declaration, then that of each await
  * @param jumpsFromFinally whether a {@code finally} block can replace one pending jump with another
@@ -22,6 +23,7 @@ public record Outline(
         String variable,
         @Nullable String className,
         String factory,
+        @Nullable Adapter adapter,
         String method,
         String file,
         List<Integer> lines,
@@ -35,6 +37,13 @@ public record Outline(
      */
     public record Types(
             VarType result, boolean passesResult, ClassName stateMachine, ClassName step, Library library) {}
+
+    /**
+     * A static method that takes the body.
+     *
+     * @param isCold whether it takes a function that makes a new machine at each call
+     */
+    public record Adapter(ClassName owner, String method, boolean isCold) {}
 
     /** Spells a class of {@code java.lang}, which the user's own may hide. */
     public interface Library {
@@ -57,7 +66,8 @@ public record Outline(
         List<String> keys = Stream.concat(suppressedWarnings.stream(), Stream.of("fallthrough"))
                 .distinct()
                 .toList();
-        return new Outline(names, variable, className, factory, method, file, lines, jumpsFromFinally, keys, types);
+        return new Outline(
+                names, variable, className, factory, adapter, method, file, lines, jumpsFromFinally, keys, types);
     }
 
     /** Tests that the step is running, or that it resumes at this point or an earlier one. */

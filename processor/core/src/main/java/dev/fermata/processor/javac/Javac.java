@@ -30,7 +30,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
+import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import org.jspecify.annotations.Nullable;
 
@@ -94,6 +96,16 @@ final class Javac implements Compiler {
             }
         }
         return found;
+    }
+
+    @Override
+    public ModuleElement moduleOf(CompilationUnitTree unit) {
+        return ((JCCompilationUnit) unit).modle;
+    }
+
+    @Override
+    public Map<ModuleElement, List<String>> readResources(ModuleElement reader, String name) {
+        return Resources.read(context.get(JavaFileManager.class), (Symbol.ModuleSymbol) reader, name);
     }
 
     @Override

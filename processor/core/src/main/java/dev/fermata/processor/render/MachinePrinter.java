@@ -55,8 +55,17 @@ final class MachinePrinter {
         String state = outline.className() + (types.passesResult() ? "<" + result + ">" : "");
         out.add("}\n$L$T<$L, $T> $L = ", suppression(keys), types.step(), state, result, step);
         step();
-        out.add(";\nreturn $T.$L(new $L(), $L);\n$<}", types.stateMachine(), outline.factory(), state, step);
-        return out.build();
+        CodeBlock body = CodeBlock.of("$T.$L(new $L(), $L)", types.stateMachine(), outline.factory(), state, step);
+        return out.add(";\nreturn $L;\n$<}", adapted(body)).build();
+    }
+
+    /** The step only reads the method's parameters, so any number of machines can share it. */
+    private CodeBlock adapted(CodeBlock body) {
+        Outline.Adapter adapter = outline.adapter();
+        return adapter == null
+                ? body
+                : CodeBlock.of(
+                        "$T.$L($L$L)", adapter.owner(), adapter.method(), adapter.isCold() ? "() -> " : "", body);
     }
 
     private CodeBlock suppression(List<String> keys) {

@@ -16,19 +16,22 @@ public final class Api {
     public static final String ASYNC_CLOSEABLE = "dev.fermata.AsyncCloseable";
     public static final String ASYNC_ITERATOR = "dev.fermata.AsyncIterator";
     public static final String ASYNCIO = "dev.fermata.Asyncio";
+    public static final String AWAIT_ADAPTER = "dev.fermata.annotations.AwaitAdapter";
     public static final String AWAITABLE = "dev.fermata.Awaitable";
     public static final String BLOCK = "dev.fermata.Block";
     public static final String CANCELLED_ERROR = "dev.fermata.CancelledError";
     public static final String COMPLETABLE_FUTURE = "java.util.concurrent.CompletableFuture";
     public static final String COMPLETION_STAGE = "java.util.concurrent.CompletionStage";
     public static final String COROUTINE = "dev.fermata.Coroutine";
+    public static final String RETURN_ADAPTER = "dev.fermata.annotations.ReturnAdapter";
     public static final String STATE_MACHINE = "dev.fermata.internal.StateMachine";
     public static final String STEP = "dev.fermata.internal.Step";
     public static final String TASK_GROUP = "dev.fermata.TaskGroup";
     public static final String TIMEOUT = "dev.fermata.Timeout";
 
     /** Code that has to be checked or rewritten can't be typed without one of these. */
-    public static final List<String> SIGNS_OF_USE = List.of(ASYNC, ASYNCIO, ASYNC_CLOSEABLE, ASYNC_ITERATOR, COROUTINE);
+    public static final List<String> SIGNS_OF_USE =
+            List.of(ASYNC, ASYNCIO, ASYNC_CLOSEABLE, ASYNC_ITERATOR, AWAIT_ADAPTER, COROUTINE, RETURN_ADAPTER);
 
     private Api() {}
 

@@ -5,7 +5,9 @@ import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
+import java.util.List;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +17,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path leads to the {@code @Async} method or to the call of {@code async}
  * @param code the body of the method or the lambda
- * @param gives the type of what the method or the call gives
+ * @param gives the type of what the method or the call gives; with an adapter, of the coroutine or generator inside
+ * @param adapter what makes the method's return type of that coroutine or generator
  */
-public record AsyncBody(Kind kind, TreePath path, Tree code, TypeMirror gives) {
+public record AsyncBody(
+        Kind kind,
+        TreePath path,
+        Tree code,
+        TypeMirror gives,
+        @Nullable ReturnAdapter adapter) {
     /** What the body becomes, and so what its {@code return} statements mean. */
     public enum Kind {
         COROUTINE,
@@ -30,7 +38,7 @@ public record AsyncBody(Kind kind, TreePath path, Tree code, TypeMirror gives) {
             return this == VALUE_BLOCK || this == VOID_BLOCK;
         }
 
-        /** The kind of an {@code @Async} method with this return type; null if it can't have it. */
+        /** The kind of an {@code @Async} method with this return type; null if that takes an adapter. */
         public static @Nullable Kind returning(TypeMirror type) {
             if (Api.is(type, Api.COMPLETABLE_FUTURE) || Api.is(type, Api.COMPLETION_STAGE)) {
                 return FUTURE;
@@ -44,7 +52,7 @@ public record AsyncBody(Kind kind, TreePath path, Tree code, TypeMirror gives) {
         boolean isEndedBy(Intrinsic call) {
             return switch (call) {
                 case RESULT, DONE -> this == COROUTINE;
-                case END -> this == GENERATOR;
+                case END, END_FLOW -> this == GENERATOR;
                 case COMPLETED_FUTURE, COMPLETED_STAGE -> this == FUTURE;
                 default -> false;
             };
@@ -57,14 +65,21 @@ public record AsyncBody(Kind kind, TreePath path, Tree code, TypeMirror gives) {
         if (tree instanceof MethodTree method && method.getBody() != null && Api.isAsync(file, method)) {
             TypeMirror returned = ((ExecutableElement) file.symbol(method)).getReturnType();
             Kind kind = Kind.returning(returned);
-            return kind == null ? null : new AsyncBody(kind, path, method.getBody(), returned);
+            if (kind != null) {
+                return new AsyncBody(kind, path, method.getBody(), returned, null);
+            }
+            List<Adapter> adapters = file.returnAdapters(returned);
+            if (adapters.size() == 1 && adapters.get(0) instanceof ReturnAdapter adapter) {
+                TypeMirror gives = adapter.bodyOf(file.types(), (DeclaredType) returned);
+                return new AsyncBody(adapter.kind(), path, method.getBody(), gives, adapter);
+            }
         }
         if (tree instanceof MethodInvocationTree call
                 && Intrinsic.of(file, call) == Intrinsic.ASYNC
                 && Syntax.skipParentheses(call.getArguments().get(0)) instanceof LambdaExpressionTree lambda) {
             ExecutableType overload = (ExecutableType) file.type(call.getMethodSelect());
             Kind kind = Api.is(overload.getParameterTypes().get(0), Api.BLOCK) ? Kind.VOID_BLOCK : Kind.VALUE_BLOCK;
-            return new AsyncBody(kind, path, lambda.getBody(), overload.getReturnType());
+            return new AsyncBody(kind, path, lambda.getBody(), overload.getReturnType(), null);
         }
         return null;
     }

@@ -16,6 +16,7 @@ public enum Intrinsic {
     DONE(Api.ASYNCIO, "done"),
     EMIT(Api.ASYNCIO, "emit"),
     END(Api.ASYNCIO, "end"),
+    END_FLOW(Api.ASYNCIO, "endFlow"),
     AWAIT_EACH(Api.ASYNCIO, "awaitEach"),
     COMPLETED_FUTURE(Api.COMPLETABLE_FUTURE, "completedFuture"),
     COMPLETED_STAGE(Api.COMPLETABLE_FUTURE, "completedStage"),
@@ -41,18 +42,26 @@ public enum Intrinsic {
         return suspends() || this == ASYNC;
     }
 
+    /** Whether returning a call ends a stream. */
+    public boolean endsStream() {
+        return this == END || this == END_FLOW;
+    }
+
     public boolean suspends() {
         return this == AWAIT || this == EMIT || this == AWAIT_EACH;
     }
 
-    /** What the call or method reference resolves to, however it is spelled. */
+    /** What the call or method reference resolves to, however it is spelled. An adapter's await is an await. */
     public static Intrinsic of(SourceFile file, Tree tree) {
         Tree name = tree instanceof MethodInvocationTree call ? call.getMethodSelect() : tree;
         if (!(tree instanceof MethodInvocationTree || tree instanceof MemberReferenceTree)) {
             return NONE;
         }
         Intrinsic candidate = BY_NAME.getOrDefault(Syntax.lastName(name), NONE);
-        Element method = candidate == NONE ? null : file.element(tree);
+        Element method = file.element(tree);
+        if (AwaitAdapter.marks(method)) {
+            return AWAIT;
+        }
         return method != null && Api.isNamed(method.getEnclosingElement(), candidate.owner) ? candidate : NONE;
     }
 }

@@ -7,6 +7,7 @@ import com.sun.source.util.Trees;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,7 +29,7 @@ public final class SourceFile {
     private int @Nullable [] lineStarts;
 
     /** The compiler's services. */
-    public record Tools(Trees trees, Types types, Elements elements, CompilerFacts facts) {}
+    public record Tools(Trees trees, Types types, Elements elements, CompilerFacts facts, ReturnAdapters adapters) {}
 
     public SourceFile(Tools tools, CompilationUnitTree unit) {
         this.tools = tools;
@@ -53,6 +54,11 @@ public final class SourceFile {
 
     public CompilerFacts facts() {
         return tools.facts();
+    }
+
+    /** The adapters that let an {@code @Async} method of this file return the type. There should be just one. */
+    public List<Adapter> returnAdapters(TypeMirror type) {
+        return tools.adapters().returning(this, type);
     }
 
     /** The file's name without its folder. */

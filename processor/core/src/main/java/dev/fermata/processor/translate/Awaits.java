@@ -10,6 +10,7 @@ import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.AwaitAdapter;
 import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.source.Items;
 import dev.fermata.processor.source.SourceFile;
@@ -151,10 +152,11 @@ final class Awaits {
     /** Awaits the coroutine of a {@code return other()}, and gives its value. */
     Code returned(ExpressionTree coroutine) {
         List<? extends TypeMirror> arguments = ((DeclaredType) facts.body.gives()).getTypeArguments();
-        Code value = lowering.expressions.lower(coroutine);
+        Code value = lowering.adapted.returned(coroutine);
         Code operand = facts.body.kind() == AsyncBody.Kind.FUTURE ? facts.call("stage", value) : value;
         int line = file.line(coroutine);
-        suspend(arguments.isEmpty() ? operand : withTarget(operand, coroutine, arguments.get(0)), line);
+        boolean isTyped = arguments.isEmpty() || facts.body.adapter() != null;
+        suspend(isTyped ? operand : withTarget(operand, coroutine, arguments.get(0)), line);
         return outcome(line, Code.of());
     }
 
@@ -175,7 +177,10 @@ final class Awaits {
             lowering.expressions.hold(arguments.get(1), "unused");
         }
         ExecutableType overload = (ExecutableType) file.type(call.getMethodSelect());
-        if (Api.is(overload.getParameterTypes().get(0), Api.COMPLETION_STAGE)) {
+        TypeMirror parameter = overload.getParameterTypes().get(0);
+        if (AwaitAdapter.at(file, call) instanceof AwaitAdapter adapter) {
+            operand = lowering.adapted.awaited(adapter, operand, awaitable, parameter);
+        } else if (Api.is(parameter, Api.COMPLETION_STAGE)) {
             operand = facts.call(lowering.tries.givesResource(call) ? "resource" : "stage", operand);
         }
         if (holder != null) {

@@ -214,7 +214,7 @@ final class Loops {
         for (TreePath path = facts.pathTo(other); path.getLeaf() != facts.body.code(); path = path.getParentPath()) {
             guarded |= path.getLeaf() instanceof TryTree;
         }
-        Code items = lowering.expressions.lower(other);
+        Code items = lowering.adapted.returned(other);
         lowering.awaits.forEffect(facts.call(guarded ? "emitAll" : "continueWith", items), file.line(other));
     }
 

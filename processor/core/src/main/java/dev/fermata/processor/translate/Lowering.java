@@ -34,6 +34,7 @@ final class Lowering {
     final Expressions expressions;
     final Operands operands;
     final Awaits awaits;
+    final Adapted adapted;
 
     private Lowering(BodyFacts facts) {
         this.facts = facts;
@@ -47,6 +48,7 @@ final class Lowering {
         expressions = new Expressions(this);
         operands = new Operands(this);
         awaits = new Awaits(this);
+        adapted = new Adapted(this);
     }
 
     static Lowered lower(BodyFacts facts) {
@@ -95,6 +97,7 @@ final class Lowering {
                     case FUTURE -> "future";
                     default -> inferred ? "ofInferred" : "of";
                 },
+                adapted.outline(),
                 method,
                 facts.file.name(),
                 awaits.lines(),

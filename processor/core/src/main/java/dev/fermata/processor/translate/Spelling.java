@@ -121,6 +121,19 @@ final class Spelling {
         return name == null ? ClassName.bestGuess(qualifiedName) : name;
     }
 
+    /** The class of a static method. */
+    ClassName ownerOf(Element method, int position) {
+        TypeElement owner = (TypeElement) Objects.requireNonNull(method.getEnclosingElement());
+        ClassName name = spellerAt(position).name(owner);
+        if (name == null) {
+            throw new Refusal(
+                    file.line(position),
+                    "Generated code has to call " + owner + "." + method.getSimpleName() + ", and can't name that class"
+                            + " here. Make it public, or rename what hides it.");
+        }
+        return name;
+    }
+
     /** A null of a type that can't be written, or none if a written supertype is as good as it gets. */
     @Nullable
     Code nullOf(TypeMirror type, Tree where) {

@@ -27,6 +27,7 @@ abstract class PassFixture {
             "m",
             "State",
             "of",
+            null,
             "method",
             "File.java",
             List.of(1),

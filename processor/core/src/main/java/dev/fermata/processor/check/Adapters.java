@@ -1,0 +1,100 @@
+package dev.fermata.processor.check;
+
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import dev.fermata.processor.source.Adapter;
+import dev.fermata.processor.source.AwaitAdapter;
+import dev.fermata.processor.source.ReturnAdapter;
+import dev.fermata.processor.source.SourceFile;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+
+/** Checks the declarations of adapters, and says why a type can't be awaited or returned. */
+final class Adapters {
+    /** Only for the wording of an error: the artifact that has the adapter for a type, less its common prefix. */
+    private static final Map<String, String> ARTIFACTS = Map.of(
+            "reactor.core.publisher.Mono", "reactor",
+            "reactor.core.publisher.Flux", "reactor",
+            "io.vertx.core.Future", "vertx",
+            "io.smallrye.mutiny.Uni", "mutiny",
+            "io.smallrye.mutiny.Multi", "mutiny");
+
+    private static final String RETURN_TYPES = "An @Async method must return Coroutine<T>, AsyncIterator<T>,"
+            + " CompletableFuture<T>, CompletionStage<T>, Flow.Publisher<T> or a type that has a @ReturnAdapter."
+            + " Declare Coroutine<T> and write return result(x), or Coroutine<Void> and return done().";
+
+    private final SourceFile file;
+    private final Reporter report;
+
+    Adapters(SourceFile file, Reporter report) {
+        this.file = file;
+        this.report = report;
+    }
+
+    /** Checks any method, which may be an adapter. */
+    void checkDeclaration(MethodTree method) {
+        if (AwaitAdapter.at(file, method) instanceof Adapter.Invalid invalid) {
+            report.error(method, invalid.problem());
+        }
+        Adapter adapter = ReturnAdapter.of(file, file.symbol(method));
+        if (adapter instanceof Adapter.Invalid invalid) {
+            report.error(method, invalid.problem());
+        } else if (adapter != null) {
+            List<Adapter> all = file.returnAdapters(adapter.method().getReturnType());
+            if (all.size() > 1) {
+                report.error(method, tooMany(all));
+            }
+        }
+    }
+
+    void checkAwait(MethodInvocationTree call) {
+        if (AwaitAdapter.at(file, call) instanceof Adapter.Invalid invalid) {
+            report.error(call, unusable(invalid));
+        }
+    }
+
+    /** Reports an {@code @Async} method whose return type makes no async body. */
+    void refuseReturnType(MethodTree method) {
+        TypeMirror type = ((ExecutableElement) file.symbol(method)).getReturnType();
+        List<Adapter> all = file.returnAdapters(type);
+        if (all.isEmpty()) {
+            report.error(method, missing(type));
+        } else {
+            report.error(
+                    method,
+                    all.size() == 1 && all.get(0) instanceof Adapter.Invalid invalid
+                            ? unusable(invalid)
+                            : tooMany(all));
+        }
+    }
+
+    private String missing(TypeMirror type) {
+        if (type.getKind() != TypeKind.DECLARED) {
+            return RETURN_TYPES;
+        }
+        TypeElement returned = (TypeElement) file.types().asElement(type);
+        String artifact = ARTIFACTS.get(returned.getQualifiedName().toString());
+        boolean isInModule = !file.facts().moduleOf(file.unit()).isUnnamed();
+        if (artifact == null) {
+            return RETURN_TYPES + (isInModule ? " A module must require the module that has the adapter." : "");
+        }
+        return "An @Async method can only return " + returned.getSimpleName() + " with its adapter."
+                + " Add the dependency dev.fermata:fermata-" + artifact
+                + (isInModule ? ", and write requires dev.fermata." + artifact + " in module-info.java." : ".");
+    }
+
+    private String tooMany(List<Adapter> all) {
+        return file.types().erasure(all.get(0).method().getReturnType()) + " has more than one @ReturnAdapter: "
+                + all.stream().map(Adapter::name).sorted().collect(Collectors.joining(" and "))
+                + ". Keep one, and remove the others or their dependencies.";
+    }
+
+    private static String unusable(Adapter.Invalid adapter) {
+        return "The adapter " + adapter.name() + " can't be used. " + adapter.problem();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.fermata.processor.javac;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.tools.javac.code.Flags;
+import com.sun.tools.javac.code.Symbol.ModuleSymbol;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLConnection;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.lang.model.element.ModuleElement;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileManager.Location;
+
+/** Reads the resources of libraries. It takes a class loader, as javac's file manager hides a jar's META-INF. */
+final class Resources {
+    private Resources() {}
+
+    static Map<ModuleElement, List<String>> read(JavaFileManager files, ModuleSymbol reader, String name) {
+        Set<ModuleSymbol> modules = new LinkedHashSet<>(List.of(reader));
+        modules.addAll(reader.readModules);
+        Map<ModuleElement, List<String>> found = new LinkedHashMap<>();
+        for (ModuleSymbol module : modules) {
+            List<String> lines = new ArrayList<>();
+            Location classes = (module.flags() & Flags.SYSTEM_MODULE) == 0 ? module.classLocation : null;
+            for (Location location : Arrays.asList(classes, module.patchLocation, module.patchOutputLocation)) {
+                if (location != null) {
+                    lines.addAll(read(files, location, name));
+                }
+            }
+            found.put(module, lines);
+        }
+        return found;
+    }
+
+    @SuppressWarnings("try") // The resource is only there to be closed.
+    private static List<String> read(JavaFileManager files, Location location, String name) {
+        ClassLoader loader = files.getClassLoader(location);
+        List<String> lines = new ArrayList<>();
+        try (Closeable unused = loader instanceof Closeable own ? own : null) {
+            for (URL resource : loader == null ? List.<URL>of() : Collections.list(loader.getResources(name))) {
+                URLConnection connection = resource.openConnection();
+                // A build daemon would keep the jar open, and read the old one after it has been built again.
+                connection.setUseCaches(false);
+                try (InputStream in = connection.getInputStream()) {
+                    new String(in.readAllBytes(), UTF_8).lines().forEach(lines::add);
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return lines;
+    }
+}

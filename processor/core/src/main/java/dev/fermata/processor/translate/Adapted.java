@@ -1,0 +1,81 @@
+package dev.fermata.processor.translate;
+
+import com.sun.source.tree.ExpressionTree;
+import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Outline;
+import dev.fermata.processor.ir.VarType;
+import dev.fermata.processor.source.AwaitAdapter;
+import dev.fermata.processor.source.ReturnAdapter;
+import dev.fermata.processor.source.SourceFile;
+import dev.fermata.processor.source.Syntax;
+import dev.fermata.processor.source.Typing;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the calls of adapters, which stand between other libraries' types and Fermata's. */
+final class Adapted {
+    private final Lowering lowering;
+    private final BodyFacts facts;
+    private final SourceFile file;
+    private final Spelling spelling;
+
+    Adapted(Lowering lowering) {
+        this.lowering = lowering;
+        this.facts = lowering.facts;
+        this.file = lowering.facts.file;
+        this.spelling = lowering.spelling;
+    }
+
+    /** What to await for the operand of an adapter's await, whose parameter has this type in that call. */
+    Code awaited(AwaitAdapter adapter, Code lowered, ExpressionTree operand, TypeMirror parameter) {
+        boolean mayMislead = adapter.isViaOverloaded() && !isExactly(operand, parameter);
+        return call(adapter.via(), mayMislead ? held(lowered, operand, parameter) : lowered, operand);
+    }
+
+    /** What to await, or go on with, for the operand of a {@code return}. */
+    Code returned(ExpressionTree operand) {
+        Code lowered = lowering.expressions.lower(operand);
+        ReturnAdapter adapter = facts.body.adapter();
+        if (adapter == null) {
+            return lowered;
+        }
+        TypeMirror declared = ((ExecutableElement) file.symbol(facts.body.path().getLeaf())).getReturnType();
+        boolean standsAlone = !Typing.needsTarget(file, operand) && isExactly(operand, declared);
+        return call(adapter.via(), standsAlone ? lowered : held(lowered, operand, declared), operand);
+    }
+
+    Outline.@Nullable Adapter outline() {
+        ReturnAdapter adapter = facts.body.adapter();
+        if (adapter == null) {
+            return null;
+        }
+        return new Outline.Adapter(
+                spelling.ownerOf(adapter.method(), file.start(facts.body.replaced())),
+                adapter.method().getSimpleName().toString(),
+                adapter.isCold());
+    }
+
+    /** Whether the operand is of this very class. A choice or a lambda only has the type that its place gives it. */
+    private boolean isExactly(ExpressionTree operand, TypeMirror type) {
+        ExpressionTree tree = Syntax.skipParentheses(operand);
+        return switch (tree.getKind()) {
+            case CONDITIONAL_EXPRESSION, SWITCH_EXPRESSION, LAMBDA_EXPRESSION, MEMBER_REFERENCE, NULL_LITERAL -> false;
+            default ->
+                file.types()
+                        .isSameType(
+                                file.types().erasure(file.type(tree)),
+                                file.types().erasure(type));
+        };
+    }
+
+    /** A variable gives the operand the target that it had, and leaves only one overload to pick. */
+    private Code held(Code lowered, ExpressionTree operand, TypeMirror type) {
+        VarType target = spelling.nearest(type, file.start(operand));
+        return Code.of(lowering.locals.hold(Hints.forValue(operand, "operand"), target, lowered));
+    }
+
+    private Code call(ExecutableElement via, Code argument, ExpressionTree where) {
+        return Code.of(spelling.ownerOf(via, file.start(where)), ".", via.getSimpleName(), "(", argument, ")");
+    }
+}
