@@ -15,10 +15,73 @@
   <name>Fermata for Vert.x</name>
   <description>Awaits and returns Vert.x futures, and reads and writes its streams</description>
 
+  <properties>
+    <!-- The exports warning asks for "requires transitive org.jspecify", which would force JSpecify on users.
+         No processor claims JSpecify's or JUnit's annotations. Vert.x's classes name annotations that it doesn't ship. -->
+    <javac.lint>all,-exports,-processing,-classfile</javac.lint>
+    <!-- TaskFuture uses this package where it can be reached at run time, and does without it elsewhere. -->
+    <vertx.futures>--add-exports=io.vertx.core/io.vertx.core.impl.future=dev.fermata.vertx</vertx.futures>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-netty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-core</artifactId>
+      <version>${vertx.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-web</artifactId>
+      <version>${vertx.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- Only here to make Maven build the processor first. Other projects don't need it. -->
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-processor</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>${vertx.futures}</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.fermata</groupId>
+              <artifactId>fermata-processor</artifactId>
+              <version>${project.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <additionalOptions>${vertx.futures}</additionalOptions>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,80 @@
+package dev.fermata.vertx;
+
+import dev.fermata.Continuation;
+import io.vertx.core.Completable;
+import io.vertx.core.Future;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes a future's outcome to one waiter. Vert.x has no public way to remove a listener, so one whose waiter was cancelled
+ * serves the next waiter, and a long-lived future has no more of them than it had waiters at once.
+ */
+final class FutureListener<T extends @Nullable Object> implements Completable<T> {
+    /** A stack of unused listeners for each future. Waits start and are cancelled on the loop's thread, so it needs no lock. */
+    private static final ThreadLocal<Map<Future<?>, FutureListener<?>>> UNUSED =
+            ThreadLocal.withInitial(WeakHashMap::new);
+
+    private volatile @Nullable Continuation<T> waiter;
+    private @Nullable FutureListener<?> nextUnused;
+
+    private FutureListener() {}
+
+    static <T extends @Nullable Object> void listen(Future<T> future, Continuation<T> waiter) {
+        // A listener would go through the future's context even now.
+        if (endIfComplete(future, waiter)) {
+            return;
+        }
+        FutureListener<T> unused = takeUnused(future);
+        FutureListener<T> listener = unused == null ? new FutureListener<>() : unused;
+        listener.waiter = waiter;
+        waiter.onCancel(() -> listener.retire(future));
+        if (unused == null) {
+            future.onComplete(listener);
+        } else {
+            // The listener may have been called just before it had this waiter.
+            endIfComplete(future, waiter);
+        }
+    }
+
+    private static <T extends @Nullable Object> boolean endIfComplete(Future<T> future, Continuation<T> waiter) {
+        boolean complete = future.isComplete();
+        if (complete) {
+            end(waiter, future.result(), future.cause());
+        }
+        return complete;
+    }
+
+    private static <T extends @Nullable Object> void end(Continuation<T> waiter, T value, @Nullable Throwable failure) {
+        if (failure == null) {
+            waiter.resume(value);
+        } else {
+            waiter.fail(failure);
+        }
+    }
+
+    @SuppressWarnings("unchecked") // It is filed under the future that it listens to.
+    private static <T extends @Nullable Object> @Nullable FutureListener<T> takeUnused(Future<T> future) {
+        Map<Future<?>, FutureListener<?>> unused = UNUSED.get();
+        FutureListener<?> top = unused.isEmpty() ? null : unused.remove(future);
+        if (top != null && top.nextUnused != null) {
+            unused.put(future, top.nextUnused);
+            top.nextUnused = null;
+        }
+        return (FutureListener<T>) top;
+    }
+
+    private void retire(Future<T> future) {
+        waiter = null;
+        nextUnused = UNUSED.get().put(future, this);
+    }
+
+    @Override
+    public void complete(T value, @Nullable Throwable failure) {
+        Continuation<T> waiting = waiter;
+        if (waiting != null) {
+            end(waiting, value, failure);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.fermata.vertx;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.fermata.Coroutine;
+import dev.fermata.Outcome;
+import dev.fermata.adapter.Launch;
+import dev.fermata.annotations.Async;
+import io.vertx.core.Handler;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.internal.ContextInternal;
+import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The task of one request. A response has room for one handler of each kind, and {@code RoutingContext.addEndHandler} would
+ * replace the user's close and end handlers. So this takes only the exception handler, which hears of a lost client first.
+ * Later code can replace that one in turn, so a task that runs for long also looks at its response now and then.
+ */
+final class RouteTask {
+    private static final long CHECK_EVERY_MS = 200;
+
+    private final RoutingContext routing;
+    private final HttpServerResponse response;
+    private final ContextInternal context;
+    private final Launch<Void> launch = new Launch<>(this::ended);
+    private volatile boolean over;
+    private volatile @Nullable Future<?> check;
+
+    /** One that the code threw, which is a failure like any other. */
+    private @Nullable CancellationException thrown;
+
+    private RouteTask(RoutingContext routing) {
+        this.routing = routing;
+        response = routing.response();
+        context = (ContextInternal) routing.vertx().getOrCreateContext();
+    }
+
+    static Handler<RoutingContext> handler(RouteHandler handler) {
+        return routing -> new RouteTask(routing).start(handler);
+    }
+
+    private void start(RouteHandler handler) {
+        if (!response.ended()) {
+            response.exceptionHandler(lost -> cancelUnlessAnswered());
+        }
+        if (!isClientGone()) {
+            launch.start(() -> run(handler));
+            checkLater();
+        }
+    }
+
+    @Async
+    private Coroutine<Void> run(RouteHandler handler) throws Exception {
+        try {
+            return requireNonNull(handler.handle(routing), "The route's handler returned null. Return done() instead.");
+        } catch (CancellationException failure) {
+            thrown = failure;
+            throw failure;
+        }
+    }
+
+    private void cancelUnlessAnswered() {
+        if (!response.ended()) {
+            launch.cancel();
+        }
+    }
+
+    private boolean isClientGone() {
+        // In this order, since ending a response may mark it closed.
+        return response.closed() && !response.ended();
+    }
+
+    private void checkLater() {
+        if (!over && !response.ended()) {
+            ScheduledExecutorService eventLoop = context.nettyEventLoop();
+            check = eventLoop.schedule(this::check, CHECK_EVERY_MS, MILLISECONDS);
+        }
+    }
+
+    private void check() {
+        if (isClientGone()) {
+            launch.cancel();
+        } else {
+            checkLater();
+        }
+    }
+
+    private void ended(Outcome<Void> outcome) {
+        over = true;
+        Future<?> pending = check;
+        if (pending != null) {
+            pending.cancel(false);
+        }
+        if (outcome instanceof Outcome.Failure<Void> failure) {
+            Throwable cause = failure.exception();
+            boolean cancelled = cause instanceof CancellationException && cause != thrown;
+            context.emit(cause, cancelled ? unused -> hangUp() : this::fail);
+        }
+    }
+
+    /** If the cancel came from elsewhere, the client would wait for ever. */
+    private void hangUp() {
+        if (!response.ended() && !response.closed()) {
+            response.reset();
+        }
+    }
+
+    private void fail(Throwable failure) {
+        if (response.ended()) {
+            // A failure handler can only answer the client, and it is too late for that.
+            context.reportException(failure);
+        }
+        routing.fail(failure);
+    }
+}

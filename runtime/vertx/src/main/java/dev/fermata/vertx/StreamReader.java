@@ -1,0 +1,234 @@
+package dev.fermata.vertx;
+
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.suspend;
+import static java.util.Objects.requireNonNull;
+
+import dev.fermata.AsyncIterator;
+import dev.fermata.Asyncio;
+import dev.fermata.Continuation;
+import dev.fermata.Coroutine;
+import dev.fermata.annotations.Async;
+import io.vertx.core.Handler;
+import io.vertx.core.streams.ReadStream;
+import io.vertx.core.streams.WriteStream;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A read stream as an iterator. The stream may call from another thread, so a lock guards the state. It is never held
+ * during a call of the stream or of a waiter, since either may call back.
+ */
+final class StreamReader<T> implements AsyncIterator<T> {
+    /** A stream may always have an item ready, so the reader lets other tasks run this often. */
+    private static final int ITEMS_PER_TURN = 128;
+
+    /** A pause is no hard limit for every stream, so this many items beyond the prefetch are accepted. */
+    private static final int MAX_SURPLUS = 1024;
+
+    /** The number puts an item that was handed back in its old place. */
+    private record Item<T>(long number, T value) {}
+
+    private final ReadStream<T> stream;
+    private final int prefetch;
+    private final Queue<Item<T>> items = new PriorityQueue<>(Comparator.comparingLong(Item::number));
+    private final Queue<Take> waiting = new ArrayDeque<>();
+    private long received;
+    private int demand;
+    private int takes;
+    private boolean ended;
+    private @Nullable Throwable failure;
+
+    private StreamReader(ReadStream<T> stream, int prefetch) {
+        this.stream = stream;
+        this.prefetch = prefetch;
+    }
+
+    static <T> AsyncIterator<T> takeOver(ReadStream<T> stream, int prefetch) {
+        StreamReader<T> reader = new StreamReader<>(stream, prefetch);
+        Handler<Throwable> onFailure = reader::end;
+        stream.pause();
+        stream.exceptionHandler(
+                stream instanceof WriteStream<?> duplex ? StreamWriter.shareFailures(duplex, onFailure) : onFailure);
+        stream.endHandler(nothing -> reader.end(null));
+        // Last, because this starts some streams.
+        stream.handler(reader::receive);
+        return reader;
+    }
+
+    @Override
+    public Coroutine<Optional<T>> next() {
+        Take take = new Take();
+        Coroutine<Optional<T>> item = suspend(take::start);
+        return isTurnOver() ? Asyncio.from(afterOtherTasks(item), unused -> take.handBack()) : item;
+    }
+
+    private synchronized boolean isTurnOver() {
+        return ++takes % ITEMS_PER_TURN == 0;
+    }
+
+    @Async
+    private Coroutine<Optional<T>> afterOtherTasks(Coroutine<Optional<T>> item) {
+        await(sleep(0));
+        return item;
+    }
+
+    @Async
+    @Override
+    public Coroutine<Void> stop() {
+        synchronized (this) {
+            demand = 0;
+            if (ended && failure == null) {
+                return done();
+            }
+        }
+        pause();
+        return done();
+    }
+
+    private void pause() {
+        try {
+            stream.pause();
+        } catch (IllegalStateException justEnded) {
+            // An HTTP/2 request refuses once it has ended, which its own thread may be about to tell us.
+        }
+    }
+
+    private void receive(@Nullable T value) {
+        Throwable broken = null;
+        synchronized (this) {
+            if (ended) {
+                return;
+            }
+            if (value == null) {
+                broken =
+                        new NullPointerException(stream.getClass().getName() + " emitted null, which can't be an item");
+            } else if (items.size() - MAX_SURPLUS >= prefetch) {
+                broken = new IllegalStateException(stream.getClass().getName() + " emitted " + MAX_SURPLUS
+                        + " items more than were fetched. A ReadStream must obey pause() and fetch().");
+            } else {
+                demand = Math.max(0, demand - 1);
+                items.add(new Item<>(received++, value));
+            }
+        }
+        if (broken == null) {
+            serve();
+        } else {
+            end(broken);
+        }
+    }
+
+    private void end(@Nullable Throwable cause) {
+        boolean first;
+        synchronized (this) {
+            first = !ended;
+            if (first) {
+                ended = true;
+                failure = cause;
+            }
+        }
+        if (first && cause != null) {
+            // Some streams go on after a failure, and nobody would take their items.
+            pause();
+        }
+        serve();
+    }
+
+    /** Tops up the demand once half of it is used. */
+    private void fetch() {
+        int more;
+        boolean signalDue;
+        synchronized (this) {
+            int held = demand + items.size();
+            if (ended || held > prefetch / 2) {
+                return;
+            }
+            more = prefetch - held;
+            signalDue = demand > 0;
+            demand += more;
+        }
+        try {
+            stream.fetch(more);
+        } catch (RuntimeException refusal) {
+            // As in pause(), the end may be on its way. If an item comes instead, the next fetch is refused too.
+            synchronized (this) {
+                demand = Math.max(0, demand - more);
+            }
+            if (!signalDue || !(refusal instanceof IllegalStateException)) {
+                end(refusal);
+            }
+        }
+    }
+
+    private void serve() {
+        while (true) {
+            Take take;
+            Item<T> item;
+            Throwable cause;
+            boolean othersWait;
+            synchronized (this) {
+                if (waiting.isEmpty() || (items.isEmpty() && !ended)) {
+                    return;
+                }
+                take = waiting.remove();
+                item = items.poll();
+                take.item = item;
+                cause = failure;
+                othersWait = !waiting.isEmpty();
+            }
+            take.end(item, cause);
+            if (othersWait) {
+                fetch();
+            }
+        }
+    }
+
+    /** One call of {@code next()}. */
+    private final class Take {
+        private @Nullable Continuation<Optional<T>> waiter;
+
+        /** What it was served, unless it has handed that back. */
+        private @Nullable Item<T> item;
+
+        void start(Continuation<Optional<T>> continuation) {
+            waiter = continuation;
+            // On a cancel too, so that an item which is just being served is back before the task asks again.
+            continuation.onCancel(this::handBack);
+            continuation.onDiscard(unused -> handBack());
+            synchronized (StreamReader.this) {
+                waiting.add(this);
+            }
+            fetch();
+            serve();
+        }
+
+        void end(@Nullable Item<T> served, @Nullable Throwable cause) {
+            Continuation<Optional<T>> continuation = requireNonNull(waiter);
+            if (served != null) {
+                continuation.resume(Optional.of(served.value()));
+            } else if (cause == null) {
+                continuation.resume(Optional.empty());
+            } else {
+                continuation.fail(cause);
+            }
+        }
+
+        void handBack() {
+            synchronized (StreamReader.this) {
+                if (item == null) {
+                    waiting.remove(this);
+                    return;
+                }
+                items.add(item);
+                item = null;
+            }
+            serve();
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package dev.fermata.vertx;
+
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.failed;
+import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.suspend;
+
+import dev.fermata.Continuation;
+import dev.fermata.Coroutine;
+import dev.fermata.annotations.Async;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.file.AsyncFile;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.WebSocketBase;
+import io.vertx.core.net.NetSocket;
+import io.vertx.core.streams.WriteStream;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What all the writers of one stream share. It holds no reference to the stream, which is its weak key. */
+final class StreamWriter {
+    /** A stream may never be full, so a writer lets other tasks run this often. */
+    private static final int WRITES_PER_TURN = 128;
+
+    /** Several maps, so that event loops rarely meet at a lock. */
+    private static final List<Map<WriteStream<?>, StreamWriter>> WRITERS = Stream.generate(
+                    () -> Collections.synchronizedMap(new WeakHashMap<WriteStream<?>, StreamWriter>()))
+            .limit(64)
+            .toList();
+
+    private final Set<Continuation<Void>> waiting = new LinkedHashSet<>(0);
+    private int writes;
+
+    /** A failure that came while nobody waited. The next write throws it. */
+    private @Nullable Throwable unseen;
+
+    /** Whether a reader has the stream's exception handler, and passes its failures on. */
+    private volatile boolean hasReader;
+
+    private StreamWriter() {}
+
+    private static StreamWriter of(WriteStream<?> stream) {
+        return WRITERS.get(Math.floorMod(System.identityHashCode(stream), WRITERS.size()))
+                .computeIfAbsent(stream, key -> new StreamWriter());
+    }
+
+    /** A stream that is also read has one exception handler for both directions. Returns that handler. */
+    static Handler<Throwable> shareFailures(WriteStream<?> stream, Handler<Throwable> reader) {
+        if (confirmsWrites(stream)) {
+            return reader;
+        }
+        StreamWriter writer = of(stream);
+        writer.hasReader = true;
+        return failure -> {
+            reader.handle(failure);
+            writer.fail(failure);
+        };
+    }
+
+    @Async
+    static <T> Coroutine<Void> write(WriteStream<T> stream, T item) {
+        StreamWriter writer = of(stream);
+        Throwable earlier = writer.takeUnseen();
+        if (earlier != null) {
+            return failed(earlier);
+        }
+        Future<Void> written = stream.write(item);
+        if (written.failed()) {
+            return failed(written.cause());
+        }
+        boolean full = stream.writeQueueFull();
+        if (full && confirmsWrites(stream)) {
+            return VertxAsync.from(written);
+        }
+        if (!written.succeeded()) {
+            written.onFailure(writer::fail);
+        }
+        if (full) {
+            return suspend(waiter -> writer.waitForRoom(stream, waiter));
+        }
+        return writer.isTurnOver() ? sleep(0) : done();
+    }
+
+    /**
+     * Whether the future of a write ends once the item has left the queue, and fails if the stream closes first. That is
+     * better than the handlers: a socket that closes calls neither, and they may be in use.
+     */
+    private static boolean confirmsWrites(WriteStream<?> stream) {
+        return stream instanceof HttpServerResponse
+                || stream instanceof NetSocket
+                || stream instanceof HttpClientRequest
+                || stream instanceof WebSocketBase
+                || stream instanceof AsyncFile;
+    }
+
+    private void waitForRoom(WriteStream<?> stream, Continuation<Void> waiter) {
+        if (!hasReader) {
+            stream.exceptionHandler(this::fail);
+        }
+        stream.drainHandler(nothing -> drained());
+        Throwable failure;
+        synchronized (this) {
+            failure = takeUnseen();
+            if (failure == null) {
+                waiting.add(waiter);
+            }
+        }
+        waiter.onCancel(() -> leave(waiter));
+        if (failure != null) {
+            waiter.fail(failure);
+        } else if (!stream.writeQueueFull()) {
+            // It drained on another thread before we listened.
+            drained();
+        }
+    }
+
+    @SuppressWarnings("NullAway") // Null is the only Void.
+    private void drained() {
+        for (Continuation<Void> waiter : takeWaiting()) {
+            waiter.resume(null);
+        }
+    }
+
+    private void fail(Throwable failure) {
+        List<Continuation<Void>> waiters;
+        synchronized (this) {
+            waiters = takeWaiting();
+            if (waiters.isEmpty() && unseen == null) {
+                unseen = failure;
+            }
+        }
+        for (Continuation<Void> waiter : waiters) {
+            waiter.fail(failure);
+        }
+    }
+
+    private synchronized List<Continuation<Void>> takeWaiting() {
+        List<Continuation<Void>> all = List.copyOf(waiting);
+        waiting.clear();
+        return all;
+    }
+
+    private synchronized void leave(Continuation<Void> waiter) {
+        waiting.remove(waiter);
+    }
+
+    private synchronized @Nullable Throwable takeUnseen() {
+        Throwable failure = unseen;
+        unseen = null;
+        return failure;
+    }
+
+    private synchronized boolean isTurnOver() {
+        return ++writes % WRITES_PER_TURN == 0;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.fermata.vertx;
+
+import dev.fermata.Coroutine;
+import dev.fermata.Outcome;
+import dev.fermata.adapter.Adapters;
+import dev.fermata.adapter.Launch;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.impl.future.FutureImpl;
+import io.vertx.core.internal.ContextInternal;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the future of a task. */
+final class TaskFuture {
+    private static final boolean CAN_GUARD = canGuard();
+
+    private TaskFuture() {}
+
+    static <T extends @Nullable Object> Future<T> start(Coroutine<T> body) {
+        ContextInternal context = ContextInternal.current();
+        if (CAN_GUARD) {
+            return Guarded.start(context, body);
+        }
+        Promise<T> promise = context == null ? Promise.promise() : context.promise();
+        launch(body, promise::tryComplete, promise::tryFail);
+        return promise.future();
+    }
+
+    private static <T extends @Nullable Object> void launch(
+            Coroutine<T> body, Consumer<T> onValue, Consumer<Throwable> onFailure) {
+        Launch<T> launch = new Launch<>(outcome -> {
+            if (outcome instanceof Outcome.Success<T> success) {
+                onValue.accept(success.value());
+            } else if (outcome instanceof Outcome.Failure<T> failure) {
+                onFailure.accept(failure.exception());
+            }
+        });
+        launch.start(() -> body);
+    }
+
+    /** The superclass is no API: Vert.x's module doesn't export it, and a later version may change it. */
+    private static boolean canGuard() {
+        try {
+            return Guarded.links();
+        } catch (LinkageError inaccessible) {
+            return false;
+        }
+    }
+
+    /**
+     * Refuses a blocking wait on a loop's thread, which its task may need in order to end. Vert.x checks only its own threads
+     * and has no hook for others. A wrapper won't do, because {@code compose} casts to Vert.x's own class.
+     */
+    private static final class Guarded<T extends @Nullable Object> extends FutureImpl<T> {
+        private Guarded(@Nullable ContextInternal context) {
+            super(context);
+        }
+
+        static boolean links() {
+            Guarded<Boolean> trial = new Guarded<>(null);
+            return trial.tryComplete(true) && !trial.tryFail(new IllegalStateException());
+        }
+
+        static <T extends @Nullable Object> Future<T> start(@Nullable ContextInternal context, Coroutine<T> body) {
+            Guarded<T> future = new Guarded<>(context);
+            launch(body, future::tryComplete, future::tryFail);
+            return future;
+        }
+
+        @Override
+        public T await() {
+            checkMayBlock();
+            return super.await();
+        }
+
+        @Override
+        public T await(long timeout, TimeUnit unit) throws TimeoutException {
+            checkMayBlock();
+            return super.await(timeout, unit);
+        }
+
+        private void checkMayBlock() {
+            if (!isComplete() && Adapters.isLoopThread()) {
+                throw new IllegalStateException(
+                        "future.await() would block " + Thread.currentThread().getName()
+                                + ", which runs a Fermata loop, and could deadlock. Write await(future) in async code, or move"
+                                + " the blocking code into toThread(...).");
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package dev.fermata.vertx;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fermata.AsyncIterator;
+import dev.fermata.Asyncio;
+import dev.fermata.Coroutine;
+import dev.fermata.adapter.Adapters;
+import dev.fermata.annotations.AwaitAdapter;
+import dev.fermata.annotations.ReturnAdapter;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.streams.ReadStream;
+import io.vertx.core.streams.WriteStream;
+import io.vertx.ext.web.RoutingContext;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Vert.x in async code, meant for {@code import static dev.fermata.vertx.VertxAsync.*} beside that of {@link Asyncio}.
+ *
+ * <pre>{@code
+ * @Async
+ * Future<String> fetch(HttpClient client, String path) {
+ *     HttpClientRequest request = await(client.request(HttpMethod.GET, path));
+ *     HttpClientResponse response = await(request.send());
+ *     return Future.succeededFuture(await(response.body()).toString());
+ * }
+ * }</pre>
+ *
+ * <p>Each step of a task that started on a Vert.x context, and of its children, sees that as {@code
+ * Vertx.currentContext()}.
+ */
+@SuppressWarnings("DoNotCallSuggester") // The processor replaces the calls of the methods that always throw.
+public final class VertxAsync {
+    private VertxAsync() {}
+
+    /**
+     * Waits for a future while other tasks run, then returns its value or throws its failure as itself. A cancel of the task
+     * leaves the future running. Only for async code, where the processor replaces the call.
+     *
+     * @throws IllegalStateException in code that was compiled without the processor
+     */
+    @AwaitAdapter(via = "from")
+    public static <T extends @Nullable Object> T await(Future<T> future) {
+        throw Adapters.notRewritten();
+    }
+
+    /** {@link #await(Future)} and {@link Asyncio#mayThrow} in one. */
+    @AwaitAdapter(via = "from")
+    public static <T extends @Nullable Object, X extends Throwable> T await(Future<T> future, Class<X> mayThrow)
+            throws X {
+        throw Adapters.notRewritten();
+    }
+
+    /** A coroutine that awaits the future, for {@code waitFor} or {@code gather}. */
+    public static <T extends @Nullable Object> Coroutine<T> from(Future<T> future) {
+        requireNonNull(future, "Can't await null");
+        return Asyncio.suspend(waiting -> FutureListener.listen(future, waiting));
+    }
+
+    /**
+     * As {@link #from(Future)}, for a value that has to be released, such as a pool's connection. If it comes after a cancel,
+     * or a {@code gather} or {@code race} doesn't pass it on, it goes to {@code onDiscard} on the loop's thread. A failure
+     * that comes after a cancel goes to the loop's exception handler.
+     */
+    public static <T extends @Nullable Object> Coroutine<T> from(Future<T> future, Consumer<? super T> onDiscard) {
+        return Asyncio.from(requireNonNull(future, "Can't await null").toCompletionStage(), onDiscard);
+    }
+
+    /**
+     * Starts the coroutine as a task and returns its future, as an {@code @Async} method that returns a {@code Future} does.
+     * On an event loop, outside a task, it runs up to its first suspension before this returns. The future's listeners run on
+     * the caller's context, if it has one. A task that is cancelled fails it with a {@code CancellationException}.
+     */
+    @ReturnAdapter(via = "from")
+    public static <T extends @Nullable Object> Future<T> future(Coroutine<T> body) {
+        requireNonNull(body, "body");
+        return TaskFuture.start(body);
+    }
+
+    /** {@link #iterate(ReadStream, int)} with a prefetch of 32. */
+    public static <T> AsyncIterator<T> iterate(ReadStream<T> stream) {
+        return iterate(stream, Adapters.DEFAULT_PREFETCH);
+    }
+
+    /**
+     * Reads a stream. This call pauses it and takes over its item, end and exception handlers. From the first {@code next()}
+     * on, at most {@code prefetch} items are fetched and not yet taken; with 1, it never reads ahead. What the exception
+     * handler gets is thrown after the items that came before it.
+     *
+     * <p>A {@code next()} that is cancelled or loses a race loses no item. Leaving {@code awaitEach} early pauses the stream,
+     * and a later {@code next()} goes on from there.
+     *
+     * @throws IllegalArgumentException if {@code prefetch} is less than one
+     */
+    public static <T> AsyncIterator<T> iterate(ReadStream<T> stream, int prefetch) {
+        requireNonNull(stream, "stream");
+        if (prefetch < 1) {
+            throw new IllegalArgumentException("The prefetch must be 1 or more, not " + prefetch);
+        }
+        return StreamReader.takeOver(stream, prefetch);
+    }
+
+    /**
+     * Writes the item when it is awaited, and then waits while the stream is full. It throws if the stream fails or closes
+     * meanwhile, or if an earlier write has failed since. A cancel doesn't take the item back. Any number of tasks may write
+     * to one stream.
+     *
+     * <p>The handlers of Vert.x's sockets, HTTP messages and files stay yours. Any other stream's drain and exception
+     * handlers are taken over once it is full.
+     */
+    public static <T> Coroutine<Void> write(WriteStream<T> stream, T item) {
+        return StreamWriter.write(requireNonNull(stream, "stream"), item);
+    }
+
+    /**
+     * Makes a vertx-web handler that runs a coroutine for each request, up to its first suspension before the handler returns.
+     * If the client goes away before the response is ended, the task is cancelled. A failure goes to {@code
+     * RoutingContext.fail}, and a cancel doesn't.
+     *
+     * <p>It sets the response's exception handler, and leaves its other handlers alone. Only this method needs vertx-web.
+     */
+    public static Handler<RoutingContext> route(RouteHandler handler) {
+        return RouteTask.handler(requireNonNull(handler, "handler"));
+    }
+}
