@@ -8,16 +8,19 @@ import static dev.fermata.internal.library.Park.park;
 
 import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
+import dev.fermata.LoopGroup;
 import dev.fermata.Task;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Relay;
+import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.engine.Waiter;
 import dev.fermata.internal.library.Failures;
+import dev.fermata.internal.library.LoopHost;
 import dev.fermata.internal.library.Operation;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -27,6 +30,7 @@ import java.nio.channels.SocketChannel;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What is behind a {@link Server}: a task that accepts, and a task for each connection. */
 final class Acceptor {
@@ -41,22 +45,31 @@ final class Acceptor {
     private final ServerSocketChannel channel;
     private final Handler handler;
 
+    /** Null if the handlers run on the listener's own loop. */
+    private final @Nullable Spreader spreader;
+
+    /** Set at once by a close from another thread, which the listener's loop only hears of between two turns. */
+    private volatile boolean closing;
+
     /** The accepting task and the handlers' tasks that have yet to end. */
     private final Set<Completion> tasks = new LinkedHashSet<>();
 
     private final WaitList servers = new WaitList();
     private final Task<Void> accepting;
 
-    private Acceptor(Endpoint endpoint, ServerSocketChannel channel, Handler handler) {
+    private Acceptor(Endpoint endpoint, ServerSocketChannel channel, Handler handler, @Nullable Spreader spreader) {
         this.endpoint = endpoint;
         this.channel = channel;
         this.handler = handler;
+        this.spreader = spreader;
         port = channel.socket().getLocalPort();
         accepting = start(accept(), this::close).named("accept on port " + port);
     }
 
     @Async
-    static Coroutine<Server> listen(InetSocketAddress unresolved, Handler handler) throws IOException {
+    static Coroutine<Server> listen(InetSocketAddress unresolved, Handler handler, @Nullable LoopGroup group)
+            throws IOException {
+        Spreader spreader = group == null ? null : new Spreader(group, handler);
         Sockets sockets = Sockets.current();
         InetSocketAddress address = await(Names.resolve(unresolved)).get(0);
         await(sockets.pace());
@@ -68,7 +81,7 @@ final class Acceptor {
             endpoint.close();
             throw e;
         }
-        return result(new Server(new Acceptor(endpoint, channel, handler)));
+        return result(new Server(new Acceptor(endpoint, channel, handler, spreader)));
     }
 
     @Async
@@ -76,9 +89,15 @@ final class Acceptor {
         while (true) {
             try {
                 await(endpoint.pace());
+                if (closing) {
+                    return done();
+                }
                 SocketChannel accepted = channel.accept();
                 if (accepted == null) {
                     await(endpoint.whenReady(SelectionKey.OP_ACCEPT));
+                } else if (spreader != null) {
+                    Transit socket = new Transit(endpoint.sockets, accepted);
+                    start(spreader.serve(socket, this), socket::closeUnlessTaken);
                 } else {
                     Connection connection = new Connection(new Endpoint(endpoint.sockets, accepted));
                     start(serve(connection), connection::close);
@@ -116,7 +135,18 @@ final class Acceptor {
         return task;
     }
 
+    /** The handlers of a group's server run on other threads, and may close it as those of a plain one may. */
     void close() {
+        if (spreader == null) {
+            closeHere();
+        } else {
+            closing = true;
+            // A loop that refuses this has ended, which closes its sockets.
+            endpoint.sockets.scheduler.runOnLoop(this::closeHere);
+        }
+    }
+
+    private void closeHere() {
         if (endpoint.isOpen()) {
             accepting.cancel();
             endpoint.close();
@@ -130,7 +160,11 @@ final class Acceptor {
             @Async
             @Override
             protected Coroutine<Void> run() {
-                endpoint.sockets.scheduler.checkThread();
+                Scheduler home = endpoint.sockets.scheduler;
+                if (spreader != null && home != Scheduler.running()) {
+                    return home.hasEnded() ? done() : LoopHost.of(home).loop.call(serveForever());
+                }
+                home.checkThread();
                 Serving serving = new Serving();
                 if (!tasks.isEmpty()) {
                     await(park(servers.add(serving)));

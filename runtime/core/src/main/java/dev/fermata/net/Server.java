@@ -4,7 +4,7 @@ import dev.fermata.Coroutine;
 
 /**
  * A listening socket that gives each connection to its {@link Handler}, in a task of its own. A failed handler or accept
- * goes to the loop's exception handler, and the server goes on.
+ * goes to the exception handler of the loop that listens, and the server goes on.
  */
 public final class Server implements AutoCloseable {
     private final Acceptor acceptor;
@@ -18,7 +18,10 @@ public final class Server implements AutoCloseable {
         return acceptor.port;
     }
 
-    /** Stops accepting and frees the port. The handlers go on. */
+    /**
+     * Stops accepting and frees the port. The handlers go on. If another thread closes a group's server, the port is free
+     * after the next turn of the loop that listens.
+     */
     @Override
     public void close() {
         acceptor.close();

@@ -14,7 +14,9 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** A loop's selector, and the one native buffer that all its reads and writes pass through. */
@@ -30,6 +32,10 @@ final class Sockets implements Poller {
     final Scheduler scheduler;
     final Selector selector;
     final ByteBuffer transfer = ByteBuffer.allocateDirect(CHUNK_BYTES);
+
+    /** What this loop has sent to others. A loop that gives up on its tasks still closes those that nobody took. */
+    final Set<Transit> inTransit = new HashSet<>();
+
     private long lastPoll = System.nanoTime();
 
     /** The calls that have been made in the job with this number. */
@@ -108,6 +114,7 @@ final class Sockets implements Poller {
         for (SelectionKey key : List.copyOf(selector.keys())) {
             Endpoint.closeQuietly(key.channel());
         }
+        List.copyOf(inTransit).forEach(Transit::closeUnlessTaken);
         Endpoint.closeQuietly(selector);
     }
 }
