@@ -50,6 +50,7 @@ public final class Carriers {
     }
 
     /** Installs a state in place of the one that has just been captured. */
+    @SuppressWarnings("NullAway") // On JDK 17 it can't see that a state may be null.
     static void replace(int index, @Nullable Object captured, @Nullable Object state) {
         if (state != captured && state != UNKNOWN) {
             try {
