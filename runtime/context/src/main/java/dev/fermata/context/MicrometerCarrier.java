@@ -1,0 +1,147 @@
+package dev.fermata.context;
+
+import io.micrometer.context.ContextRegistry;
+import io.micrometer.context.ThreadLocalAccessor;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread-locals in Micrometer's registry, which is read each time, so that later accessors count too.
+ *
+ * <p>An accessor wants {@code setValue} on the way into a step and {@code restore} on the way out, since some, like that
+ * of observations, open a scope in one and close it in the other. A carrier has only {@code install} for both. So each
+ * way in adds a {@link Level} to the thread, and a snapshot from one of the levels below is the way out.
+ */
+final class MicrometerCarrier {
+    /** Micrometer's own accessor for the MDC, which would only repeat the work of {@link MdcCarrier}. */
+    private static final String MDC_ACCESSOR = "cp.slf4j";
+
+    /** Ends the unwinding of an accessor that never becomes empty. */
+    private static final int MOST_OPEN_SCOPES = 64;
+
+    private static final List<ThreadLocalAccessor<?>> ACCESSORS =
+            ContextRegistry.getInstance().getThreadLocalAccessors();
+    private static final ThreadLocal<Level> LEVEL = ThreadLocal.withInitial(() -> new Level(null));
+
+    private static final ClassValue<Boolean> KEEPS_SCOPES = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> accessor) {
+            try {
+                return !accessor.getMethod("restore").getDeclaringClass().equals(ThreadLocalAccessor.class);
+            } catch (NoSuchMethodException e) {
+                throw new IllegalStateException("Fermata needs Micrometer's context-propagation 1.0.6 or later", e);
+            }
+        }
+    };
+
+    private static final class Level {
+        private final @Nullable Level below;
+
+        Level(@Nullable Level below) {
+            this.below = below;
+        }
+
+        boolean isAbove(Level other) {
+            return below != null && (below == other || below.isAbove(other));
+        }
+    }
+
+    private record Entry(Object key, Object value) {}
+
+    private record Snapshot(Level level, List<Entry> entries) {
+        @Nullable
+        Object valueOf(Object key) {
+            for (Entry entry : entries) {
+                if (entry.key.equals(key)) {
+                    return entry.value;
+                }
+            }
+            return null;
+        }
+    }
+
+    private MicrometerCarrier() {}
+
+    static Object capture() {
+        List<Entry> entries = List.of();
+        for (ThreadLocalAccessor<?> accessor : ACCESSORS) {
+            Object value = isCarried(accessor) ? accessor.getValue() : null;
+            if (value != null) {
+                if (entries.isEmpty()) {
+                    entries = new ArrayList<>(ACCESSORS.size());
+                }
+                entries.add(new Entry(accessor.key(), value));
+            }
+        }
+        return new Snapshot(LEVEL.get(), entries);
+    }
+
+    static void install(Object captured) {
+        Snapshot snapshot = (Snapshot) captured;
+        Level level = LEVEL.get();
+        if (level.isAbove(snapshot.level)) {
+            LEVEL.set(snapshot.level);
+            Object[] accessors = ACCESSORS.toArray();
+            for (int i = accessors.length - 1; i >= 0; i--) {
+                leave((ThreadLocalAccessor<?>) accessors[i], snapshot);
+            }
+        } else {
+            LEVEL.set(new Level(level));
+            for (ThreadLocalAccessor<?> accessor : ACCESSORS) {
+                enter(accessor, snapshot);
+            }
+        }
+    }
+
+    private static <V> void enter(ThreadLocalAccessor<V> accessor, Snapshot snapshot) {
+        V wanted = valueFor(accessor, snapshot);
+        if (!isCarried(accessor) || accessor.getValue() == wanted) {
+            return;
+        }
+        if (wanted == null) {
+            accessor.setValue();
+        } else {
+            accessor.setValue(wanted);
+        }
+    }
+
+    private static <V> void leave(ThreadLocalAccessor<V> accessor, Snapshot snapshot) {
+        V wanted = valueFor(accessor, snapshot);
+        if (!isCarried(accessor) || accessor.getValue() == wanted) {
+            return;
+        }
+        if (KEEPS_SCOPES.get(accessor.getClass())) {
+            unwind(accessor, wanted);
+        } else if (wanted == null) {
+            accessor.restore();
+        } else {
+            accessor.restore(wanted);
+        }
+    }
+
+    /** Closes the scope of the way in, and those that the task has left open over an await. */
+    private static <V> void unwind(ThreadLocalAccessor<V> accessor, @Nullable V wanted) {
+        for (int closed = 0; closed < MOST_OPEN_SCOPES; closed++) {
+            accessor.restore();
+            V uncovered = accessor.getValue();
+            if (uncovered == wanted) {
+                return;
+            } else if (uncovered == null) {
+                break;
+            }
+        }
+        if (wanted != null) {
+            accessor.setValue(wanted);
+        }
+    }
+
+    private static boolean isCarried(ThreadLocalAccessor<?> accessor) {
+        return !MDC_ACCESSOR.equals(accessor.key());
+    }
+
+    @SuppressWarnings("unchecked") // It came from the accessor with that key.
+    private static <V> @Nullable V valueFor(ThreadLocalAccessor<V> accessor, Snapshot snapshot) {
+        return (V) snapshot.valueOf(accessor.key());
+    }
+}
