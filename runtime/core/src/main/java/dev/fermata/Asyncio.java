@@ -237,7 +237,7 @@ public final class Asyncio {
 
     /** Awaits without passing a cancel on: the waiter gets it at once, and the awaitable goes on as a task of its own. */
     public static <T extends @Nullable Object> Coroutine<T> shield(Awaitable<T> awaitable) {
-        return new Shield<>(awaitable);
+        return Shield.of(awaitable);
     }
 
     /**
@@ -254,7 +254,7 @@ public final class Asyncio {
 
     /** As {@link #race(Awaitable...)}. */
     public static <T extends @Nullable Object> Coroutine<T> race(Iterable<? extends Awaitable<? extends T>> all) {
-        return new Race<>(all);
+        return Race.of(all);
     }
 
     /**
@@ -290,7 +290,7 @@ public final class Asyncio {
      */
     public static <T extends @Nullable Object> Coroutine<T> from(
             Coroutine<T> coroutine, Consumer<? super T> onDiscard) {
-        return new Marked<>(coroutine, onDiscard);
+        return Marked.of(coroutine, onDiscard);
     }
 
     /**

@@ -193,7 +193,7 @@ public final class Loop implements Executor {
      * <p>The await throws {@link RejectedExecutionException} where {@link #submit} would.
      */
     public <T extends @Nullable Object> Coroutine<T> call(Coroutine<T> work) {
-        return new Call<>(host, requireNonNull(work, "work"));
+        return Call.of(host, requireNonNull(work, "work"));
     }
 
     /**

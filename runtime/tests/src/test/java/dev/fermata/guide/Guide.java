@@ -7,9 +7,11 @@ import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.emit;
 import static dev.fermata.Asyncio.end;
+import static dev.fermata.Asyncio.endFlow;
 import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.gatherSettled;
+import static dev.fermata.Asyncio.iterate;
 import static dev.fermata.Asyncio.mayThrow;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.shield;
@@ -23,10 +25,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.fermata.AsyncCloseable;
 import dev.fermata.AsyncIterator;
 import dev.fermata.Coroutine;
-import dev.fermata.Loop;
 import dev.fermata.Task;
 import dev.fermata.TaskGroup;
-import dev.fermata.TaskLocal;
 import dev.fermata.Timeout;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
@@ -42,16 +42,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The examples of {@code docs/guide.md}. {@link GuideTest} runs them, and keeps the page equal to them. */
 @SuppressWarnings({"try", "UnusedVariable", "BadImport"}) // The guide imports all of Asyncio.
 final class Guide {
-    private static final TaskLocal<String> REQUEST = new TaskLocal<>();
-
     @Async
     Coroutine<String> brew(String drink, double seconds) throws IOException {
         await(sleep(seconds));
@@ -170,12 +168,6 @@ final class Guide {
     }
 
     @Async
-    Coroutine<List<String>> handle(String id) {
-        REQUEST.set(id);
-        return gather(async(() -> "audit " + REQUEST.get()), async(() -> "bill " + REQUEST.get()));
-    }
-
-    @Async
     CompletableFuture<String> load(CompletableFuture<Path> where) {
         Path file = await(where);
         return completedFuture(await(toThread(() -> Files.readString(file))));
@@ -206,13 +198,12 @@ final class Guide {
         }
     }
 
-    String brewOn(ScheduledExecutorService singleThread) throws Exception {
-        Loop loop = Loop.on(singleThread);
-        try {
-            return loop.submit(brew("tea", 0)).get();
-        } finally {
-            loop.shutdown().get();
+    @Async
+    Flow.Publisher<Integer> doubled(Flow.Publisher<Integer> numbers) {
+        for (int number : awaitEach(iterate(numbers))) {
+            emit(2 * number);
         }
+        return endFlow();
     }
 
     @Async

@@ -9,6 +9,8 @@ import static dev.fermata.Asyncio.emit;
 import static dev.fermata.Asyncio.end;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.gatherSettled;
+import static dev.fermata.Asyncio.iterate;
+import static dev.fermata.Asyncio.publish;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.run;
 import static dev.fermata.Asyncio.sleep;
@@ -32,10 +34,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,19 +44,7 @@ final class GuideTest {
 
     @Test
     void everyExampleOnThePageIsCodeThatRunsHere() throws IOException {
-        Path folder = Path.of("src/test/java/dev/fermata/guide");
-        String code =
-                Files.readString(folder.resolve("Guide.java")) + Files.readString(folder.resolve("GuideTest.java"));
-        List<String> examples = Pattern.compile("(?s)```java\n(.*?)\n```")
-                .matcher(Files.readString(Path.of("../../docs/guide.md")))
-                .results()
-                .flatMap(block -> Stream.of(block.group(1).split("\n\n")))
-                .toList();
-
-        assertThat(examples).isNotEmpty();
-        for (String example : examples) {
-            assertThat(code).contains(example.indent(4));
-        }
+        Page.assertExamplesAreIn("guide.md", Guide.class, GuideTest.class);
     }
 
     @Test
@@ -127,11 +113,6 @@ final class GuideTest {
             }
         }));
         assertThat(log).containsExactly("T-2", "T-1", "commit").inOrder();
-    }
-
-    @Test
-    void taskLocal() {
-        assertThat(loop.run(guide.handle("7"))).containsExactly("audit 7", "bill 7");
     }
 
     @Test
@@ -208,10 +189,16 @@ final class GuideTest {
     }
 
     @Test
-    void hosted() throws Exception {
-        ScheduledExecutorService host = Executors.newSingleThreadScheduledExecutor();
-        assertThat(guide.brewOn(host)).isEqualTo("tea");
-        host.shutdown();
+    void flow() {
+        assertThat(loop.run(async(() -> {
+                    List<Integer> all = new ArrayList<>();
+                    for (int item : awaitEach(iterate(guide.doubled(publish(() -> guide.countdown(2)))))) {
+                        all.add(item);
+                    }
+                    return all;
+                })))
+                .containsExactly(4, 2)
+                .inOrder();
     }
 
     @Test

@@ -23,9 +23,13 @@ import org.jspecify.annotations.Nullable;
 public final class Call<T extends @Nullable Object> extends Wrapper<T> {
     private final LoopHost target;
 
-    public Call(LoopHost target, Coroutine<T> work) {
+    private Call(LoopHost target, Coroutine<T> work) {
         super(work);
         this.target = target;
+    }
+
+    public static <T extends @Nullable Object> Coroutine<T> of(LoopHost target, Coroutine<T> work) {
+        return new Call<>(target, work);
     }
 
     @Override

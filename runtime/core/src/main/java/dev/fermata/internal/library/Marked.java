@@ -13,9 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A coroutine of the user's, with their way to release its value. */
 public final class Marked<T extends @Nullable Object> extends Wrapper<T> {
-    public Marked(Coroutine<T> coroutine, Consumer<? super T> onDiscard) {
+    private Marked(Coroutine<T> coroutine, Consumer<? super T> onDiscard) {
         super(coroutine);
         discardWith(Unchecked.cast(requireNonNull(onDiscard, "onDiscard")));
+    }
+
+    public static <T extends @Nullable Object> Coroutine<T> of(Coroutine<T> coroutine, Consumer<? super T> onDiscard) {
+        return new Marked<>(coroutine, onDiscard);
     }
 
     @Async

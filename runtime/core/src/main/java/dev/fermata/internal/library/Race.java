@@ -16,11 +16,15 @@ import org.jspecify.annotations.Nullable;
 public final class Race<T extends @Nullable Object> extends Concurrent<T> {
     private int winner = -1;
 
-    public Race(Iterable<? extends Awaitable<? extends T>> all) {
+    private Race(Iterable<? extends Awaitable<? extends T>> all) {
         super(all);
         if (size() == 0) {
             throw new IllegalArgumentException("A race of nothing would never end");
         }
+    }
+
+    public static <T extends @Nullable Object> Coroutine<T> of(Iterable<? extends Awaitable<? extends T>> all) {
+        return new Race<>(all);
     }
 
     @Async

@@ -16,8 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Waits for something without passing a cancel on to it. */
 public final class Shield<T extends @Nullable Object> extends Wrapper<T> {
-    public Shield(Awaitable<T> awaitable) {
+    private Shield(Awaitable<T> awaitable) {
         super(awaitable);
+    }
+
+    public static <T extends @Nullable Object> Coroutine<T> of(Awaitable<T> awaitable) {
+        return new Shield<>(awaitable);
     }
 
     @Async
