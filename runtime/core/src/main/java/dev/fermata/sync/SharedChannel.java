@@ -56,6 +56,11 @@ final class SharedChannel<T> extends Channel<T> {
             public void discard(@Nullable Object value) {
                 monitor.run(() -> super.discard(value));
             }
+
+            @Override
+            public boolean discardsAnywhere() {
+                return true;
+            }
         };
     }
 

@@ -23,6 +23,11 @@ final class SharedPermits extends Permits {
             protected boolean suspends(Frame caller) {
                 return monitor.call(() -> takeSpare() ? gives(caller, newPermit()) : parks(caller, joinLine()));
             }
+
+            @Override
+            public boolean discardsAnywhere() {
+                return true;
+            }
         };
     }
 

@@ -125,14 +125,18 @@ final class GroupServerRulesTest {
         get(loop.submit(sleep(0)));
     }
 
-    /** Connects while the first loop is held up, and returns once the listener has sent the socket there. */
-    private Socket onItsWay(Server server) throws IOException {
+    private void stallFirstLoop() {
         CompletableFuture<Void> stalled = new CompletableFuture<>();
         first.execute(() -> {
             stalled.complete(null);
             get(resumed);
         });
         get(stalled);
+    }
+
+    /** Connects while the first loop is held up, and returns once the listener has sent the socket there. */
+    private Socket onItsWay(Server server) throws IOException {
+        stallFirstLoop();
         Socket client = connect(server);
         // Sockets are sent in order, and the next goes to the second loop.
         finish(greeted(server));
@@ -297,6 +301,22 @@ final class GroupServerRulesTest {
         assertThat(read(client)).isEqualTo('?');
         assertThat(ended.isDone()).isFalse();
         finish(client);
+        get(ended);
+    }
+
+    @Test
+    void l6_aGroupThatAlsoListensCancelsEachHandlerOnceAsItShutsDown() throws IOException {
+        Server server = get(first.submit(Tcp.listen(group, HOST, 0, GroupServerRulesTest::linger)));
+        List<Socket> both = List.of(greeted(server), greeted(server));
+        // The second loop starts its handler's cleanup before the listener hears of the shutdown.
+        stallFirstLoop();
+        Future<Void> ended = group.shutdown();
+        assertThat(read(both.get(1))).isEqualTo('?');
+        resumed.complete(null);
+        assertThat(read(both.get(0))).isEqualTo('?');
+        for (Socket client : both) {
+            finish(client);
+        }
         get(ended);
     }
 

@@ -89,6 +89,18 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
+    void p2_theWaitersOfALoopThatShutsDownLeaveTheLine() {
+        Permit held = Asyncio.run(one.acquire());
+        var unused = List.of(first.start(pass(one, 0)), first.start(pass(one, 1)));
+        Future<Void> next = second.start(pass(one, 2));
+        get(first.loop.shutdown());
+        held.close();
+        get(next);
+        assertThat(served).containsExactly(2);
+        assertThat(one.available()).isEqualTo(1);
+    }
+
+    @Test
     void p2_aPermitPassesThroughAnyNumberOfLoopsThatHaveLostTheirHost() {
         Permit held = Asyncio.run(one.acquire());
         AtomicBoolean lost = new AtomicBoolean();
@@ -234,6 +246,15 @@ final class SharedPermitRulesTest extends Scenario {
         assertThat(assertThrows(IllegalStateException.class, () -> get(second.start(plain.acquire()))))
                 .hasMessageThat()
                 .contains("AsyncLock.shared()");
+    }
+
+    @Test
+    void p2_aPlainSemaphoreOnASecondLoopNamesTheSharedOne() {
+        AsyncSemaphore plain = new AsyncSemaphore(2);
+        get(first.start(plain.acquire()));
+        assertThat(assertThrows(IllegalStateException.class, () -> get(second.start(plain.acquire()))))
+                .hasMessageThat()
+                .contains("AsyncSemaphore.shared(n)");
     }
 
     @Test

@@ -1,8 +1,11 @@
 package dev.fermata.rules;
 
 import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.race;
+import static dev.fermata.Asyncio.waitForMs;
 import static dev.fermata.rules.OtherLoop.get;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -116,6 +119,30 @@ final class SharedQueueRulesTest extends Scenario {
         slow.resume();
         get(next);
         assertThat(drained()).containsExactly("b", "c", "e").inOrder();
+    }
+
+    @Test
+    void p2_aPutterWhoseLoopIsAbandonedPassesItsPlaceOn() {
+        offer("a", "b", "c");
+        var unused = slow.start(queue.put("d"));
+        Future<Void> next = fast.start(queue.put("e"));
+        slow.stall();
+        assertThat(queue.poll()).isEqualTo("a");
+        slow.host.shutdownNow();
+        get(next);
+        assertThat(drained()).containsExactly("b", "c", "e").inOrder();
+    }
+
+    @Test
+    void s9_timeoutsStrikeInVirtualTimeAndMoveNothing() {
+        loop.run(async(() -> {
+            await(logOutcome(waitForMs(queue.take(), 5)));
+            await(gather(logOutcome(queue.take()), after(5, () -> offer("a", "b", "c"))));
+            offer("d");
+            await(logOutcome(waitForMs(queue.put("e"), 5)));
+        }));
+        assertLog("5 threw TimeoutError", "10 got a", "15 threw TimeoutError");
+        assertThat(drained()).containsExactly("b", "c", "d").inOrder();
     }
 
     @Test

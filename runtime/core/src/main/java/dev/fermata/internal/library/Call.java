@@ -81,10 +81,13 @@ public final class Call<T extends @Nullable Object> extends Wrapper<T> {
         }
     }
 
-    /** A value goes back on the loop that it came from, for as long as that runs. */
+    /**
+     * A value goes back on the loop that it came from, for as long as that runs. One of a shared lock or queue goes back
+     * now, so that the caller's next take can't get ahead of it.
+     */
     @Override
     protected void release(@Nullable Object value) {
-        if (!target.scheduler.runOnLoop(() -> super.release(value))) {
+        if (discardsAnywhere() || !target.scheduler.runOnLoop(() -> super.release(value))) {
             super.release(value);
         }
     }
@@ -95,6 +98,12 @@ public final class Call<T extends @Nullable Object> extends Wrapper<T> {
         private final Fiber caller;
         private @Nullable Outcome<T> outcome;
         private boolean left;
+
+        /** Whether the end of the caller's loop has yet to cancel it. */
+        private boolean dueShutdownCancel;
+
+        /** Whether it has passed on a cancel since the caller would last have had a turn. */
+        private boolean justCancelled;
 
         final Errand<T> work = new Errand<>(target) {
             @Override
@@ -112,6 +121,7 @@ public final class Call<T extends @Nullable Object> extends Wrapper<T> {
         Reply(Fiber caller) {
             this.caller = caller;
             home = Scheduler.of(caller);
+            dueShutdownCancel = home != target.scheduler && !isEnding(home);
         }
 
         /** Called on the work's loop. */
@@ -138,10 +148,25 @@ public final class Call<T extends @Nullable Object> extends Wrapper<T> {
             return taken;
         }
 
+        /** Cancels that would throw once on one loop must not reach another as two, the second in the work's cleanup. */
         @Override
         protected boolean abort() {
-            work.cancel();
+            if (justCancelled) {
+                return false;
+            }
+            home.callSoon(() -> justCancelled = false, null);
+            if (dueShutdownCancel && isEnding(home) && isEnding(target.scheduler)) {
+                work.leaveCancelToShutdown();
+            } else {
+                work.cancel();
+            }
+            dueShutdownCancel &= !isEnding(home);
+            justCancelled = true;
             return false;
+        }
+
+        private static boolean isEnding(Scheduler scheduler) {
+            return !scheduler.inbox.accepts(Inbox.TASK);
         }
 
         @Override

@@ -70,6 +70,11 @@ public abstract class Errand<T extends @Nullable Object> extends Waiter {
         });
     }
 
+    /** Counts as cancelled, on a loop that is shutting down and so cancels the task itself. */
+    final void leaveCancelToShutdown() {
+        cancelled = true;
+    }
+
     public final boolean isCancelled() {
         return cancelled;
     }

@@ -90,6 +90,9 @@ public final class LoopHost implements Host {
             endings[schedulers.size()] = host.ending;
             schedulers.add(host.scheduler);
             host.scheduler.inbox.refuse(Inbox.TASK);
+        }
+        // Only now may one start, since its calls look at whether the others are ending too.
+        for (LoopHost host : hosts) {
             host.scheduler.inbox.post(Inbox.NEWS, () -> host.scheduler.shutdownRequested = true);
         }
         CompletableFuture<@Nullable Void> own = new LoopFuture<@Nullable Void>(schedulers, null);

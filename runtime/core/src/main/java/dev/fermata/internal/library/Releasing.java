@@ -8,6 +8,11 @@ public interface Releasing {
     /** Takes back the value that this coroutine ended with. Called at most once, on the loop's thread. */
     void discard(@Nullable Object value);
 
+    /** Whether {@link #discard} may be called on any thread instead. */
+    default boolean discardsAnywhere() {
+        return false;
+    }
+
     /** The awaitable, if it is one. A task is not, since others may await it too. */
     static @Nullable Releasing of(@Nullable Awaitable<?> source) {
         return source instanceof Releasing releasing ? releasing : null;

@@ -77,8 +77,15 @@ public final class Tasks {
 
     /** What goes wrong in that is reported, so that the other values are still given back. */
     static void discard(@Nullable Releasing source, @Nullable Object value) {
-        if (source != null) {
-            running("discard").runGuarded(() -> source.discard(value), "Discarding a value");
+        if (source == null) {
+            return;
+        }
+        Scheduler running = Scheduler.running();
+        if (running != null) {
+            running.runGuarded(() -> source.discard(value), "Discarding a value");
+        } else {
+            // A loop that has just ended is settling its calls, and guards them itself.
+            source.discard(value);
         }
     }
 

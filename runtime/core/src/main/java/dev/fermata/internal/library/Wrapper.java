@@ -29,6 +29,11 @@ abstract class Wrapper<T extends @Nullable Object> extends Operation<T> {
     }
 
     @Override
+    public final boolean discardsAnywhere() {
+        return !isMarked() && source != null && source.discardsAnywhere();
+    }
+
+    @Override
     final void discardWith(Consumer<@Nullable Object> release) {
         super.discardWith(release);
         if (source instanceof Operation<?> operation) {
