@@ -4,6 +4,7 @@ import dev.fermata.bench.echo.Echo;
 import dev.fermata.bench.micro.Micro;
 import dev.fermata.bench.report.Table;
 import dev.fermata.bench.scale.BuildTime;
+import dev.fermata.bench.scale.Cores;
 import dev.fermata.bench.scale.Footprint;
 import dev.fermata.bench.scale.Growth;
 import java.nio.file.Path;
@@ -21,10 +22,11 @@ public final class Benchmarks {
                 case "footprint" -> List.of(Footprint.measure());
                 case "echo" -> Echo.measure();
                 case "growth" -> List.of(Growth.measure());
+                case "cores" -> List.of(Cores.measure());
                 case "build" -> List.of(BuildTime.measure(folder.resolve("build-time")));
                 default ->
                     throw new IllegalArgumentException("No benchmark is called \"" + part
-                            + "\". Pick from micro, footprint, echo, growth, build.");
+                            + "\". Pick from micro, footprint, echo, growth, cores, build.");
             };
             tables.forEach(System.out::println);
         }
