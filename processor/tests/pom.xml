@@ -71,6 +71,20 @@
       <version>${vertx.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.smallrye.reactive</groupId>
+      <artifactId>mutiny</artifactId>
+      <version>${mutiny.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- So that it is installed for the integration tests. -->
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-bom</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -9,15 +9,19 @@ import java.io.OutputStream;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;
+import javax.annotation.processing.Filer;
+import javax.annotation.processing.FilerException;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.RoundEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.util.ElementFilter;
 import javax.tools.Diagnostic;
+import javax.tools.FileObject;
 import javax.tools.StandardLocation;
 
 /**
@@ -29,6 +33,8 @@ final class AdapterIndex {
 
     /** By name, since each round has elements of its own. */
     private final Set<String> owners = new TreeSet<>();
+
+    private final Set<String> written = new HashSet<>();
 
     AdapterIndex(ProcessingEnvironment environment) {
         this.environment = environment;
@@ -46,20 +52,19 @@ final class AdapterIndex {
         }
         // Another processor may generate the returned type, so only the last round is sure to know it.
         if (round.processingOver()) {
-            Set<String> written = new HashSet<>();
             for (String name : owners) {
-                environment.getElementUtils().getAllTypeElements(name).forEach(owner -> index(owner, written));
+                environment.getElementUtils().getAllTypeElements(name).forEach(this::add);
             }
         }
     }
 
     /** The checks report an adapter that is malformed, or the second for its type. */
-    private void index(TypeElement owner, Set<String> written) {
+    void add(TypeElement owner) {
         for (ExecutableElement method : ElementFilter.methodsIn(owner.getEnclosedElements())) {
             if (ReturnAdapters.isAdapter(method) && method.getReturnType().getKind() == TypeKind.DECLARED) {
                 String resource =
                         ReturnAdapters.indexOf((TypeElement) ((DeclaredType) method.getReturnType()).asElement());
-                if (written.add(resource)) {
+                if (written.add(environment.getElementUtils().getModuleOf(owner) + "/" + resource)) {
                     write(resource, owner, method);
                 }
             }
@@ -67,15 +72,24 @@ final class AdapterIndex {
     }
 
     private void write(String resource, TypeElement owner, ExecutableElement method) {
-        try (OutputStream out = environment
-                .getFiler()
-                .createResource(StandardLocation.CLASS_OUTPUT, "", resource, owner)
-                .openOutputStream()) {
+        try (OutputStream out = create(resource, owner).openOutputStream()) {
             out.write((owner.getQualifiedName() + "\n").getBytes(UTF_8));
         } catch (IOException e) {
             environment
                     .getMessager()
                     .printMessage(Diagnostic.Kind.ERROR, "Fermata can't write " + resource + ": " + e, method);
+        }
+    }
+
+    private FileObject create(String resource, TypeElement owner) throws IOException {
+        Filer filer = environment.getFiler();
+        try {
+            return filer.createResource(StandardLocation.CLASS_OUTPUT, "", resource, owner);
+        } catch (FilerException severalModules) {
+            // Only then is the module named, since Gradle would take it for a folder.
+            ModuleElement module = environment.getElementUtils().getModuleOf(owner);
+            return filer.createResource(
+                    StandardLocation.CLASS_OUTPUT, module.getQualifiedName() + "/", resource, owner);
         }
     }
 }

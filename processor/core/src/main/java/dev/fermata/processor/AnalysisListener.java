@@ -31,6 +31,7 @@ final class AnalysisListener implements TaskListener {
     private final SourceFile.Tools tools;
     private final ReadableSources readable;
     private final Unsupported unsupported;
+    private final @Nullable AdapterIndex index;
     private final Set<CompilationUnitTree> entered = new LinkedHashSet<>();
     private final Set<TypeElement> underWay = new HashSet<>();
     private final List<TaskEvent> analysed = new ArrayList<>();
@@ -38,7 +39,12 @@ final class AnalysisListener implements TaskListener {
     private int ownErrors;
     private @Nullable Runnable endDiversion;
 
-    private AnalysisListener(ProcessingEnvironment environment, Compiler compiler, Unsupported unsupported) {
+    private AnalysisListener(
+            ProcessingEnvironment environment,
+            Compiler compiler,
+            Unsupported unsupported,
+            @Nullable AdapterIndex index) {
+        this.index = index;
         this.compiler = compiler;
         this.unsupported = unsupported;
         tools = new SourceFile.Tools(
@@ -50,12 +56,18 @@ final class AnalysisListener implements TaskListener {
         readable = new ReadableSources(environment, compiler);
     }
 
-    /** Both the processor and the plugin call this, and the first one wins. */
-    static void install(ProcessingEnvironment environment, Unsupported unsupported)
+    /**
+     * Both the processor and the plugin call this, and the first one wins.
+     *
+     * @param writesIndex whether to do the work of {@link ClaimingProcessor}, which javac has passed over
+     */
+    static void install(ProcessingEnvironment environment, Unsupported unsupported, boolean writesIndex)
             throws ReflectiveOperationException {
         Compiler compiler = Compiler.of(environment);
         if (compiler.claim(ReadableSources.OPTION)) {
-            JavacTask.instance(environment).addTaskListener(new AnalysisListener(environment, compiler, unsupported));
+            AdapterIndex index = writesIndex ? new AdapterIndex(environment) : null;
+            JavacTask.instance(environment)
+                    .addTaskListener(new AnalysisListener(environment, compiler, unsupported, index));
         }
     }
 
@@ -96,6 +108,7 @@ final class AnalysisListener implements TaskListener {
             endDiversion.run();
             endDiversion = null;
         } else if (event.getKind() == TaskEvent.Kind.COMPILATION) {
+            compiler.closeResources();
             readable.removeOrphans();
         }
     }
@@ -105,7 +118,12 @@ final class AnalysisListener implements TaskListener {
         for (CompilationUnitTree unit : entered) {
             for (Tree type : unit.getTypeDecls()) {
                 if (tools.trees().getElement(new TreePath(new TreePath(unit), type)) instanceof TypeElement named) {
-                    tools.adapters().addCompiled(named);
+                    for (TypeElement owner : ReturnAdapters.ownersIn(named)) {
+                        tools.adapters().addCompiled(owner);
+                        if (index != null) {
+                            index.add(owner);
+                        }
+                    }
                 }
             }
         }

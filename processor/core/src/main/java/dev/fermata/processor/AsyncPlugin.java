@@ -44,7 +44,7 @@ public final class AsyncPlugin implements Plugin {
 
     private static void start(JavacTask task) {
         Unsupported unsupported = new Unsupported(message -> failBeforeOutput(task, message));
-        unsupported.guard(() -> AnalysisListener.install(Compiler.environmentOf(task), unsupported));
+        unsupported.guard(() -> AnalysisListener.install(Compiler.environmentOf(task), unsupported, true));
     }
 
     /** javac gets that far only without errors, so this never repeats what the processor has reported. */

@@ -33,7 +33,7 @@ public final class AsyncProcessor extends AbstractProcessor {
         if (own.getClass().getName().startsWith("com.sun.tools.javac.")) {
             Unsupported unsupported =
                     new Unsupported(message -> environment.getMessager().printMessage(Diagnostic.Kind.ERROR, message));
-            unsupported.guard(() -> AnalysisListener.install(own, unsupported));
+            unsupported.guard(() -> AnalysisListener.install(own, unsupported, false));
         } else {
             otherCompiler = new OtherCompiler(own);
         }

@@ -1,9 +1,14 @@
 package dev.fermata.processor;
 
 import com.sun.source.tree.ImportTree;
+import com.sun.source.tree.MemberSelectTree;
+import dev.fermata.processor.source.AwaitAdapter;
 import dev.fermata.processor.source.SourceFile;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
 
 /** Takes out of a readable source the imports of {@code await} and its kin whose every call was rewritten away. */
 final class UnusedImports {
@@ -21,15 +26,28 @@ final class UnusedImports {
         String text = readable;
         for (ImportTree tree : file.unit().getImports()) {
             String name = tree.getQualifiedIdentifier().toString();
-            if (REWRITTEN.matcher(name).matches() && !mayCall(readable, name.substring(name.lastIndexOf('.') + 1))) {
+            if ((REWRITTEN.matcher(name).matches() || importsAwaitAdapter(file, tree))
+                    && !mayCall(readable, name.substring(name.lastIndexOf('.') + 1))) {
                 text = withoutLine(text, "import static " + name + ";");
             }
         }
         return text;
     }
 
+    private static boolean importsAwaitAdapter(SourceFile file, ImportTree tree) {
+        if (tree.isStatic()
+                && tree.getQualifiedIdentifier() instanceof MemberSelectTree name
+                && file.element(name.getExpression()) instanceof TypeElement owner) {
+            List<? extends Element> imported = file.elements().getAllMembers(owner).stream()
+                    .filter(member -> member.getSimpleName().contentEquals(name.getIdentifier()))
+                    .toList();
+            return !imported.isEmpty() && imported.stream().allMatch(AwaitAdapter::marks);
+        }
+        return false;
+    }
+
     private static boolean mayCall(String text, String method) {
-        return Pattern.compile("(?<![.\\w])" + method + "\\s*[(/]")
+        return Pattern.compile("(?<![.\\w])" + Pattern.quote(method) + "\\s*[(/]")
                 .matcher(text)
                 .find();
     }

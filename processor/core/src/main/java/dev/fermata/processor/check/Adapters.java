@@ -11,8 +11,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the declarations of adapters, and says why a type can't be awaited or returned. */
 final class Adapters {
@@ -58,6 +60,16 @@ final class Adapters {
         }
     }
 
+    void checkReturnType(MethodTree method, ReturnAdapter adapter) {
+        TypeMirror type = ((ExecutableElement) file.symbol(method)).getReturnType();
+        if (!adapter.canMake(file.types(), (DeclaredType) type)) {
+            report.error(
+                    method,
+                    "The adapter " + adapter.name() + " can't make a " + type
+                            + ". Declare type arguments that its signature allows.");
+        }
+    }
+
     /** Reports an {@code @Async} method whose return type makes no async body. */
     void refuseReturnType(MethodTree method) {
         TypeMirror type = ((ExecutableElement) file.symbol(method)).getReturnType();
@@ -81,11 +93,26 @@ final class Adapters {
         String artifact = ARTIFACTS.get(returned.getQualifiedName().toString());
         boolean isInModule = !file.facts().moduleOf(file.unit()).isUnnamed();
         if (artifact == null) {
+            TypeMirror adapted = adaptedSupertype(type);
+            if (adapted != null) {
+                return "An @Async method must return the very class that its adapter makes, not a subtype. Declare "
+                        + adapted + ".";
+            }
             return RETURN_TYPES + (isInModule ? " A module must require the module that has the adapter." : "");
         }
         return "An @Async method can only return " + returned.getSimpleName() + " with its adapter."
                 + " Add the dependency dev.fermata:fermata-" + artifact
                 + (isInModule ? ", and write requires dev.fermata." + artifact + " in module-info.java." : ".");
+    }
+
+    private @Nullable TypeMirror adaptedSupertype(TypeMirror type) {
+        for (TypeMirror parent : file.types().directSupertypes(type)) {
+            TypeMirror found = file.returnAdapters(parent).isEmpty() ? adaptedSupertype(parent) : parent;
+            if (found != null) {
+                return found;
+            }
+        }
+        return null;
     }
 
     private String tooMany(List<Adapter> all) {

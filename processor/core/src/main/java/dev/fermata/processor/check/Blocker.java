@@ -25,6 +25,7 @@ record Blocker(String owner, Pattern names, When when, String instead) {
     private static final String EVENT = "an AsyncEvent";
     private static final String QUEUE = "an AsyncQueue";
     private static final String SEMAPHORE = "an AsyncSemaphore";
+    private static final String UNI = "await(uni) with fermata-mutiny";
 
     static final String FUTURE = CONCURRENT + "Future";
 
@@ -57,10 +58,32 @@ record Blocker(String owner, Pattern names, When when, String instead) {
             timed(CONCURRENT + "locks.Lock", "tryLock", "an AsyncLock and waitFor(...)"),
             always(CONCURRENT + "locks.Condition", "await.*", EVENT),
             always(CONCURRENT + "locks.LockSupport", "park|parkNanos|parkUntil", SLEEP),
-            always("reactor.core.publisher.Mono", "block|blockOptional", "await(mono.toFuture())"),
-            always("reactor.core.publisher.Flux", "blockFirst", "await(flux.next().toFuture())"),
-            always("reactor.core.publisher.Flux", "blockLast", "await(flux.last().toFuture())"),
-            always("io.vertx.core.Future", "await", "await(future.toCompletionStage())"));
+            always(
+                    "reactor.core.publisher.Mono",
+                    "block|blockOptional",
+                    "await(mono) with fermata-reactor, or await(mono.toFuture()),"),
+            always(
+                    "reactor.core.publisher.Flux",
+                    "blockFirst",
+                    "await(flux.next()) with fermata-reactor, or await(flux.next().toFuture()),"),
+            always(
+                    "reactor.core.publisher.Flux",
+                    "blockLast",
+                    "await(flux.last()) with fermata-reactor, or await(flux.last().toFuture()),"),
+            always(
+                    "reactor.core.publisher.Flux",
+                    "toIterable|toStream",
+                    "awaitEach(iterate(flux)) with fermata-reactor"),
+            always("io.smallrye.mutiny.groups.UniAwait", "indefinitely|atMost", UNI),
+            always("io.smallrye.mutiny.groups.UniAwaitOptional", "indefinitely|atMost", UNI),
+            always(
+                    "io.smallrye.mutiny.groups.MultiSubscribe",
+                    "asIterable|asStream",
+                    "awaitEach(iterate(multi)) with fermata-mutiny"),
+            always(
+                    "io.vertx.core.Future",
+                    "await",
+                    "await(future) with fermata-vertx, or await(future.toCompletionStage()),"));
 
     private static Blocker always(String owner, String names, String instead) {
         return new Blocker(owner, Pattern.compile(names), When.ALWAYS, instead);

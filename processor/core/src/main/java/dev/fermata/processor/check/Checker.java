@@ -32,7 +32,8 @@ public final class Checker {
     private final Adapters adapters;
     private final Emits emits;
     private final Scopes scopes;
-    private final Drops drops;
+    private final Drops plainDrops;
+    private final Drops asyncDrops;
     private final Catches catches;
     private final BlockingCalls blocking;
     private final HeldLocks locks;
@@ -47,7 +48,8 @@ public final class Checker {
         this.adapters = new Adapters(file, report);
         this.emits = new Emits(file, report);
         this.scopes = new Scopes(file, report, origins);
-        this.drops = new Drops(file, report, origins, tests);
+        this.plainDrops = new Drops(file, report, origins, tests, false);
+        this.asyncDrops = new Drops(file, report, origins, tests, true);
         this.catches = new Catches(file, report);
         this.blocking = new BlockingCalls(file, report, origins, tests);
         this.locks = new HeldLocks(file, report, origins);
@@ -75,6 +77,8 @@ public final class Checker {
             AsyncBody body = found(getCurrentPath(), place);
             if (body == null) {
                 adapters.refuseReturnType(tree);
+            } else if (body.adapter() != null) {
+                adapters.checkReturnType(tree, body.adapter());
             }
             placement.checkDeclaration(tree);
             return super.visitMethod(tree, place.inAsync(body));
@@ -85,12 +89,12 @@ public final class Checker {
             TreePath call = Syntax.outsideParentheses(getCurrentPath());
             AsyncBody body = call.getLeaf() instanceof MethodInvocationTree ? found(call, place) : null;
             if (body == null) {
-                drops.checkLambda(getCurrentPath());
+                drops(place).checkLambda(getCurrentPath());
                 return super.visitLambdaExpression(
                         tree, place.inPlainLambda(place.isOnLoop() && Functions.runsInPlace(file, getCurrentPath())));
             }
             if (tree.getBody() instanceof ExpressionTree value) {
-                drops.checkBlockValue(getCurrentPath(), value);
+                drops(place).checkBlockValue(getCurrentPath(), value);
             }
             return super.visitLambdaExpression(tree, place.inAsync(body));
         }
@@ -129,7 +133,7 @@ public final class Checker {
         @Override
         public @Nullable Void visitMemberReference(MemberReferenceTree tree, Place place) {
             placement.checkReference(tree);
-            drops.checkReference(getCurrentPath());
+            drops(place).checkReference(getCurrentPath());
             if (place.isOnLoop() && Functions.runsInPlace(file, getCurrentPath())) {
                 blocking.check(getCurrentPath());
             }
@@ -138,14 +142,14 @@ public final class Checker {
 
         @Override
         public @Nullable Void visitExpressionStatement(ExpressionStatementTree tree, Place place) {
-            drops.checkStatement(new TreePath(getCurrentPath(), tree.getExpression()));
+            drops(place).checkStatement(new TreePath(getCurrentPath(), tree.getExpression()));
             return super.visitExpressionStatement(tree, place);
         }
 
         @Override
         public @Nullable Void visitVariable(VariableTree tree, Place place) {
             if (tree.getInitializer() != null) {
-                drops.checkStore(getCurrentPath(), tree, tree.getInitializer());
+                drops(place).checkStore(getCurrentPath(), tree, tree.getInitializer());
             }
             return super.visitVariable(tree, place);
         }
@@ -156,7 +160,7 @@ public final class Checker {
             AsyncBody body = place.body();
             if (body != null && value != null) {
                 if (body.kind().isBlock()) {
-                    drops.checkBlockValue(getCurrentPath(), value);
+                    drops(place).checkBlockValue(getCurrentPath(), value);
                 } else if (!Suspensions.isFinished(file, body.kind(), value)) {
                     placement.checkSuspension(tree, "This return, which awaits what it is given,", place);
                     if (body.kind() == AsyncBody.Kind.GENERATOR) {
@@ -185,6 +189,10 @@ public final class Checker {
             }
             return super.visitCatch(tree, place);
         }
+    }
+
+    private Drops drops(Place place) {
+        return place.isNested() ? asyncDrops : plainDrops;
     }
 
     private @Nullable AsyncBody found(TreePath path, Place place) {

@@ -22,33 +22,18 @@ import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
-/** Reports coroutines and generators that are made and then lost, and so never run. */
+/** Reports coroutines, generators and other cold values that are made and then lost, and so never run. */
 final class Drops {
     private static final Pattern UNUSED_ON_PURPOSE = Pattern.compile("_?|(unused|ignored)([A-Z0-9_].*)?");
-
-    private enum Work {
-        COROUTINE("coroutine", "Write await(...) to run it here, or createTask(...) to run it in the background."),
-        GENERATOR("generator", "Write for (var item : awaitEach(...)) to run it.");
-
-        final String noun;
-        final String fix;
-
-        Work(String noun, String fix) {
-            this.noun = noun;
-            this.fix = fix;
-        }
-
-        String key() {
-            return "dropped-" + noun;
-        }
-    }
 
     private final SourceFile file;
     private final Reporter report;
     private final Origins origins;
     private final TestIdioms tests;
+    private final boolean isInAsyncCode;
 
-    Drops(SourceFile file, Reporter report, Origins origins, TestIdioms tests) {
+    Drops(SourceFile file, Reporter report, Origins origins, TestIdioms tests, boolean isInAsyncCode) {
+        this.isInAsyncCode = isInAsyncCode;
         this.file = file;
         this.report = report;
         this.origins = origins;
@@ -68,11 +53,11 @@ final class Drops {
                     path,
                     Work.GENERATOR.key(),
                     Intrinsic.of(file, tree).methodName() + "() doesn't end the generator. Write return before it.");
-        } else if (madeBy(tree) == Work.COROUTINE) {
+        } else if (Work.COROUTINE.equals(madeBy(tree))) {
             if (!isExcused(path) && !report.isSuppressed(path, Work.COROUTINE.key())) {
                 report.error(
                         tree,
-                        "This coroutine is dropped, so it never runs. " + Work.COROUTINE.fix
+                        "This coroutine is dropped, so it never runs. " + Work.COROUTINE.fix()
                                 + " To drop it on purpose, write var unused = ... before it.");
             }
         } else {
@@ -89,7 +74,7 @@ final class Drops {
         }
         Work lost = lostWith(tree);
         if (lost != null && !isExcused(path)) {
-            report.warn(path, lost.key(), "This " + lost.noun + " is dropped, so it never runs. " + lost.fix);
+            report.warn(path, lost.key(), "This " + lost.noun() + " is dropped, so it never runs. " + lost.fix());
         } else if (tree instanceof MethodInvocationTree call && wrapsCoroutine(call) && !tests.isOnProxy(call)) {
             report.warn(
                     path,
@@ -124,7 +109,7 @@ final class Drops {
                 || Intrinsic.of(file, reference) != Intrinsic.NONE) {
             return;
         }
-        Work lost = workOf(Functions.referencedResult(file, reference, method));
+        Work lost = workOf(Functions.referencedResult(file, reference, method), reference);
         if (lost != null
                 && Functions.isVoid(file, reference)
                 && !HandBacks.handsBack(file, method)
@@ -138,10 +123,8 @@ final class Drops {
         report.warn(
                 path,
                 lost.key(),
-                "This " + function + " stands for a void method, so its " + lost.noun + " is dropped and never runs. "
-                        + (lost == Work.COROUTINE
-                                ? "Await it in a for loop in async code, or write a lambda that gives it to createTask(...)."
-                                : "Loop over it with awaitEach(...) in async code."));
+                "This " + function + " stands for a void method, so its " + lost.noun() + " is dropped and never runs. "
+                        + lost.fixInFunction());
     }
 
     /** Checks a declaration or an assignment that stores the value in the variable. */
@@ -157,7 +140,7 @@ final class Drops {
             report.warn(
                     path,
                     lost.key(),
-                    local.getSimpleName() + " is never read, so its " + lost.noun + " never runs. " + lost.fix
+                    local.getSimpleName() + " is never read, so its " + lost.noun() + " never runs. " + lost.fix()
                             + " To drop it on purpose, name the variable unused.");
         }
     }
@@ -168,7 +151,7 @@ final class Drops {
         Suspensions.branches(tree).forEach(branch -> checkBlockValue(path, branch));
         if (isResultOrDone(tree)) {
             report.error(tree, "An async block returns plain values. Return the value without result(...) or done().");
-        } else if ((madeBy(tree) == Work.COROUTINE || isReturnedThrough(tree))
+        } else if ((Work.COROUTINE.equals(madeBy(tree)) || isReturnedThrough(tree))
                 && !report.isSuppressed(path, Work.COROUTINE.key())) {
             report.error(
                     tree,
@@ -179,7 +162,7 @@ final class Drops {
     /** {@code async(() -> check(work()))} lacks its await as much as {@code async(() -> work())} does. */
     private boolean isReturnedThrough(ExpressionTree tree) {
         return tree instanceof MethodInvocationTree
-                && lostWith(tree) == Work.COROUTINE
+                && Work.COROUTINE.equals(lostWith(tree))
                 && !HandBacks.keeps(file, (ExecutableElement) file.symbol(tree));
     }
 
@@ -190,7 +173,7 @@ final class Drops {
 
     /** The work that this very call makes. */
     private @Nullable Work madeBy(ExpressionTree tree) {
-        Work work = tree instanceof MethodInvocationTree ? workOf(file.type(tree)) : null;
+        Work work = tree instanceof MethodInvocationTree ? workOf(file.type(tree), tree) : null;
         return work == null || HandBacks.handsBack(file, (ExecutableElement) file.symbol(tree)) || tests.isOnProxy(tree)
                 ? null
                 : work;
@@ -200,9 +183,9 @@ final class Drops {
     private @Nullable Work lostWith(ExpressionTree value) {
         for (ExpressionTree tree : Origins.alternatives(value)) {
             if (tree instanceof MethodInvocationTree call
-                    && workOf(file.type(call)) != null
+                    && workOf(file.type(call), call) != null
                     && !isResultOrDone(call)
-                    && Intrinsic.of(file, call) != Intrinsic.END) {
+                    && !Intrinsic.of(file, call).endsStream()) {
                 Work lost = madeBy(call);
                 for (ExpressionTree passed :
                         HandBacks.passedThrough(file, call, (ExecutableElement) file.symbol(call))) {
@@ -220,21 +203,16 @@ final class Drops {
     private boolean wrapsCoroutine(MethodInvocationTree call) {
         TypeMirror type = file.type(call);
         return type.getKind() == TypeKind.DECLARED
-                && ((DeclaredType) type).getTypeArguments().stream().anyMatch(item -> workOf(item) == Work.COROUTINE)
+                && ((DeclaredType) type)
+                        .getTypeArguments().stream().anyMatch(item -> Work.COROUTINE.equals(Work.of(file, item)))
                 && file.element(call) instanceof ExecutableElement method
                 && HandBacks.wrapsWhatItMakes(file, method);
     }
 
-    /** Subtypes don't count: an {@code AsyncQueue} is an {@code AsyncIterator}, but no work that waits to be run. */
-    private @Nullable Work workOf(TypeMirror type) {
-        TypeMirror erased = switch (type.getKind()) {
-            case DECLARED, TYPEVAR, WILDCARD, INTERSECTION -> file.types().erasure(type);
-            default -> type;
-        };
-        if (Api.is(erased, Api.COROUTINE)) {
-            return Work.COROUTINE;
-        }
-        return Api.is(erased, Api.ASYNC_ITERATOR) ? Work.GENERATOR : null;
+    /** What plain code does with a framework's own methods is no business of Fermata's. */
+    private @Nullable Work workOf(TypeMirror type, Tree call) {
+        Work own = Work.of(file, type);
+        return own == null && (isInAsyncCode || Api.isAsync(file.symbol(call))) ? Work.adapted(file, type) : own;
     }
 
     /** Whether the expression is that of the only statement of an excused lambda. */

@@ -47,6 +47,9 @@ public interface Compiler extends CompilerFacts {
     /** Whether javac has come across this class so far. Asking doesn't load it. */
     boolean hasMet(String className);
 
+    /** Closes the jars that {@link #readResources} has opened. */
+    void closeResources();
+
     /** The encoding of the source files. */
     Charset encoding();
 

@@ -20,6 +20,7 @@ import com.sun.tools.javac.util.Log;
 import com.sun.tools.javac.util.Name;
 import com.sun.tools.javac.util.Names;
 import com.sun.tools.javac.util.Options;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,10 +43,12 @@ final class Javac implements Compiler {
 
     private final Context context;
     private final Log log;
+    private final Resources resources;
 
     Javac(ProcessingEnvironment environment) {
         context = ((JavacProcessingEnvironment) environment).getContext();
         log = Log.instance(context);
+        resources = new Resources(context.get(JavaFileManager.class));
     }
 
     static ProcessingEnvironment environmentOf(JavacTask task) {
@@ -105,7 +108,22 @@ final class Javac implements Compiler {
 
     @Override
     public Map<ModuleElement, List<String>> readResources(ModuleElement reader, String name) {
-        return Resources.read(context.get(JavaFileManager.class), (Symbol.ModuleSymbol) reader, name);
+        try {
+            return resources.read((Symbol.ModuleSymbol) reader, name);
+        } catch (IOException e) {
+            log.error(JCDiagnostic.Factory.instance(context)
+                    .errorKey("proc.messager", "Fermata can't read " + name + ": " + e));
+            return Map.of(reader, List.of());
+        }
+    }
+
+    @Override
+    public void closeResources() {
+        try {
+            resources.close();
+        } catch (IOException ignored) {
+            // They were only read.
+        }
     }
 
     @Override

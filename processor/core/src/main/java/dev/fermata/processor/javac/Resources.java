@@ -7,12 +7,12 @@ import com.sun.tools.javac.code.Symbol.ModuleSymbol;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,9 +24,16 @@ import javax.tools.JavaFileManager.Location;
 
 /** Reads the resources of libraries. It takes a class loader, as javac's file manager hides a jar's META-INF. */
 final class Resources {
-    private Resources() {}
+    private final JavaFileManager files;
 
-    static Map<ModuleElement, List<String>> read(JavaFileManager files, ModuleSymbol reader, String name) {
+    /** Kept, since each opens every jar of its path. */
+    private final Map<Location, ClassLoader> loaders = new HashMap<>();
+
+    Resources(JavaFileManager files) {
+        this.files = files;
+    }
+
+    Map<ModuleElement, List<String>> read(ModuleSymbol reader, String name) throws IOException {
         Set<ModuleSymbol> modules = new LinkedHashSet<>(List.of(reader));
         modules.addAll(reader.readModules);
         Map<ModuleElement, List<String>> found = new LinkedHashMap<>();
@@ -35,7 +42,7 @@ final class Resources {
             Location classes = (module.flags() & Flags.SYSTEM_MODULE) == 0 ? module.classLocation : null;
             for (Location location : Arrays.asList(classes, module.patchLocation, module.patchOutputLocation)) {
                 if (location != null) {
-                    lines.addAll(read(files, location, name));
+                    lines.addAll(read(location, name));
                 }
             }
             found.put(module, lines);
@@ -43,22 +50,26 @@ final class Resources {
         return found;
     }
 
-    @SuppressWarnings("try") // The resource is only there to be closed.
-    private static List<String> read(JavaFileManager files, Location location, String name) {
-        ClassLoader loader = files.getClassLoader(location);
+    private List<String> read(Location location, String name) throws IOException {
+        ClassLoader loader = loaders.computeIfAbsent(location, files::getClassLoader);
         List<String> lines = new ArrayList<>();
-        try (Closeable unused = loader instanceof Closeable own ? own : null) {
-            for (URL resource : loader == null ? List.<URL>of() : Collections.list(loader.getResources(name))) {
-                URLConnection connection = resource.openConnection();
-                // A build daemon would keep the jar open, and read the old one after it has been built again.
-                connection.setUseCaches(false);
-                try (InputStream in = connection.getInputStream()) {
-                    new String(in.readAllBytes(), UTF_8).lines().forEach(lines::add);
-                }
+        for (URL resource : loader == null ? List.<URL>of() : Collections.list(loader.getResources(name))) {
+            URLConnection connection = resource.openConnection();
+            // A build daemon would keep the jar open, and read the old one after it has been built again.
+            connection.setUseCaches(false);
+            try (InputStream in = connection.getInputStream()) {
+                new String(in.readAllBytes(), UTF_8).lines().forEach(lines::add);
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
         return lines;
+    }
+
+    void close() throws IOException {
+        for (ClassLoader loader : loaders.values()) {
+            if (loader instanceof Closeable jars) {
+                jars.close();
+            }
+        }
+        loaders.clear();
     }
 }

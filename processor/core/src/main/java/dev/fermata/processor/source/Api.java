@@ -85,6 +85,10 @@ public final class Api {
         };
     }
 
+    public static boolean isAsync(Element method) {
+        return Signatures.annotation(method, ASYNC) != null;
+    }
+
     public static boolean isAsync(SourceFile file, MethodTree method) {
         return method.getModifiers().getAnnotations().stream()
                 .anyMatch(annotation -> isNamed(file.element(annotation.getAnnotationType()), ASYNC));

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param via makes the coroutine to await of the call's first argument
  */
 public record AwaitAdapter(ExecutableElement method, ExecutableElement via) implements Adapter {
-    static boolean marks(@Nullable Element method) {
+    /** Whether it is a method with the annotation. */
+    public static boolean marks(@Nullable Element method) {
         return method instanceof ExecutableElement && Signatures.annotation(method, Api.AWAIT_ADAPTER) != null;
     }
 

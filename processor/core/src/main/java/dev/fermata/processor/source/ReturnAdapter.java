@@ -109,7 +109,27 @@ public record ReturnAdapter(ExecutableElement method, ExecutableElement via, Dec
         return -1;
     }
 
-    AsyncBody.Kind kind() {
+    /** Whether a call of the method can have this type, which is of the class that it returns. */
+    public boolean canMake(Types types, DeclaredType wanted) {
+        List<? extends TypeMirror> made = ((DeclaredType) method.getReturnType()).getTypeArguments();
+        List<? extends TypeMirror> arguments = wanted.getTypeArguments();
+        for (int i = 0; i < Math.min(made.size(), arguments.size()); i++) {
+            TypeMirror own = made.get(i);
+            TypeMirror argument = arguments.get(i);
+            if (own instanceof TypeVariable) {
+                TypeMirror value = Signatures.withoutExtends(argument);
+                if (!(value instanceof WildcardType) && !types.isSubtype(value, types.erasure(own))) {
+                    return false;
+                }
+            } else if (!hasVariable(own) && !types.contains(argument, own)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether the body is a coroutine or a generator. */
+    public AsyncBody.Kind kind() {
         return Api.is(body, Api.ASYNC_ITERATOR) ? AsyncBody.Kind.GENERATOR : AsyncBody.Kind.COROUTINE;
     }
 

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
@@ -38,7 +37,17 @@ public final class ReturnAdapters {
         return Signatures.annotation(method, Api.RETURN_ADAPTER) != null;
     }
 
-    /** Takes note of a top-level class of this compilation. */
+    /** Those of the class and its member classes that declare an adapter. */
+    public static List<TypeElement> ownersIn(TypeElement type) {
+        List<TypeElement> owners = new ArrayList<>();
+        if (ElementFilter.methodsIn(type.getEnclosedElements()).stream().anyMatch(ReturnAdapters::isAdapter)) {
+            owners.add(type);
+        }
+        ElementFilter.typesIn(type.getEnclosedElements()).forEach(member -> owners.addAll(ownersIn(member)));
+        return owners;
+    }
+
+    /** Takes note of a class of this compilation that declares an adapter. */
     public void addCompiled(TypeElement type) {
         compiled.add(type);
         answers.clear();
@@ -56,13 +65,15 @@ public final class ReturnAdapters {
 
     private List<Adapter> find(SourceFile file, Question question) {
         Set<TypeElement> owners = new LinkedHashSet<>();
-        compiled.forEach(type -> addWithMembers(type, owners));
-        file.facts()
-                .readResources(question.from, indexOf(question.returned))
-                .forEach((module, lines) -> lines.stream()
-                        .map(name -> file.elements().getTypeElement(module, name.strip()))
-                        .filter(Objects::nonNull)
-                        .forEach(owners::add));
+        Map<ModuleElement, List<String>> indexes =
+                file.facts().readResources(question.from, indexOf(question.returned));
+        compiled.stream()
+                .filter(type -> indexes.containsKey(file.elements().getModuleOf(type)))
+                .forEach(owners::add);
+        indexes.forEach((module, lines) -> lines.stream()
+                .map(name -> file.elements().getTypeElement(module, name.strip()))
+                .filter(Objects::nonNull)
+                .forEach(owners::add));
         List<Adapter> found = new ArrayList<>();
         for (TypeElement owner : owners) {
             for (ExecutableElement method : ElementFilter.methodsIn(owner.getEnclosedElements())) {
@@ -72,14 +83,5 @@ public final class ReturnAdapters {
             }
         }
         return found;
-    }
-
-    private static void addWithMembers(TypeElement type, Set<TypeElement> types) {
-        types.add(type);
-        for (Element member : type.getEnclosedElements()) {
-            if (member instanceof TypeElement nested) {
-                addWithMembers(nested, types);
-            }
-        }
     }
 }

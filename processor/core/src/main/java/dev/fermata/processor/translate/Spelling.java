@@ -129,7 +129,7 @@ final class Spelling {
             throw new Refusal(
                     file.line(position),
                     "Generated code has to call " + owner + "." + method.getSimpleName() + ", and can't name that class"
-                            + " here. Make it public, or rename what hides it.");
+                            + " here. Make it public, export its package, or rename what hides it.");
         }
         return name;
     }

@@ -38,7 +38,8 @@ public record TypeNames(TypeScope scope, Imports imports, int from, int to, Cons
         }
         String simple = type.getSimpleName().toString();
         // Declarations move within a body, maybe past a local class of this name.
-        ClassName safer = scope.isRedeclared(simple, from, to) ? qualified(type, position) : null;
+        ClassName safer =
+                scope.isRedeclared(simple, from, to) || scope.hasVariable(simple) ? qualified(type, position) : null;
         if (safer != null) {
             return safer;
         }

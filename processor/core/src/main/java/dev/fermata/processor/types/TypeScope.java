@@ -6,6 +6,7 @@ import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Scope;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
@@ -33,6 +34,8 @@ public final class TypeScope {
 
     private final Map<TypeElement, Map<String, Set<Element>>> members = new HashMap<>();
 
+    private final Set<String> variables = new HashSet<>();
+
     /** More than one type makes the name ambiguous. */
     private record Meaning(Set<Element> types, int from, int to) {}
 
@@ -53,6 +56,8 @@ public final class TypeScope {
                         add(List.of(file.symbol(tree)), file.start(tree), file.end(block));
                     }
                     note(tree, file.start(tree), file.end(tree));
+                } else if (tree instanceof VariableTree variable) {
+                    variables.add(variable.getName().toString());
                 }
                 return true;
             });
@@ -138,6 +143,11 @@ public final class TypeScope {
                         .distinct()
                         .count()
                 > 1;
+    }
+
+    /** Whether a variable has this name, and so may be taken for the class before a dot. */
+    boolean hasVariable(String name) {
+        return variables.contains(name);
     }
 
     static boolean isLocalClass(Element element) {

@@ -98,6 +98,20 @@ final class BlockingCallsTest {
                   await(flux.last().toFuture());
                   await(future.toCompletionStage());
                   await(toThread(() -> mono.block()));
+                  for (String each : flux.toIterable()) {} // WARNING: Flux.toIterable blocks ... awaitEach(iterate(flux))
+                  return done();
+                }
+                """);
+    }
+
+    @Test
+    void j4_mutiny() {
+        assertAsMarked("""
+                @Async Coroutine<Void> blocks(io.smallrye.mutiny.Uni<String> uni, io.smallrye.mutiny.Multi<String> multi) {
+                  uni.await().indefinitely(); // WARNING: UniAwait.indefinitely blocks ... await(uni) with fermata-mutiny
+                  uni.await().asOptional().atMost(java.time.Duration.ZERO); // WARNING: UniAwaitOptional.atMost blocks
+                  multi.subscribe().asStream().count(); // WARNING: MultiSubscribe.asStream blocks ... iterate(multi)
+                  await(toThread(() -> uni.await().indefinitely()));
                   return done();
                 }
                 """);

@@ -20,7 +20,9 @@ import java.nio.file.Path;
 public final class Sample {
     private static final String TEMPLATE = """
             import static dev.fermata.Asyncio.*;
+            import static dev.fermata.processor.fixture.Boxes.*;
             import dev.fermata.*;
+            import dev.fermata.processor.fixture.Box;
             import dev.fermata.annotations.Async;
             import java.io.*;
             import java.util.*;

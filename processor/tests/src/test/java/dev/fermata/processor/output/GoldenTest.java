@@ -29,14 +29,16 @@ final class GoldenTest {
                 "Printer",
                 "Report",
                 "Resolver",
-                "Session"
+                "Session",
+                "Shelf",
+                "Ticker"
             })
     void generatedCodeIsAsPinned(String name) throws IOException {
         assertHolds(GOLDEN.resolve("rewritten/" + name + ".java"), rewritten(name));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Checkout", "Fetcher", "Mailer", "Session"})
+    @ValueSource(strings = {"Checkout", "Fetcher", "Mailer", "Session", "Ticker"})
     void theDocsShowTheOriginalAndWhatItBecomes(String name) throws IOException {
         String page = show(Files.readString(PAGE), "original/" + name, original(name));
         assertHolds(PAGE, show(page, "rewritten/" + name, rewritten(name)));

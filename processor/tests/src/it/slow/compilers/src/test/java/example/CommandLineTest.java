@@ -7,6 +7,7 @@ import com.palantir.javapoet.CodeBlock;
 import example.support.Command;
 import example.support.Fermata;
 import example.support.Project;
+import example.support.SupplierAdapter;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.FileSystem;
@@ -140,6 +141,34 @@ final class CommandLineTest {
         assertThat(javac.output()).isEmpty();
         assertThat(project.java("Breakfast").output()).isEqualTo(Fermata.BREAKFAST);
         assertThat(project.files("readable")).containsExactly("Breakfast.java", "Lunch.java");
+    }
+
+    @ParameterizedTest
+    @MethodSource("jdks")
+    void a7_behindSuchAProcessorAnAdapterIsStillIndexed(Path jdk) throws Exception {
+        project.write("Suppliers.java", SupplierAdapter.ADAPTER).write("Lunch.java", SupplierAdapter.LUNCH);
+        String processors = greedyThenFermata() + ":" + jarOf(CodeBlock.class);
+
+        for (String source : List.of("Suppliers.java", "Lunch.java")) {
+            Command javac = Command.run(
+                    folder,
+                    List.of(jdk.resolve("bin/javac"), "--release", "17", "-processorpath", processors),
+                    List.of("-cp", Fermata.runtimePath() + ":target/classes", "-d", "target/classes", source));
+            assertThat(javac.output()).isEmpty();
+        }
+
+        assertThat(project.java("Lunch").output()).isEqualTo("soup");
+    }
+
+    @Test
+    void a7_anAdapterChangesNothingOfWhatEclipsesCompilerSays() throws Exception {
+        project.write("Breakfast.java", SupplierAdapter.ADAPTER.replace("Suppliers", "Breakfast"))
+                .write("Lunch.java", SupplierAdapter.LUNCH);
+
+        String printed = ecj().failure();
+
+        assertThat(printed).contains("Fermata needs javac");
+        assertThat(printed).contains("1 problem (1 error)");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertThat;
 import example.support.Command;
 import example.support.Fermata;
 import example.support.Project;
+import example.support.SupplierAdapter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,6 +77,37 @@ final class GradleTest {
 
         assertThat(project.files(READABLE)).containsExactly("Breakfast.java", "Lunch.java");
         assertThat(project.files("build/classes/java/main").toString()).doesNotContain("Snack");
+        assertThat(Files.getLastModifiedTime(untouched)).isEqualTo(compiled);
+    }
+
+    @Test
+    void a7_anAdapterIsFoundWhenOnlyItsUserIsCompiled() throws IOException {
+        Project project = new Project(folder)
+                .write("settings.gradle", "rootProject.name = 'meals'\n")
+                .write("build.gradle", Fermata.snippet("docs/setup.md", "annotationProcessor '"))
+                .write("src/main/java/Breakfast.java", Fermata.breakfast())
+                .write("src/main/java/Suppliers.java", SupplierAdapter.ADAPTER)
+                .write("src/main/java/Lunch.java", SupplierAdapter.LUNCH);
+        gradle();
+        Path untouched = folder.resolve("build/classes/java/main/Breakfast.class");
+        Path adapter = untouched.resolveSibling("Suppliers.class");
+        FileTime compiled = Files.getLastModifiedTime(untouched);
+        FileTime adapterCompiled = Files.getLastModifiedTime(adapter);
+
+        project.write("src/main/java/Lunch.java", SupplierAdapter.LUNCH.replace("soup", "stew"));
+        gradle();
+
+        assertThat(outputOf("main", "Lunch")).isEqualTo("stew");
+        assertThat(Files.getLastModifiedTime(adapter)).isEqualTo(adapterCompiled);
+
+        // Only generated code names the adapter, and that is enough for Gradle to compile its user again.
+        Files.delete(folder.resolve("src/main/java/Suppliers.java"));
+        project.write("src/main/java/Renamed.java", SupplierAdapter.ADAPTER.replace("Suppliers", "Renamed"));
+        gradle();
+
+        assertThat(outputOf("main", "Lunch")).isEqualTo("stew");
+        assertThat(Files.readString(untouched.resolveSibling("META-INF/fermata/returns/java.util.function.Supplier")))
+                .isEqualTo("Renamed\n");
         assertThat(Files.getLastModifiedTime(untouched)).isEqualTo(compiled);
     }
 

@@ -71,6 +71,17 @@ final class PackagingTest {
         assertThat(outside.java("Breakfast").output()).isEqualTo(Fermata.BREAKFAST);
     }
 
+    @Test
+    void theManualsBomGivesEachArtifactItsVersion() throws IOException {
+        Project outside = Project.withPom(
+                        temporary.resolve("with a BOM"), Fermata.snippet("docs/setup.md", "<scope>import"))
+                .write("src/main/java/Breakfast.java", Fermata.breakfast());
+
+        outside.mvn("compile", "-Dmaven.repo.local=" + repository).output();
+
+        assertThat(outside.java("Breakfast").output()).isEqualTo(Fermata.BREAKFAST);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "annotations, dev.fermata.annotations, annotations/Async",

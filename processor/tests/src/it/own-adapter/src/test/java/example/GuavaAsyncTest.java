@@ -1,0 +1,122 @@
+package example;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.util.concurrent.Futures.immediateCancelledFuture;
+import static com.google.common.util.concurrent.Futures.immediateFailedFuture;
+import static com.google.common.util.concurrent.Futures.immediateFuture;
+import static dev.fermata.Asyncio.*;
+import static example.GuavaAsync.*;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.google.common.util.concurrent.ListenableFuture;
+import com.google.common.util.concurrent.SettableFuture;
+import dev.fermata.Loop;
+import dev.fermata.TimeoutError;
+import dev.fermata.annotations.Async;
+import example.support.Fermata;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(120)
+final class GuavaAsyncTest {
+    private final SettableFuture<Integer> price = SettableFuture.create();
+    private final SettableFuture<Integer> shipping = SettableFuture.create();
+    private final Shop shop = new Shop() {
+        @Override
+        ListenableFuture<Integer> price(String item) {
+            return price;
+        }
+
+        @Override
+        ListenableFuture<Integer> shipping(String item) {
+            return shipping;
+        }
+    };
+
+    @Test
+    void a7_theCodeIsTheManuals() throws IOException {
+        assertThat(source("GuavaAsync")).isEqualTo(Fermata.snippet("docs/adapters.md", "class GuavaAsync"));
+        assertThat(source("Shop"))
+                .contains(Fermata.snippet("docs/adapters.md", "total(").indent(4));
+    }
+
+    @Test
+    void a7_aFutureIsAwaitedAndReturned() throws Exception {
+        ListenableFuture<Integer> total = shop.total("tea");
+        price.set(3);
+        assertThat(total.isDone()).isFalse();
+        shipping.set(4);
+
+        assertThat(total.get()).isEqualTo(7);
+    }
+
+    @Test
+    void a7_aFailureGoesInAndOutUnwrapped() {
+        IOException failure = new IOException();
+        price.setException(failure);
+
+        assertThat(assertThrows(ExecutionException.class, shop.total("tea")::get))
+                .hasCauseThat()
+                .isSameInstanceAs(failure);
+    }
+
+    @Test
+    void a7_aTimeoutCancelsTheAwaitedFuture() {
+        price.set(3);
+
+        assertThrows(TimeoutError.class, () -> Loop.withVirtualTime().run(async(() -> await(shop.total("tea")))));
+
+        assertThat(shipping.isCancelled()).isTrue();
+    }
+
+    @Test
+    void a7_aCancelReachesTheBodyWhoseCleanupCanAwait() throws Exception {
+        CountDownLatch started = new CountDownLatch(1);
+        CountDownLatch cleaned = new CountDownLatch(1);
+        ListenableFuture<Integer> result = guarded(started, cleaned);
+        started.await();
+
+        result.cancel(false);
+
+        cleaned.await();
+        assertThat(price.isCancelled()).isTrue();
+    }
+
+    @Test
+    void a7_aReturnAwaitsItsFuture() throws Exception {
+        assertThat(orElse(immediateFuture(null)).get()).isNull();
+        assertThat(orElse(immediateFailedFuture(new IllegalArgumentException())).get())
+                .isEqualTo("fallback");
+        assertThrows(CancellationException.class, orElse(immediateCancelledFuture())::get);
+    }
+
+    @Async
+    private ListenableFuture<Integer> guarded(CountDownLatch started, CountDownLatch cleaned) {
+        try {
+            started.countDown();
+            return price;
+        } finally {
+            await(sleep(0));
+            cleaned.countDown();
+        }
+    }
+
+    @Async
+    private static ListenableFuture<String> orElse(ListenableFuture<String> first) {
+        try {
+            return first;
+        } catch (IllegalArgumentException e) {
+            return immediateFuture("fallback");
+        }
+    }
+
+    private static String source(String name) throws IOException {
+        return Files.readString(Path.of("src/main/java/example", name + ".java"));
+    }
+}
