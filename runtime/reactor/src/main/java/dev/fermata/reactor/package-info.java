@@ -1,0 +1,5 @@
+/** Fermata for Reactor and Spring WebFlux. */
+@NullMarked
+package dev.fermata.reactor;
+
+import org.jspecify.annotations.NullMarked;
