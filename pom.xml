@@ -55,6 +55,7 @@
     <javac.testLint>${javac.lint}</javac.testLint>
     <nullaway.checksGenerics>false</nullaway.checksGenerics>
     <error-prone.extra/>
+    <test.timeout>3m</test.timeout>
   </properties>
 
   <dependencyManagement>
@@ -194,7 +195,7 @@
           <properties>
             <!-- On its own thread, a test that hangs and ignores interrupts, as javac does, still fails. -->
             <configurationParameters>
-              junit.jupiter.execution.timeout.default = 3m
+              junit.jupiter.execution.timeout.default = ${test.timeout}
               junit.jupiter.execution.timeout.thread.mode.default = separate_thread
               junit.jupiter.execution.timeout.mode = disabled_on_debug
             </configurationParameters>

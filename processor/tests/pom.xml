@@ -78,11 +78,21 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <!-- So that it is installed for the integration tests. -->
+      <!-- This and the next two are here to be installed for the integration tests. -->
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-bom</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-reactor</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-context</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -93,6 +103,12 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>dev.fermata:fermata-reactor,dev.fermata:fermata-context</classpathDependencyExcludes>
         </configuration>
       </plugin>
     </plugins>

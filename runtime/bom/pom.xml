@@ -71,6 +71,15 @@
           <skip>true</skip>
         </configuration>
       </plugin>
+      <plugin>
+        <!-- And spotless:apply. -->
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.11.0</version>
+        <configuration>
+          <skip>true</skip>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

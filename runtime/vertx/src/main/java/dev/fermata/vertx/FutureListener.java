@@ -40,18 +40,12 @@ final class FutureListener<T extends @Nullable Object> implements Completable<T>
 
     private static <T extends @Nullable Object> boolean endIfComplete(Future<T> future, Continuation<T> waiter) {
         boolean complete = future.isComplete();
-        if (complete) {
-            end(waiter, future.result(), future.cause());
+        if (complete && future.failed()) {
+            waiter.fail(future.cause());
+        } else if (complete) {
+            waiter.resume(future.result());
         }
         return complete;
-    }
-
-    private static <T extends @Nullable Object> void end(Continuation<T> waiter, T value, @Nullable Throwable failure) {
-        if (failure == null) {
-            waiter.resume(value);
-        } else {
-            waiter.fail(failure);
-        }
     }
 
     @SuppressWarnings("unchecked") // It is filed under the future that it listens to.
@@ -73,8 +67,10 @@ final class FutureListener<T extends @Nullable Object> implements Completable<T>
     @Override
     public void complete(T value, @Nullable Throwable failure) {
         Continuation<T> waiting = waiter;
-        if (waiting != null) {
-            end(waiting, value, failure);
+        if (waiting != null && failure != null) {
+            Failures.pass(failure, waiting::fail);
+        } else if (waiting != null) {
+            waiting.resume(value);
         }
     }
 }

@@ -52,7 +52,7 @@ final class StreamReader<T> implements AsyncIterator<T> {
 
     static <T> AsyncIterator<T> takeOver(ReadStream<T> stream, int prefetch) {
         StreamReader<T> reader = new StreamReader<>(stream, prefetch);
-        Handler<Throwable> onFailure = reader::end;
+        Handler<Throwable> onFailure = failure -> Failures.pass(failure, reader::end);
         stream.pause();
         stream.exceptionHandler(
                 stream instanceof WriteStream<?> duplex ? StreamWriter.shareFailures(duplex, onFailure) : onFailure);

@@ -1,0 +1,64 @@
+package example;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.web.reactive.function.client.WebClient;
+import org.springframework.web.reactive.function.client.WebClientResponseException;
+import reactor.core.publisher.Flux;
+
+@Timeout(120)
+final class ShopTest {
+    private static final ConfigurableApplicationContext SHOP =
+            SpringApplication.run(Shop.class, "--server.address=127.0.0.1", "--server.port=0");
+
+    private final WebClient client =
+            WebClient.create("http://127.0.0.1:" + SHOP.getEnvironment().getProperty("local.server.port"));
+
+    @AfterAll
+    static void stop() {
+        SHOP.close();
+    }
+
+    @Test
+    void eachRequestKeepsItsEventLoopItsMdcAndItsContext() {
+        List<Shop.Page> pages = Flux.range(0, 40)
+                .flatMapSequential(id -> get("/page/" + id).bodyToMono(Shop.Page.class))
+                .collectList()
+                .block();
+
+        for (int id = 0; id < 40; id++) {
+            String thread = pages.get(id).threads().get(0);
+            assertThat(thread).startsWith("reactor-http-");
+            assertThat(pages.get(id))
+                    .isEqualTo(new Shop.Page("item " + id, "" + id, "/page/" + id, List.of(thread, thread)));
+        }
+        assertThat(pages.stream().map(Shop.Page::threads).distinct().count()).isGreaterThan(1);
+    }
+
+    @Test
+    void aThrownStatusReachesTheClient() {
+        assertThrows(
+                WebClientResponseException.NotFound.class,
+                () -> get("/item/unicorn").bodyToMono(String.class).block());
+    }
+
+    @Test
+    void aClientThatLeavesAStreamRunsItsCleanup() throws Exception {
+        assertThat(get("/ticks").bodyToFlux(Long.class).take(3).toIterable())
+                .containsExactly(0L, 1L, 2L)
+                .inOrder();
+        SHOP.getBean(Shop.class).ticksCleanedUp.get(1, TimeUnit.MINUTES);
+    }
+
+    private WebClient.ResponseSpec get(String path) {
+        return client.get().uri(path).retrieve();
+    }
+}

@@ -1,0 +1,131 @@
+package dev.fermata.vertx;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.Asyncio.getEventLoop;
+import static dev.fermata.Asyncio.sleepMs;
+import static dev.fermata.Asyncio.toThread;
+import static dev.fermata.vertx.VertxAsync.await;
+
+import dev.fermata.Loop;
+import dev.fermata.TaskLocal;
+import dev.fermata.annotations.Async;
+import io.vertx.core.Context;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.ThreadingModel;
+import io.vertx.core.Vertx;
+import io.vertx.core.internal.ContextInternal;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+final class ContextRulesTest extends OnVertx {
+    private static final ThreadLocal<String> USER = new ThreadLocal<>();
+
+    private Context duplicate() {
+        return ((ContextInternal) context).duplicate();
+    }
+
+    /** The contexts that it sees after each kind of wait. */
+    @Async
+    private Future<Set<Context>> contextsSeen(Future<?> foreign) {
+        Set<Context> seen = new java.util.HashSet<>();
+        seen.add(Vertx.currentContext());
+        await(foreign);
+        seen.add(Vertx.currentContext());
+        await(sleepMs(1));
+        seen.add(Vertx.currentContext());
+        seen.add(await(toThread(Vertx::currentContext)));
+        seen.add(await(createTask(async(() -> {
+            await(sleepMs(1));
+            return Vertx.currentContext();
+        }))));
+        seen.add(Vertx.currentContext());
+        return Future.succeededFuture(seen);
+    }
+
+    private Future<Set<Context>> startOn(Context where, Future<?> foreign) {
+        return on(where, () -> Future.succeededFuture(contextsSeen(foreign)));
+    }
+
+    @Test
+    void a5_eachTaskKeepsItsContextWhoeverWakesIt() {
+        Promise<Void> foreign = ((ContextInternal) duplicate()).promise();
+        List<Context> contexts = List.of(context, duplicate(), duplicate());
+        var tasks =
+                contexts.stream().map(each -> startOn(each, foreign.future())).toList();
+        foreign.complete();
+        for (int i = 0; i < contexts.size(); i++) {
+            assertThat(tasks.get(i).await()).containsExactly(contexts.get(i));
+        }
+    }
+
+    @Test
+    void a5_aWorkersTaskKeepsItsContextOnASharedLoop() {
+        Promise<Context> worker = Promise.promise();
+        vertx.deployVerticle(
+                        own -> Future.succeededFuture(worker.tryComplete(own)),
+                        new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER))
+                .await();
+        Context own = worker.future().await();
+        assertThat(startOn(own, vertx.timer(1)).await()).containsExactly(own);
+    }
+
+    @Test
+    void a5_aTaskThatStartedOnNoContextSeesNone() {
+        assertThat(contextsSeen(vertx.timer(1)).await()).containsExactly((Object) null);
+        Loop hosted = onEventLoop(async(() -> getEventLoop()));
+        Promise<Void> foreign = ((ContextInternal) context).promise();
+        var seen = hosted.submit(async(() -> {
+            context.runOnContext(nothing -> foreign.complete());
+            return await(contextsSeen(foreign.future()));
+        }));
+        assertThat(seen.join()).containsExactly((Object) null);
+    }
+
+    @Test
+    void a5_theFuturesListenersRunOnTheCallersContext() {
+        Context caller = duplicate();
+        assertThat((Object) on(caller, () -> VertxAsync.future(sleepMs(1)).map(nothing -> Vertx.currentContext())))
+                .isSameInstanceAs(caller);
+    }
+
+    @Test
+    void x1_whoeverWakesATaskHasItsOwnContextBack() {
+        Promise<Void> gate = Promise.promise();
+        var task = startOn(duplicate(), gate.future());
+        Context waker = duplicate();
+        Context after = on(waker, () -> {
+            gate.complete();
+            return Future.succeededFuture(Vertx.currentContext());
+        });
+        assertThat(after).isSameInstanceAs(waker);
+        assertThat(task.await()).doesNotContain(waker);
+    }
+
+    @Async
+    private Future<String> rename(Future<?> gate) {
+        USER.set(USER.get() + " renamed");
+        await(gate);
+        return Future.succeededFuture(USER.get());
+    }
+
+    @Test
+    void x1_aCarriedValueBelongsToOneTask() {
+        TaskLocal.carry(USER);
+        List<String> seen = on(context, () -> {
+            Promise<Void> gate = Promise.promise();
+            USER.set("ann");
+            Future<String> ann = rename(gate.future());
+            USER.set("bob");
+            Future<String> bob = rename(gate.future());
+            gate.complete();
+            return Future.all(ann, bob, Future.succeededFuture(USER.get())).map(all -> all.<String>list());
+        });
+        assertThat(seen).containsExactly("ann renamed", "bob renamed", "bob").inOrder();
+    }
+}

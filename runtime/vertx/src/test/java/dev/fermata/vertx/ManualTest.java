@@ -1,0 +1,120 @@
+package dev.fermata.vertx;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.vertx.VertxAsync.await;
+import static dev.fermata.vertx.VertxAsync.from;
+import static dev.fermata.vertx.VertxAsync.iterate;
+import static dev.fermata.vertx.VertxAsync.route;
+import static dev.fermata.vertx.VertxAsync.write;
+
+import dev.fermata.Coroutine;
+import dev.fermata.Loop;
+import dev.fermata.annotations.Async;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The examples of the manual's page. Each "before" must do what its "after" does. */
+final class ManualTest {
+    private final Vertx vertx = Vertx.vertx();
+    private HttpClient client;
+
+    Future<String> fetchWithCompose(String path, int redirectsLeft) {
+        return client.request(HttpMethod.GET, path)
+                .compose(request -> request.send().compose(response -> {
+                    String next = response.getHeader("location");
+                    if (next == null) {
+                        return response.body().map(Buffer::toString);
+                    }
+                    return redirectsLeft == 0
+                            ? Future.failedFuture(new IllegalStateException("Too many redirects"))
+                            : fetchWithCompose(next, redirectsLeft - 1);
+                }));
+    }
+
+    @Async
+    Future<String> fetch(String path, int redirects) {
+        for (int i = 0; i <= redirects; i++) {
+            HttpClientRequest request = await(client.request(HttpMethod.GET, path));
+            HttpClientResponse response = await(request.send());
+            path = response.getHeader("location");
+            if (path == null) {
+                return response.body().map(Buffer::toString);
+            }
+        }
+        throw new IllegalStateException("Too many redirects");
+    }
+
+    void addRoutes(Router router) {
+        router.post("/echo").handler(route(this::echo));
+    }
+
+    @Async
+    Coroutine<Void> echo(RoutingContext routing) {
+        HttpServerResponse response = routing.response().setChunked(true);
+        for (Buffer chunk : awaitEach(iterate(routing.request()))) {
+            await(write(response, chunk));
+        }
+        return from(response.end());
+    }
+
+    Future<Buffer> post(String path, String body) {
+        return client.request(HttpMethod.POST, path)
+                .compose(request -> request.send(body).compose(HttpClientResponse::body));
+    }
+
+    @BeforeEach
+    void serve() {
+        Router router = Router.router(vertx);
+        addRoutes(router);
+        router.get("/old").handler(routing -> routing.redirect("/new"));
+        router.get("/new").handler(routing -> routing.end("tea"));
+        int port = vertx.createHttpServer()
+                .requestHandler(router)
+                .listen(0, "127.0.0.1")
+                .await()
+                .actualPort();
+        client = vertx.createHttpClient(
+                new HttpClientOptions().setDefaultHost("127.0.0.1").setDefaultPort(port));
+    }
+
+    @AfterEach
+    void stop() {
+        vertx.close().await();
+    }
+
+    @Test
+    void bothVersionsFollowRedirects() {
+        assertThat(onEventLoop(() -> fetchWithCompose("/old", 1))).isEqualTo("tea");
+        assertThat(onEventLoop(() -> fetch("/old", 1))).isEqualTo("tea");
+        assertThat(onEventLoop(() -> fetchWithCompose("/old", 0))).isEqualTo("Too many redirects");
+        assertThat(onEventLoop(() -> fetch("/old", 0))).isEqualTo("Too many redirects");
+    }
+
+    @Test
+    void echoesToACallerOffTheEventLoop() {
+        String body = "tea".repeat(100_000);
+        assertThat(Loop.create().run(from(post("/echo", body))).toString()).isEqualTo(body);
+    }
+
+    private String onEventLoop(Supplier<Future<String>> call) {
+        CompletableFuture<String> answer = new CompletableFuture<>();
+        vertx.runOnContext(start -> call.get().otherwise(Throwable::getMessage).onSuccess(answer::complete));
+        return answer.join();
+    }
+}

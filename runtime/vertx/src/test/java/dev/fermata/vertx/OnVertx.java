@@ -1,0 +1,93 @@
+package dev.fermata.vertx;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.gatherSettled;
+import static dev.fermata.Asyncio.getEventLoop;
+import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.vertx.VertxAsync.await;
+
+import dev.fermata.Awaitable;
+import dev.fermata.Coroutine;
+import dev.fermata.Outcome;
+import dev.fermata.annotations.Async;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/** A Vert.x instance for each test, and ways to run async code on it. Whatever it or its loop reports fails the test. */
+abstract class OnVertx {
+    static final String LOOPBACK = "127.0.0.1";
+
+    final IOException failure = new IOException("failure");
+    final List<Throwable> reports = new CopyOnWriteArrayList<>();
+    final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1)).exceptionHandler(reports::add);
+    final Context context = vertx.getOrCreateContext();
+    final HttpClient client = vertx.createHttpClient();
+
+    @BeforeEach
+    final void collectReports() {
+        onEventLoop(async(() -> getEventLoop()
+                .setExceptionHandler((loop, report) -> reports.add(
+                        new AssertionError(report.message(), report.exception().orElse(null))))));
+    }
+
+    @AfterEach
+    final void close() {
+        onEventLoop(sleep(0));
+        List<Throwable> beforeClosing = List.copyOf(reports);
+        vertx.close().await();
+        if (!beforeClosing.isEmpty()) {
+            throw new AssertionError("Reported " + beforeClosing, beforeClosing.get(0));
+        }
+    }
+
+    /** Makes the call in a callback of the context, and waits for its future. */
+    static <T> T on(Context where, Supplier<Future<T>> call) {
+        Promise<T> outcome = Promise.promise();
+        where.runOnContext(
+                nothing -> Future.succeededFuture().compose(start -> call.get()).onComplete(outcome));
+        return outcome.future().await();
+    }
+
+    final <T> T onEventLoop(Coroutine<T> body) {
+        return on(context, () -> VertxAsync.future(body));
+    }
+
+    final int serve(Handler<HttpServerRequest> handler) {
+        return vertx.createHttpServer()
+                .requestHandler(handler)
+                .listen(0, LOOPBACK)
+                .await()
+                .actualPort();
+    }
+
+    /** The response's status and body, read without the code under test. */
+    static Future<String> post(HttpClient client, int port, String path, String body) {
+        return client.request(HttpMethod.POST, port, LOOPBACK, path)
+                .compose(request -> request.send(body)
+                        .compose(response -> response.body().map(text -> response.statusCode() + " " + text)));
+    }
+
+    @Async
+    static Coroutine<Throwable> failureOf(Awaitable<?> awaitable) {
+        Outcome<Object> outcome =
+                await(gatherSettled(List.<Awaitable<?>>of(awaitable))).get(0);
+        assertThat(outcome).isInstanceOf(Outcome.Failure.class);
+        return result(((Outcome.Failure<Object>) outcome).exception());
+    }
+}

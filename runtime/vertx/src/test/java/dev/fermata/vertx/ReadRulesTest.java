@@ -1,0 +1,255 @@
+package dev.fermata.vertx;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.run;
+import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.sleepMs;
+import static dev.fermata.Asyncio.waitForMs;
+import static dev.fermata.vertx.VertxAsync.await;
+import static dev.fermata.vertx.VertxAsync.iterate;
+import static dev.fermata.vertx.VertxAsync.write;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.fermata.AsyncIterator;
+import dev.fermata.Asyncio;
+import dev.fermata.Coroutine;
+import dev.fermata.Task;
+import dev.fermata.TimeoutError;
+import dev.fermata.annotations.Async;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.file.AsyncFile;
+import io.vertx.core.file.OpenOptions;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpClosedException;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpVersion;
+import io.vertx.core.streams.ReadStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+final class ReadRulesTest extends OnVertx {
+    private final Numbers numbers = new Numbers();
+
+    /** Emits as many numbers as it has and is asked for, inside the call that lets it. */
+    private static final class Numbers implements ReadStream<Integer> {
+        Handler<Integer> onItem;
+        Handler<Throwable> onFailure;
+        Handler<Void> onEnd;
+        long demand = Long.MAX_VALUE;
+        int available;
+        int sent;
+
+        void offer(int count) {
+            available += count;
+            fetch(0);
+        }
+
+        @Override
+        public Numbers fetch(long amount) {
+            demand += amount;
+            while (demand > 0 && sent < available) {
+                demand--;
+                onItem.handle(sent++);
+            }
+            return this;
+        }
+
+        @Override
+        public Numbers pause() {
+            demand = 0;
+            return this;
+        }
+
+        @Override
+        public Numbers resume() {
+            throw new AssertionError("That gives up back-pressure");
+        }
+
+        @Override
+        public Numbers handler(Handler<Integer> handler) {
+            onItem = handler;
+            return this;
+        }
+
+        @Override
+        public Numbers exceptionHandler(Handler<Throwable> handler) {
+            onFailure = handler;
+            return this;
+        }
+
+        @Override
+        public Numbers endHandler(Handler<Void> handler) {
+            onEnd = handler;
+            return this;
+        }
+    }
+
+    @Async
+    private static <T> Coroutine<Void> drain(AsyncIterator<T> items, Consumer<T> sink) {
+        for (T item : awaitEach(items)) {
+            sink.accept(item);
+        }
+        return done();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 32})
+    void a4_itPausesAtOnceAndNeverHoldsMoreThanThePrefetch(int prefetch) {
+        onEventLoop(async(() -> {
+            AsyncIterator<Integer> items = prefetch == 32 ? iterate(numbers) : iterate(numbers, prefetch);
+            numbers.offer(1000);
+            assertThat(numbers.sent).isEqualTo(0);
+            for (int taken = 0; taken < 500; taken++) {
+                assertThat(await(items.next())).hasValue(taken);
+                assertThat(numbers.sent + numbers.demand).isAtMost(taken + prefetch);
+            }
+        }));
+    }
+
+    @Test
+    void a4_aFailureComesAfterTheItemsBeforeIt() {
+        onEventLoop(async(() -> {
+            AsyncIterator<Integer> items = iterate(numbers);
+            numbers.offer(3);
+            assertThat(await(items.next())).hasValue(0);
+            numbers.onFailure.handle(failure);
+            List<Integer> rest = new ArrayList<>();
+            assertThat(await(failureOf(drain(items, rest::add)))).isSameInstanceAs(failure);
+            assertThat(rest).containsExactly(1, 2).inOrder();
+        }));
+    }
+
+    @Test
+    void a4_leavingEarlyPausesAndLosesNothing() {
+        onEventLoop(async(() -> {
+            AsyncIterator<Integer> items = iterate(numbers);
+            numbers.offer(3);
+            for (int item : awaitEach(items)) {
+                if (item == 1) {
+                    break;
+                }
+            }
+            assertThat(numbers.demand).isEqualTo(0);
+            numbers.offer(1);
+            assertThat(await(items.next())).hasValue(2);
+            assertThat(await(items.next())).hasValue(3);
+            numbers.onEnd.handle(null);
+            assertThat(await(items.next())).isEmpty();
+        }));
+    }
+
+    @Test
+    void a4_aNextThatTimesOutOrIsOvertakenLosesNoItem() {
+        onEventLoop(async(() -> {
+            AsyncIterator<Integer> items = iterate(numbers);
+            assertThat(await(failureOf(waitForMs(items.next(), 1)))).isInstanceOf(TimeoutError.class);
+            // Enough rounds to meet those in which the reader lets other tasks run.
+            for (int item = 0; item < 200; item++) {
+                Task<Optional<Integer>> overtaken = createTask(items.next());
+                await(sleep(0));
+                numbers.offer(1);
+                overtaken.cancel();
+                await(failureOf(overtaken));
+                await(failureOf(gather(items.next(), Asyncio.failed(failure))));
+                assertThat(await(items.next())).hasValue(item);
+            }
+        }));
+    }
+
+    @Test
+    void a4_aTimeoutStrikesThoughItemsNeverRunOut() {
+        numbers.available = Integer.MAX_VALUE;
+        assertThrows(TimeoutError.class, () -> onEventLoop(waitForMs(drain(iterate(numbers), item -> {}), 20)));
+        assertThat(numbers.sent).isLessThan(Integer.MAX_VALUE);
+        assertThat(numbers.demand).isEqualTo(0);
+    }
+
+    @Test
+    void a4_aStreamThatBreaksTheProtocolFailsItsReader() {
+        onEventLoop(async(() -> {
+            AsyncIterator<Integer> items = iterate(numbers);
+            numbers.onItem.handle(null);
+            assertThat(await(failureOf(items.next()))).hasMessageThat().contains("emitted null");
+
+            AsyncIterator<Integer> flooded = iterate(numbers);
+            IntStream.range(0, 5000).forEach(numbers.onItem::handle);
+            assertThat(await(failureOf(drain(flooded, item -> {}))))
+                    .hasMessageThat()
+                    .contains("must obey pause()");
+        }));
+        assertThrows(IllegalArgumentException.class, () -> iterate(numbers, 0));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"HTTP_1_1, true", "HTTP_1_1, false", "HTTP_2, true", "HTTP_2, false"})
+    void a4_aBodyArrivesWholeOnOrOffTheEventLoop(HttpVersion version, boolean readsOnEventLoop) {
+        String text = IntStream.range(0, 300_000).boxed().toList().toString();
+        int port = serve(request -> {
+            AsyncIterator<Buffer> chunks = iterate(request);
+            Coroutine<Void> echo = async(() -> {
+                Buffer all = Buffer.buffer();
+                await(sleepMs(5));
+                await(drain(chunks, all::appendBuffer));
+                await(request.response().end(all));
+            });
+            Future<Void> echoed = readsOnEventLoop ? VertxAsync.future(echo) : vertx.executeBlocking(() -> run(echo));
+            echoed.onFailure(thrown -> request.response().end(thrown.toString()));
+        });
+        HttpClient caller = vertx.createHttpClient(
+                new HttpClientOptions().setProtocolVersion(version).setHttp2ClearTextUpgrade(false));
+        for (String body : List.of("", "short", text)) {
+            assertThat(post(caller, port, "/", body).await()).isEqualTo("200 " + body);
+        }
+        caller.close().await();
+    }
+
+    @Test
+    void a4_aResponseThatIsCutShortThrows() {
+        int port = serve(request -> request.response()
+                .setChunked(true)
+                .write("a part")
+                .onComplete(sent -> request.connection().close()));
+        onEventLoop(async(() -> {
+            HttpClientResponse response = await(
+                    await(client.request(HttpMethod.GET, port, LOOPBACK, "/")).send());
+            assertThat(await(failureOf(drain(iterate(response), chunk -> {})))).isInstanceOf(HttpClosedException.class);
+        }));
+    }
+
+    @Test
+    void a4_aFileIsCopiedChunkByChunk(@TempDir Path folder) throws IOException {
+        String text = IntStream.range(0, 100_000).boxed().toList().toString();
+        Path source = Files.writeString(folder.resolve("source"), text);
+        Path copy = folder.resolve("copy");
+        onEventLoop(async(() -> {
+            AsyncFile in = await(vertx.fileSystem().open(source.toString(), new OpenOptions()));
+            AsyncFile out = await(vertx.fileSystem().open(copy.toString(), new OpenOptions()));
+            for (Buffer chunk : awaitEach(iterate(in))) {
+                await(write(out, chunk));
+            }
+            await(Future.all(in.close(), out.close()));
+        }));
+        assertThat(Files.readString(copy)).isEqualTo(text);
+    }
+}
