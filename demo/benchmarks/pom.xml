@@ -20,12 +20,12 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <maven.compiler.release>21</maven.compiler.release>
-    <!-- No processor claims all of JMH's annotations. -->
-    <javac.lint>all,-processing</javac.lint>
+    <!-- No processor claims all of JMH's annotations. Vert.x's classes name annotations that it doesn't ship. -->
+    <javac.lint>all,-processing,-classfile</javac.lint>
     <!-- JMH fills fields itself, and writes code of its own. -->
     <error-prone.extra>-Xep:NullAway:OFF -XepExcludedPaths:.*/jmh_generated/.*</error-prone.extra>
     <jmh.version>1.37</jmh.version>
-    <bench.parts>micro,footprint,echo,growth,cores,build</bench.parts>
+    <bench.parts>micro,footprint,echo,growth,cores,fanout,mono,build</bench.parts>
   </properties>
 
   <dependencies>
@@ -38,6 +38,20 @@
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-processor</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-service</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-reactor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>${reactor.version}</version>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
@@ -82,6 +96,19 @@
             </goals>
             <configuration>
               <outputProperty>bench.dependencies</outputProperty>
+              <!-- These bring context carriers, which only the service's benchmark may pay for. -->
+              <excludeArtifactIds>fermata-context,fermata-vertx</excludeArtifactIds>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+          <execution>
+            <id>service-path</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputProperty>service.dependencies</outputProperty>
               <silent>true</silent>
             </configuration>
           </execution>
@@ -96,6 +123,7 @@
           <arguments>
             <argument>-Druntime.path=${dev.fermata:fermata-runtime:jar}${path.separator}${dev.fermata:fermata-annotations:jar}</argument>
             <argument>-Dprocessor.path=${dev.fermata:fermata-processor:jar}${path.separator}${com.palantir.javapoet:javapoet:jar}</argument>
+            <argument>-Dservice.path=${project.build.outputDirectory}${path.separator}${service.dependencies}</argument>
             <argument>-classpath</argument>
             <argument>${project.build.outputDirectory}${path.separator}${bench.dependencies}</argument>
             <argument>dev.fermata.bench.Benchmarks</argument>

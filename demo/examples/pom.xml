@@ -69,5 +69,12 @@
         <demo.skip>true</demo.skip>
       </properties>
     </profile>
+    <profile>
+      <!-- So does the service. -->
+      <id>service</id>
+      <properties>
+        <demo.skip>true</demo.skip>
+      </properties>
+    </profile>
   </profiles>
 </project>

@@ -15,10 +15,85 @@
   <name>Fermata demo service</name>
   <description>A Vert.x service on every core</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <!-- No processor claims JUnit's annotations. Vert.x's classes name annotations that it doesn't ship. -->
+    <javac.lint>all,-processing,-classfile</javac.lint>
+    <service.skip>true</service.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fermata</groupId>
-      <artifactId>fermata-runtime</artifactId>
+      <artifactId>fermata-vertx</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-context</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- Only here to make Maven build the processor first. Other projects don't need it. -->
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-processor</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-web</artifactId>
+      <version>${vertx.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-pg-client</artifactId>
+      <version>${vertx.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>${slf4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <version>${logback.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.fermata</groupId>
+              <artifactId>fermata-processor</artifactId>
+              <version>${project.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <configuration>
+          <mainClass>dev.fermata.service.Main</mainClass>
+          <skip>${service.skip}</skip>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- Makes exec:java run this in the demo's place. -->
+      <id>service</id>
+      <properties>
+        <service.skip>false</service.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,7 +1,9 @@
 package dev.fermata.bench;
 
 import dev.fermata.bench.echo.Echo;
+import dev.fermata.bench.fanout.FanOut;
 import dev.fermata.bench.micro.Micro;
+import dev.fermata.bench.reactor.TenSteps;
 import dev.fermata.bench.report.Table;
 import dev.fermata.bench.scale.BuildTime;
 import dev.fermata.bench.scale.Cores;
@@ -23,10 +25,12 @@ public final class Benchmarks {
                 case "echo" -> Echo.measure();
                 case "growth" -> List.of(Growth.measure());
                 case "cores" -> List.of(Cores.measure());
+                case "fanout" -> List.of(FanOut.measure());
+                case "mono" -> List.of(TenSteps.measure());
                 case "build" -> List.of(BuildTime.measure(folder.resolve("build-time")));
                 default ->
                     throw new IllegalArgumentException("No benchmark is called \"" + part
-                            + "\". Pick from micro, footprint, echo, growth, cores, build.");
+                            + "\". Pick from micro, footprint, echo, growth, cores, fanout, mono, build.");
             };
             tables.forEach(System.out::println);
         }

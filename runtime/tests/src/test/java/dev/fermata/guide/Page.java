@@ -1,6 +1,7 @@
 package dev.fermata.guide;
 
 import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,22 +12,37 @@ import java.util.stream.Stream;
 
 /** Keeps a page of the manual equal to code that runs. */
 public final class Page {
+    static final Path ROOT = Path.of("../..");
+
     private Page() {}
 
     public static void assertExamplesAreIn(String page, Class<?>... classes) throws IOException {
+        assertExamplesAreIn(
+                page,
+                Stream.of(classes)
+                        .map(type -> Path.of("src/test/java", type.getName().replace('.', '/') + ".java"))
+                        .toList());
+    }
+
+    /** Only the indentation may differ. */
+    static void assertExamplesAreIn(String page, List<Path> sources) throws IOException {
         StringBuilder code = new StringBuilder();
-        for (Class<?> type : classes) {
-            code.append(Files.readString(Path.of("src/test/java", type.getName().replace('.', '/') + ".java")));
+        for (Path source : sources) {
+            code.append(unindented(Files.readString(source)));
         }
         List<String> examples = Pattern.compile("(?s)```java\n(.*?)\n```")
-                .matcher(Files.readString(Path.of("../../docs", page)))
+                .matcher(Files.readString(ROOT.resolve("docs").resolve(page)))
                 .results()
                 .flatMap(block -> Stream.of(block.group(1).split("\n\n")))
                 .toList();
 
         assertThat(examples).isNotEmpty();
-        for (String example : examples) {
-            assertThat(code.toString()).contains(example.indent(4));
-        }
+        assertWithMessage("The examples of %s that aren't in %s", page, sources)
+                .that(examples.stream().filter(example -> code.indexOf(unindented(example)) < 0))
+                .isEmpty();
+    }
+
+    private static String unindented(String code) {
+        return code.replaceAll("(?m)^ +", "");
     }
 }

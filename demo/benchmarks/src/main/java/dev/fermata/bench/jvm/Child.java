@@ -17,6 +17,10 @@ public final class Child implements AutoCloseable {
     private final BufferedReader answers;
 
     public Child(Class<?> main, String... arguments) throws IOException {
+        this(System.getProperty("java.class.path"), main, arguments);
+    }
+
+    public Child(String classPath, Class<?> main, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 tool("java"),
                 "-Xms3g",
@@ -25,7 +29,7 @@ public final class Child implements AutoCloseable {
                 "-XX:+AlwaysPreTouch",
                 "-Djdk.virtualThreadScheduler.parallelism=1",
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath,
                 main.getName()));
         command.addAll(List.of(arguments));
         process = new ProcessBuilder(command)
