@@ -19,8 +19,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 final class MultiTest {
+    @SuppressWarnings("removal") // Mutiny 2 has only the overload for a String key.
     private static final Multi<String> USER =
-            Multi.createFrom().context(context -> Multi.createFrom().item(context.<String>get((Object) "user")));
+            Multi.createFrom().context(context -> Multi.createFrom().item(context.<String>get("user")));
 
     private final Loop loop = Loop.withVirtualTime();
     private final List<Object> log = new ArrayList<>();

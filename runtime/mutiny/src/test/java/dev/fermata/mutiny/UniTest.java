@@ -31,8 +31,9 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 final class UniTest {
-    private static final Uni<String> USER = Uni.createFrom()
-            .context(context -> Uni.createFrom().item(context.getOrElse((Object) "user", () -> "nobody")));
+    @SuppressWarnings("removal") // Mutiny 2 has only the overload for a String key.
+    private static final Uni<String> USER =
+            Uni.createFrom().context(context -> Uni.createFrom().item(context.getOrElse("user", () -> "nobody")));
 
     private final Loop loop = Loop.withVirtualTime();
     private final List<Object> log = new CopyOnWriteArrayList<>();
