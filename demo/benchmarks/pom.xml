@@ -41,7 +41,7 @@
     </dependency>
     <dependency>
       <groupId>dev.fermata</groupId>
-      <artifactId>fermata-service</artifactId>
+      <artifactId>fermata-demo-service</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
