@@ -8,6 +8,7 @@ module dev.fermata {
     exports dev.fermata;
     exports dev.fermata.adapter;
     exports dev.fermata.internal;
+    exports dev.fermata.io;
     exports dev.fermata.net;
     exports dev.fermata.sync;
 

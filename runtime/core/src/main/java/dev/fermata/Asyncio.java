@@ -19,15 +19,20 @@ import dev.fermata.internal.library.Suspend;
 import dev.fermata.internal.library.Tasks;
 import dev.fermata.internal.library.ThreadCall;
 import dev.fermata.internal.library.ThreadPool;
+import dev.fermata.internal.library.Ticks;
 import dev.fermata.internal.library.WaitFor;
+import dev.fermata.internal.library.Waiting;
+import dev.fermata.internal.library.Zip;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -180,6 +185,21 @@ public final class Asyncio {
         return new Sleep(Nanos.ofMillis(ms));
     }
 
+    /** Waits until the {@linkplain Loop#time loop's time} is at least this. If it is already, the other ready tasks run once. */
+    public static Coroutine<Void> sleepUntil(Duration loopTime) {
+        return Ticks.sleepUntil(Nanos.of(loopTime));
+    }
+
+    /**
+     * Ticks that don't drift: number n, from 1, comes n periods after the first is asked for. Those that the consumer is too
+     * late for are skipped, which leaves a gap in the numbers. It never ends, and a cancel leaves it usable.
+     *
+     * @throws IllegalArgumentException if the period is zero or less
+     */
+    public static AsyncIterator<Long> every(Duration period) {
+        return Ticks.every(Nanos.of(period));
+    }
+
     /**
      * Awaits with a deadline, counted from when this is awaited. At the deadline the awaitable is cancelled, and once
      * it has cleaned up the caller gets {@link TimeoutError}. If it swallows the cancel or throws something else, the
@@ -235,6 +255,43 @@ public final class Asyncio {
         return Gather.outcomes(all);
     }
 
+    /** As {@link #gather(Awaitable...)}, for two values of different types, which the function joins. */
+    public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object> Coroutine<R> zip(
+            Awaitable<A> a, Awaitable<B> b, BiFunction<? super A, ? super B, ? extends R> join) {
+        return Zip.of(a, b, join);
+    }
+
+    /**
+     * What {@link #waitAny} and {@link #waitAll} return. Each list is in the order that the tasks were given.
+     *
+     * @param done the tasks that have ended, in any way. Their failures are now yours to look at, and aren't reported.
+     * @param pending the others, which go on
+     * @param <T> the type of their values
+     */
+    public record Split<T extends @Nullable Object>(List<Task<T>> done, List<Task<T>> pending) {}
+
+    /** Waits until one of the tasks has ended, if there are any. It never cancels a task or throws its failure. */
+    public static <T extends @Nullable Object> Coroutine<Split<T>> waitAny(Collection<Task<T>> tasks) {
+        return Waiting.of(tasks, false, Nanos.FOREVER);
+    }
+
+    /** As {@link #waitAny(Collection)}, but returns at the timeout too. */
+    public static <T extends @Nullable Object> Coroutine<Split<T>> waitAny(
+            Collection<Task<T>> tasks, Duration timeout) {
+        return Waiting.of(tasks, false, Nanos.of(timeout));
+    }
+
+    /** Waits until all the tasks have ended. It never cancels a task or throws its failure. */
+    public static <T extends @Nullable Object> Coroutine<Split<T>> waitAll(Collection<Task<T>> tasks) {
+        return Waiting.of(tasks, true, Nanos.FOREVER);
+    }
+
+    /** As {@link #waitAll(Collection)}, but returns at the timeout too. */
+    public static <T extends @Nullable Object> Coroutine<Split<T>> waitAll(
+            Collection<Task<T>> tasks, Duration timeout) {
+        return Waiting.of(tasks, true, Nanos.of(timeout));
+    }
+
     /** Awaits without passing a cancel on: the waiter gets it at once, and the awaitable goes on as a task of its own. */
     public static <T extends @Nullable Object> Coroutine<T> shield(Awaitable<T> awaitable) {
         return Shield.of(awaitable);
@@ -263,7 +320,15 @@ public final class Asyncio {
      * whose failures go to the exception handler.
      */
     public static <T> AsyncIterator<T> asCompleted(Iterable<? extends Awaitable<? extends T>> all) {
-        return new AsCompleted<>(all);
+        return new AsCompleted<>(all, false);
+    }
+
+    /**
+     * As {@link #asCompleted}, but its items are the tasks themselves. So it suits tasks with no value, shows which one has
+     * ended, and leaves a failure to your {@link Task#resultNow}.
+     */
+    public static <T extends @Nullable Object> AsyncIterator<Task<T>> asCompletedTasks(Collection<Task<T>> tasks) {
+        return new AsCompleted<>(tasks, true);
     }
 
     /**

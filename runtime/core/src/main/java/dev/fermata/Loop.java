@@ -120,7 +120,7 @@ public final class Loop implements Executor {
      * failure as itself, checked or not.
      *
      * <p>{@link Thread#interrupt} cancels main and ends the run with {@link KeyboardInterrupt}, leaving the interrupt
-     * flag set. On the main thread so do Ctrl-C, and SIGTERM, which leaves five seconds for the cleanup before the JVM
+     * flag set. On the main thread so do Ctrl-C, and SIGTERM, which leaves {@linkplain #setShutdownGrace some time} for the cleanup before the JVM
      * exits. A second Ctrl-C or interrupt gives up on the cleanup.
      *
      * @throws IllegalStateException if this loop has run before, or a loop is running on this thread
@@ -233,6 +233,22 @@ public final class Loop implements Executor {
     /** The time since the loop was made. It never goes back. */
     public Duration time() {
         return Duration.ofNanos(scheduler.clock.now());
+    }
+
+    /** Sets how long the JVM waits after SIGTERM, for this loop's {@link #run} and the code after it. The default is five seconds. */
+    public void setShutdownGrace(Duration grace) {
+        scheduler.graceNanos = Nanos.of(grace);
+    }
+
+    /**
+     * Has a signal such as {@code "HUP"} queue a callback on this loop, in place of what it did before. Null, or the end of
+     * the loop, undoes that. If several loops want one signal, the last to ask gets it.
+     *
+     * @throws IllegalArgumentException if there is no such signal, or the JVM keeps it to itself
+     * @throws RejectedExecutionException if the loop has ended
+     */
+    public void setSignalHandler(String signal, @Nullable Runnable callback) {
+        host.setSignalHandler(signal.replaceFirst("^SIG", ""), callback);
     }
 
     /** Sets who is told of failures that no code is there to catch. Null restores the default. */

@@ -2,6 +2,7 @@ package dev.fermata;
 
 import dev.fermata.internal.engine.CancelScope;
 import dev.fermata.internal.engine.Nanos;
+import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.library.Deadline;
 import dev.fermata.internal.library.Tasks;
 import java.time.Duration;
@@ -25,9 +26,9 @@ public final class Timeout implements AsyncCloseable {
     private final CancelScope scope;
     private long nanos;
 
-    private Timeout(long nanos) {
+    private Timeout(Task<?> task, long nanos) {
         this.nanos = nanos;
-        scope = new CancelScope(Tasks.current("Timeout.after"));
+        scope = new CancelScope(task);
         scope.cancelAfter(nanos);
     }
 
@@ -38,12 +39,24 @@ public final class Timeout implements AsyncCloseable {
      * @throws IllegalStateException outside a task
      */
     public static Timeout after(double seconds) {
-        return new Timeout(Nanos.ofSeconds(seconds));
+        return new Timeout(Tasks.current("Timeout.after"), Nanos.ofSeconds(seconds));
     }
 
     /** As {@link #after(double)}. */
     public static Timeout after(Duration duration) {
-        return new Timeout(Nanos.of(duration));
+        return new Timeout(Tasks.current("Timeout.after"), Nanos.of(duration));
+    }
+
+    /** As {@link #after(double)}, with the deadline at a {@linkplain Loop#time time of the loop}. */
+    public static Timeout at(Duration loopTime) {
+        Task<?> task = Tasks.current("Timeout.at");
+        return new Timeout(
+                task, Nanos.until(Nanos.of(loopTime), Scheduler.of(task).clock.now()));
+    }
+
+    /** Whether the deadline has cancelled the block. */
+    public boolean expired() {
+        return scope.cancelledAt() != null;
     }
 
     /**

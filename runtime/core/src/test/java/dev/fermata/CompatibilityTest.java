@@ -67,10 +67,20 @@ final class CompatibilityTest {
             }
         }
 
-        assertThat(surface.stream()
-                        .map(line -> line.replaceAll("java\\.(\\w+\\.)+", ""))
-                        .toList())
-                .containsExactlyElementsIn(Files.readAllLines(RELEASED.resolve("surface.txt")));
+        List<String> actual = surface.stream()
+                .map(line -> line.replaceAll("java\\.(\\w+\\.)+", ""))
+                .toList();
+        Path list = RELEASED.resolve("surface.txt");
+        if (Boolean.getBoolean("refresh")) {
+            // Only adds, so a member that has gone still fails the test.
+            Files.write(
+                    list,
+                    Stream.concat(Files.readAllLines(list).stream(), actual.stream())
+                            .distinct()
+                            .sorted()
+                            .toList());
+        }
+        assertThat(actual).containsExactlyElementsIn(Files.readAllLines(list));
     }
 
     private static boolean isVisible(int modifiers) {

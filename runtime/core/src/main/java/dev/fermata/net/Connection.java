@@ -1,132 +1,156 @@
 package dev.fermata.net;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.result;
 import static java.util.Objects.requireNonNull;
 
+import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
-import java.io.EOFException;
+import dev.fermata.annotations.Async;
+import dev.fermata.internal.io.Reader;
+import dev.fermata.internal.io.Writer;
+import dev.fermata.internal.net.Service;
+import dev.fermata.internal.net.TlsTransport;
+import dev.fermata.internal.net.Transport;
+import dev.fermata.io.AsyncInput;
+import dev.fermata.io.AsyncOutput;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
-import java.nio.ReadOnlyBufferException;
-import java.nio.channels.SocketChannel;
+import java.util.Optional;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One TCP connection, with {@code TCP_NODELAY} on. It belongs to the loop that opened it, and is closed when that ends.
- *
- * <p>A read that is cancelled loses no bytes. A write ends when the socket has taken all of it, so a slow peer holds the
- * writer back; one that is cancelled may have sent a part. The reads of several tasks take turns, and so do their writes.
+ * One TCP, TLS or Unix domain connection, with {@code TCP_NODELAY} on. It belongs to the loop that opened it, and is closed
+ * when that ends.
  */
-public final class Connection implements AutoCloseable {
-    private static final int DEFAULT_LINE_LIMIT = 64 * 1024;
-
-    private final Endpoint endpoint;
+public final class Connection implements AsyncInput, AsyncOutput, AutoCloseable {
+    private final Transport transport;
     private final Reader reader;
     private final Writer writer;
-    private final InetSocketAddress remoteAddress;
 
-    Connection(Endpoint endpoint) throws IOException {
-        this.endpoint = endpoint;
-        reader = new Reader(endpoint);
-        writer = new Writer(endpoint);
-        SocketChannel channel = endpoint.socket();
+    private Connection(Transport transport) {
+        this.transport = transport;
+        reader = new Reader(transport);
+        writer = new Writer(transport);
+    }
+
+    /** One that never reaches the user's code is closed. */
+    static Coroutine<Connection> over(Coroutine<Transport> connecting) {
+        return Asyncio.from(open(connecting), Connection::close);
+    }
+
+    @Async
+    private static Coroutine<Connection> open(Coroutine<Transport> connecting) {
+        return result(new Connection(await(connecting)));
+    }
+
+    static Service serviceOf(Handler handler) {
+        requireNonNull(handler, "handler");
+        return transport -> new Connection(transport).serveWith(handler);
+    }
+
+    @Async
+    private Coroutine<Void> serveWith(Handler handler) throws Exception {
         try {
-            remoteAddress = (InetSocketAddress) requireNonNull(channel.getRemoteAddress());
-            channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-        } catch (IOException e) {
-            endpoint.close();
-            throw e;
+            return handler.handle(this);
+        } finally {
+            close();
         }
     }
 
-    /**
-     * Waits for some bytes, and gives at most {@code max}. At the end of the stream it gives none.
-     *
-     * @throws IllegalArgumentException if {@code max} is less than one
-     */
+    @Override
     public Coroutine<byte[]> read(int max) throws IOException {
-        checkAtLeast(1, max);
         return reader.read(max);
     }
 
-    /** Waits for exactly {@code n} bytes. If the stream ends first, that is an {@link EOFException} and takes none. */
+    @Override
     public Coroutine<byte[]> readExactly(int n) throws IOException {
-        checkAtLeast(0, n);
         return reader.readExactly(n);
     }
 
-    /**
-     * Waits for some bytes, puts them in the buffer and gives their number. As with a channel, that is -1 at the end of
-     * the stream and 0 for a buffer with no room.
-     */
+    @Override
     public Coroutine<Integer> readInto(ByteBuffer target) throws IOException {
-        if (target.isReadOnly()) {
-            throw new ReadOnlyBufferException();
-        }
         return reader.readInto(target);
     }
 
-    /** As {@link #readLine(int)}, with a limit of 65,536 bytes. */
+    @Override
     public Coroutine<@Nullable String> readLine() throws IOException {
-        return readLine(DEFAULT_LINE_LIMIT);
+        return reader.readLine();
     }
 
-    /**
-     * Waits for a line of UTF-8, and gives it without its LF or CRLF. The last line needs neither; after it comes null.
-     * A line of more than {@code maxBytes} is an {@link IOException} as soon as that shows, and stays unread.
-     */
+    @Override
     public Coroutine<@Nullable String> readLine(int maxBytes) throws IOException {
-        checkAtLeast(0, maxBytes);
         return reader.readLine(maxBytes);
     }
 
-    private static void checkAtLeast(int least, int bytes) {
-        if (bytes < least) {
-            throw new IllegalArgumentException("The number of bytes must be " + least + " or more, not " + bytes);
-        }
+    @Override
+    public Coroutine<byte[]> readUntil(byte[] separator, int max) throws IOException {
+        return reader.readUntil(separator, max);
     }
 
-    /** Sends the bytes. They aren't copied, so leave them unchanged until this has ended. */
+    @Override
+    public Coroutine<byte[]> readAll(int max) throws IOException {
+        return reader.readAll(max);
+    }
+
+    @Override
     public Coroutine<Void> write(byte[] bytes) throws IOException {
-        return write(ByteBuffer.wrap(bytes));
+        return writer.write(bytes);
     }
 
-    /** Sends the text as UTF-8. */
+    @Override
     public Coroutine<Void> write(String text) throws IOException {
-        return write(text.getBytes(UTF_8));
+        return writer.write(text);
     }
 
-    /** Sends the buffer's remaining bytes. After a cancel, its position shows how far that got. */
+    @Override
     public Coroutine<Void> write(ByteBuffer source) throws IOException {
-        return writer.write(requireNonNull(source, "source"));
+        return writer.write(source);
     }
 
-    /** Ends the stream that the peer reads. Reading from the peer goes on. */
+    /** Ends the stream that the peer reads. Reading from the peer goes on, though a peer of TLS 1.2 may then close too. */
     public void shutdownOutput() {
-        endpoint.sockets.scheduler.checkThread();
-        try {
-            endpoint.socket().shutdownOutput();
-        } catch (IOException alreadyGone) {
-            // Its output has ended anyway, and the next read or write says why.
-        }
+        transport.shutdownOutput();
     }
 
-    /** The peer's address. */
+    /**
+     * The peer's address.
+     *
+     * @throws IllegalStateException on a Unix domain socket
+     */
     public InetSocketAddress remoteAddress() {
-        return remoteAddress;
+        if (transport.remoteAddress() instanceof InetSocketAddress address) {
+            return address;
+        }
+        throw new IllegalStateException("The peer of a Unix domain socket has no IP address or port."
+                + " Call remoteAddress() only on a TCP connection.");
     }
 
-    /** Closes it. Reads and writes, also those that are waiting, then throw {@link IOException}. */
+    /** What TLS negotiated: the protocol, the peer's certificates and the names sent as SNI. Empty without TLS. */
+    public Optional<SSLSession> tlsSession() {
+        return engine().map(SSLEngine::getSession);
+    }
+
+    /** The protocol that TLS's ALPN agreed on, such as {@code h2}, if any. */
+    public Optional<String> applicationProtocol() {
+        return engine().map(SSLEngine::getApplicationProtocol).filter(protocol -> !protocol.isEmpty());
+    }
+
+    private Optional<SSLEngine> engine() {
+        return transport instanceof TlsTransport tls ? Optional.of(tls.engine) : Optional.empty();
+    }
+
+    /** Closes it, without blocking. Reads and writes, also those that are waiting, then throw {@link IOException}. */
     @Override
     public void close() {
-        endpoint.close();
-        reader.dropInput();
+        reader.close();
     }
 
     @Override
     public String toString() {
-        return "Connection to " + remoteAddress;
+        return "Connection to " + transport.remoteAddress();
     }
 }

@@ -1,6 +1,19 @@
 package dev.fermata.net;
 
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.result;
+
+import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
+import dev.fermata.LoopGroup;
+import dev.fermata.annotations.Async;
+import dev.fermata.internal.net.Acceptor;
+import dev.fermata.internal.net.Service;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A listening socket that gives each connection to its {@link Handler}, in a task of its own. A failed handler or accept
@@ -9,13 +22,36 @@ import dev.fermata.Coroutine;
 public final class Server implements AutoCloseable {
     private final Acceptor acceptor;
 
-    Server(Acceptor acceptor) {
+    private Server(Acceptor acceptor) {
         this.acceptor = acceptor;
     }
 
-    /** The port that it listens on. */
+    /** One that never reaches the user's code is closed. */
+    static Coroutine<Server> start(SocketAddress address, Service service, @Nullable LoopGroup group)
+            throws IOException {
+        return Asyncio.from(open(Acceptor.listen(address, service, group)), Server::close);
+    }
+
+    @Async
+    private static Coroutine<Server> open(Coroutine<Acceptor> listening) {
+        return result(new Server(await(listening)));
+    }
+
+    /**
+     * The port that it listens on.
+     *
+     * @throws IllegalStateException on a Unix domain socket
+     */
     public int port() {
-        return acceptor.port;
+        if (addresses().get(0) instanceof InetSocketAddress address) {
+            return address.getPort();
+        }
+        throw new IllegalStateException("A Unix domain socket has no port. Use addresses() to get its path.");
+    }
+
+    /** All that it listens on, which is at least one. */
+    public List<SocketAddress> addresses() {
+        return acceptor.addresses;
     }
 
     /**

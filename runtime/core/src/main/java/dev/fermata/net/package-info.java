@@ -1,4 +1,4 @@
-/** Non-blocking TCP on the loop's own selector. */
+/** TCP, TLS, Unix domain sockets and UDP on the loop's own selector. */
 @NullMarked
 package dev.fermata.net;
 

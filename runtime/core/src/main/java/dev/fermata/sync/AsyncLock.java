@@ -12,7 +12,7 @@ public final class AsyncLock {
 
     /** Makes one that is not locked. */
     public AsyncLock() {
-        this(new LocalPermits(1, true));
+        this(new LocalPermits(1, Permits.Kind.LOCK));
     }
 
     private AsyncLock(Permits permit) {
@@ -21,12 +21,17 @@ public final class AsyncLock {
 
     /** Makes one that is not locked, for the tasks of any number of loops. Any thread may call its methods. */
     public static AsyncLock shared() {
-        return new AsyncLock(new SharedPermits(1, true));
+        return new AsyncLock(new SharedPermits(1, Permits.Kind.LOCK));
     }
 
     /** Waits for the lock: {@code try (var held = await(lock.acquire())) {...}}. */
     public Coroutine<Permit> acquire() {
         return permit.acquire();
+    }
+
+    /** Makes a condition for the holders of this lock to wait on. */
+    public AsyncCondition newCondition() {
+        return new AsyncCondition(permit);
     }
 
     /** Whether a task holds it, or has been given it and has yet to run. */

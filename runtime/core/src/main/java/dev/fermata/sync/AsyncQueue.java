@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncIterator;
 import dev.fermata.Coroutine;
+import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Fibers;
+import java.util.Comparator;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +31,7 @@ public final class AsyncQueue<T> implements AsyncIterator<T> {
      * @throws IllegalArgumentException if that is less than one
      */
     public AsyncQueue(int capacity) {
-        this(new LocalChannel<>(capacity));
+        this(new LocalChannel<>(capacity, new ItemsInOrder<>()));
     }
 
     private AsyncQueue(Channel<T> channel) {
@@ -44,6 +46,20 @@ public final class AsyncQueue<T> implements AsyncIterator<T> {
      */
     public static <T> AsyncQueue<T> shared(int capacity) {
         return new AsyncQueue<>(new SharedChannel<>(capacity));
+    }
+
+    /** Makes one with no bound, whose least item is taken first. Equal items stay in their order of arrival. */
+    public static <T> AsyncQueue<T> priority(Comparator<? super T> order) {
+        return priority(order, Integer.MAX_VALUE);
+    }
+
+    /**
+     * As {@link #priority(Comparator)}, for at most this many items.
+     *
+     * @throws IllegalArgumentException if that is less than one
+     */
+    public static <T> AsyncQueue<T> priority(Comparator<? super T> order, int capacity) {
+        return new AsyncQueue<>(new LocalChannel<>(capacity, new ItemsByPriority<T>(requireNonNull(order, "order"))));
     }
 
     /**
@@ -79,6 +95,21 @@ public final class AsyncQueue<T> implements AsyncIterator<T> {
     /** How many items have been put and not yet taken. */
     public int size() {
         return channel.size();
+    }
+
+    /**
+     * Says that the work on one item is finished, for {@link #join}.
+     *
+     * @throws IllegalStateException if it is called more often than items were put
+     */
+    public void taskDone() {
+        channel.taskDone();
+    }
+
+    /** Waits until {@link #taskDone} has been called for each item that was put. */
+    @Async
+    public Coroutine<Void> join() {
+        return channel.join();
     }
 
     /** Refuses further items, also those of waiting putters. The items that it holds can still be taken. */

@@ -15,7 +15,7 @@ public final class AsyncSemaphore {
      * @throws IllegalArgumentException if that is negative
      */
     public AsyncSemaphore(int permits) {
-        this(new LocalPermits(permits, false));
+        this(new LocalPermits(permits, Permits.Kind.SEMAPHORE));
     }
 
     private AsyncSemaphore(Permits source) {
@@ -28,12 +28,20 @@ public final class AsyncSemaphore {
      * @throws IllegalArgumentException if that is negative
      */
     public static AsyncSemaphore shared(int permits) {
-        return new AsyncSemaphore(new SharedPermits(permits, false));
+        return new AsyncSemaphore(new SharedPermits(permits, Permits.Kind.SEMAPHORE));
     }
 
     /** Waits for a permit. If that is cancelled, it takes none. */
     public Coroutine<Permit> acquire() {
         return source.acquire();
+    }
+
+    /**
+     * Adds a permit, from any thread, up to {@link Integer#MAX_VALUE}. To give back one that you have acquired, close that
+     * instead.
+     */
+    public void release() {
+        source.add();
     }
 
     /** How many permits can be had without waiting. */

@@ -17,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  * <p>{@code Put} and {@code Take} are frames, not async methods: see "Frames" in docs/architecture.md for the measurement.
  */
 abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
-    final Items<T> items = new Items<>();
+    final Items<T> items;
     final WaitList takers = new WaitList();
     final WaitList putters = new WaitList();
+    final WaitList joiners = new WaitList();
     private final int capacity;
 
     /** How many of the oldest items are kept for takers that have been woken and have yet to run. */
@@ -28,14 +29,18 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
     /** The places kept for putters that have been woken and have yet to run. */
     int reserved;
 
+    /** How many calls of {@code taskDone} there have been. */
+    private long finished;
+
     private boolean closed;
     private @Nullable Throwable failure;
 
-    Channel(int capacity) {
+    Channel(int capacity, Items<T> items) {
         if (capacity < 1) {
             throw new IllegalArgumentException("A queue's capacity must be 1 or more, not " + capacity);
         }
         this.capacity = capacity;
+        this.items = items;
     }
 
     abstract Coroutine<Void> put(T item);
@@ -50,6 +55,26 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
     abstract int size();
 
     abstract void close(@Nullable Throwable cause);
+
+    abstract void taskDone();
+
+    /** Returns what to await at once, in order to wait until no item is unfinished. */
+    abstract Coroutine<Void> join();
+
+    final boolean isFinished() {
+        return finished == items.added();
+    }
+
+    final void finishOne() {
+        if (isFinished()) {
+            throw new IllegalStateException("taskDone() was called more often than items were put");
+        }
+        if (finished + 1 == items.added() && !joiners.isEmpty()) {
+            Headroom.require();
+            joiners.wakeAll();
+        }
+        finished++;
+    }
 
     /** How many items have been put and not yet taken. */
     int count() {
@@ -72,9 +97,12 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
         if (closed || count() >= capacity || reserved > 0) {
             return false;
         }
-        if (promised > 0 && !takers.isEmpty()) {
-            // The items may need a larger array, which takes more stack than the wake.
+        if (!takers.isEmpty() && (promised > 0 || items instanceof ItemsByPriority)) {
+            // Adding may need more stack than the wake, or call a comparator that throws.
             Headroom.require();
+            items.add(item);
+            serveTakers();
+            return true;
         }
         if (Turn.grantFirst(takers)) {
             promised++;
@@ -151,9 +179,12 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
         @Override
         protected final @Nullable Object outcome() {
             checkOpen();
-            items.add(item);
-            serveTakers();
-            giveUpPlace();
+            try {
+                items.add(item);
+                serveTakers();
+            } finally {
+                giveUpPlace();
+            }
             return null;
         }
 
@@ -172,6 +203,21 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
         @Override
         public final String describe() {
             return "room in a queue";
+        }
+    }
+
+    static class Joiner extends Turn {
+        @Override
+        protected final @Nullable Object outcome() {
+            return null;
+        }
+
+        @Override
+        protected final void cancelled() {}
+
+        @Override
+        public final String describe() {
+            return "the items of a queue to be finished";
         }
     }
 
@@ -221,7 +267,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
             }
             // One that was woken by the end of the queue may find an item that was given back since.
             T item = granted ? remove(0) : tryRemove();
-            return take.answer(item, items.lastRemoved());
+            return take.answer(item, items.lastRemoved);
         }
 
         @Override

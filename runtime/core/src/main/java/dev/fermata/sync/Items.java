@@ -1,80 +1,20 @@
 package dev.fermata.sync;
 
-import java.util.ArrayDeque;
-import java.util.Iterator;
-import java.util.Map;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-
 /** The items of a queue, numbered as they arrive, so that one that is given back finds its old place. */
-final class Items<T> {
-    private final ArrayDeque<T> line = new ArrayDeque<>(1);
-
-    /** The items that come before those in the line: they were given back, or passed over. */
-    private @Nullable TreeMap<Long, T> ahead;
-
-    /** The number of the first in the line. */
-    private long head;
-
-    private long lastRemoved;
-    private int size;
-
-    int size() {
-        return size;
-    }
-
-    void add(T item) {
-        line.addLast(item);
-        size++;
-    }
-
-    /** Removes the item that has this many before it. */
-    T remove(int position) {
-        size--;
-        if (position > 0 || ahead != null) {
-            T item = removeAhead(position);
-            if (item != null) {
-                return item;
-            }
-        }
-        lastRemoved = head++;
-        return line.removeFirst();
-    }
-
-    /** Returns null if the item is in the line, of which it is then the first. */
-    private @Nullable T removeAhead(int position) {
-        Map<Long, T> early = ahead();
-        while (early.size() < position) {
-            early.put(head++, line.removeFirst());
-        }
-        if (early.size() == position) {
-            return null;
-        }
-        Iterator<Long> numbers = early.keySet().iterator();
-        for (int i = 0; i <= position; i++) {
-            lastRemoved = numbers.next();
-        }
-        T item = early.remove(lastRemoved);
-        if (early.isEmpty()) {
-            ahead = null;
-        }
-        return item;
-    }
-
+abstract sealed class Items<T> permits ItemsInOrder, ItemsByPriority {
     /** The number of the item that was removed last. */
-    long lastRemoved() {
-        return lastRemoved;
-    }
+    long lastRemoved;
 
-    void giveBack(long number, T item) {
-        ahead().put(number, item);
-        size++;
-    }
+    abstract int size();
 
-    private Map<Long, T> ahead() {
-        if (ahead == null) {
-            ahead = new TreeMap<>();
-        }
-        return ahead;
-    }
+    /** How many have ever been added. */
+    abstract long added();
+
+    /** If this throws, nothing has changed. */
+    abstract void add(T item);
+
+    /** Removes an item, and leaves this many others for the takers that were first. */
+    abstract T remove(int promised);
+
+    abstract void giveBack(long number, T item);
 }

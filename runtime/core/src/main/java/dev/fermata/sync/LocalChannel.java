@@ -1,5 +1,8 @@
 package dev.fermata.sync;
 
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.internal.library.Park.park;
+
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.Owner;
@@ -9,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class LocalChannel<T> extends Channel<T> {
     private final Owner owner = new Owner("For several loops or threads, use AsyncQueue.shared(capacity).");
 
-    LocalChannel(int capacity) {
-        super(capacity);
+    LocalChannel(int capacity, Items<T> items) {
+        super(capacity, items);
     }
 
     @Override
@@ -26,7 +29,7 @@ final class LocalChannel<T> extends Channel<T> {
                 owner.check();
                 T item = tryRemove();
                 if (item != null || isDrained()) {
-                    return gives(caller, answer(item, items.lastRemoved()));
+                    return gives(caller, answer(item, items.lastRemoved));
                 }
                 return parks(caller, takers.add(new Taker(this)));
             }
@@ -58,6 +61,18 @@ final class LocalChannel<T> extends Channel<T> {
         owner.check();
         requireHeadroom();
         closeOnce(cause);
+    }
+
+    @Override
+    void taskDone() {
+        owner.check();
+        finishOne();
+    }
+
+    @Override
+    Coroutine<Void> join() {
+        owner.check();
+        return isFinished() ? done() : park(joiners.add(new Joiner()));
     }
 
     private final class Put extends Coroutine<Void> {

@@ -6,13 +6,14 @@ import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.Owner;
 import dev.fermata.internal.engine.Scheduler;
+import java.util.function.Supplier;
 
 /** The permits of one loop. */
 final class LocalPermits extends Permits {
     private final Owner owner = new Owner("For several loops, use AsyncLock.shared() or AsyncSemaphore.shared(n).");
 
-    LocalPermits(int count, boolean isLock) {
-        super(count, isLock);
+    LocalPermits(int count, Kind kind) {
+        super(count, kind);
     }
 
     @Override
@@ -39,6 +40,36 @@ final class LocalPermits extends Permits {
         if (!acquiringLoop().runOnLoop(once)) {
             once.run();
         }
+    }
+
+    @Override
+    void add() {
+        // The owner's monitor keeps a loop from adopting it meanwhile.
+        synchronized (owner) {
+            if (owner.scheduler() == null) {
+                release();
+                return;
+            }
+        }
+        if (!acquiringLoop().runOnLoop(this::release)) {
+            release();
+        }
+    }
+
+    @Override
+    void checkThread() {
+        owner.check();
+    }
+
+    @Override
+    <R> R change(Supplier<R> change) {
+        owner.check();
+        return change.get();
+    }
+
+    @Override
+    Permits newBell() {
+        return new LocalPermits(0, Kind.BELL);
     }
 
     @Override

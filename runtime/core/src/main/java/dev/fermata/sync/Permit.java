@@ -7,6 +7,9 @@ public final class Permit implements AutoCloseable {
     /** Guarded as the rest of its source is: by the loop's thread, or by a monitor. */
     boolean released;
 
+    /** Whether a condition has let go of the lock in its name. */
+    boolean lent;
+
     Permit(Permits source) {
         this.source = source;
     }

@@ -7,6 +7,7 @@ import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.library.Releasing;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +17,15 @@ import org.jspecify.annotations.Nullable;
  * <p>{@code Acquire} is a frame, not an async method: see "Frames" in docs/architecture.md for the measurement.
  */
 abstract sealed class Permits permits LocalPermits, SharedPermits {
+    enum Kind {
+        LOCK,
+        SEMAPHORE,
+        /** What one waiter of a condition waits for. */
+        BELL
+    }
+
     final WaitList waiting = new WaitList();
-    private final boolean isLock;
+    private final Kind kind;
 
     /** Zero while anybody waits for one to be released. */
     private int available;
@@ -25,15 +33,17 @@ abstract sealed class Permits permits LocalPermits, SharedPermits {
     /** How many waiters have been given a permit and have yet to run. */
     private int woken;
 
-    /** For a lock, the task that took it. */
+    /** For a lock, the task that took it, and that one's permit. */
     private @Nullable Fiber holder;
 
-    Permits(int count, boolean isLock) {
+    private @Nullable Permit held;
+
+    Permits(int count, Kind kind) {
         if (count < 0) {
             throw new IllegalArgumentException("A semaphore can't have " + count + " permits");
         }
         available = count;
-        this.isLock = isLock;
+        this.kind = kind;
     }
 
     abstract Coroutine<Permit> acquire();
@@ -41,6 +51,18 @@ abstract sealed class Permits permits LocalPermits, SharedPermits {
     abstract int available();
 
     abstract void releaseFromAnyThread(Permit permit);
+
+    /** Adds a permit, from any thread. */
+    abstract void add();
+
+    /** Refuses a thread that may not use it. */
+    abstract void checkThread();
+
+    /** Makes a change as the one thread that is in here. */
+    abstract <R> R change(Supplier<R> change);
+
+    /** An empty one, for the same loops. */
+    abstract Permits newBell();
 
     /** The loop of the task that is taking a permit. */
     abstract Scheduler acquiringLoop();
@@ -59,26 +81,62 @@ abstract sealed class Permits permits LocalPermits, SharedPermits {
     }
 
     final Permit newPermit() {
-        if (isLock) {
+        Permit permit = new Permit(this);
+        if (kind == Kind.LOCK) {
             holder = acquiringLoop().currentFiber();
+            held = permit;
         }
-        return new Permit(this);
+        return permit;
     }
 
     final void releaseOnce(Permit permit) {
-        if (!permit.released) {
+        if (!permit.released && !permit.lent) {
             release();
-            permit.released = true;
         }
+        permit.released = true;
     }
 
-    private void release() {
+    /** The permit of a lock that a condition is to wait on. */
+    final Permit heldPermit() {
+        return change(() -> {
+            if (held == null) {
+                throw new IllegalStateException(
+                        "waitUntil needs its lock. Await it inside try (var held = await(lock.acquire())) {...}.");
+            }
+            return held;
+        });
+    }
+
+    /** Releases the lock, but leaves its holder's permit open for {@link #takeBack}. */
+    final void lend(Permit permit) {
+        var unused = change(() -> {
+            if (!permit.released) {
+                release();
+            }
+            return permit.lent = true;
+        });
+    }
+
+    /** Puts a permit that was lent in the place of a fresh one. If it has been closed since, that releases the lock. */
+    final boolean takeBack(Permit lent, Permit fresh) {
+        return change(() -> {
+            lent.lent = false;
+            held = lent;
+            if (lent.released) {
+                releaseOnce(fresh);
+            }
+            return !lent.released;
+        });
+    }
+
+    final void release() {
         if (Turn.grantFirst(waiting)) {
             woken++;
-        } else {
+        } else if (available < Integer.MAX_VALUE) {
             available++;
         }
         holder = null;
+        held = null;
     }
 
     /** A waiter that came while another was woken has had to wait for that one, though there was a permit to spare. */
@@ -120,7 +178,11 @@ abstract sealed class Permits permits LocalPermits, SharedPermits {
         @Override
         public final String describe() {
             Fiber task = holder;
-            return !isLock ? "a permit of a semaphore" : task == null ? "a lock" : "a lock held by " + nameOf(task);
+            return switch (kind) {
+                case LOCK -> task == null ? "a lock" : "a lock held by " + nameOf(task);
+                case SEMAPHORE -> "a permit of a semaphore";
+                case BELL -> "a signal of a condition";
+            };
         }
     }
 }

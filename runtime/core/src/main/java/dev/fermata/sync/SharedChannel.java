@@ -1,5 +1,8 @@
 package dev.fermata.sync;
 
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.internal.library.Park.park;
+
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Frame;
 import java.util.LinkedHashSet;
@@ -20,7 +23,7 @@ final class SharedChannel<T> extends Channel<T> {
     private int setAside;
 
     SharedChannel(int capacity) {
-        super(capacity);
+        super(capacity, new ItemsInOrder<>());
     }
 
     @Override
@@ -46,7 +49,7 @@ final class SharedChannel<T> extends Channel<T> {
                 return monitor.call(() -> {
                     T item = tryRemove();
                     if (item != null || isDrained()) {
-                        return gives(caller, answer(item, items.lastRemoved()));
+                        return gives(caller, answer(item, items.lastRemoved));
                     }
                     return parks(caller, monitor.join(takers, wait -> new SharedTaker(this, wait)));
                 });
@@ -92,6 +95,25 @@ final class SharedChannel<T> extends Channel<T> {
             requireHeadroom();
             closeOnce(cause);
         });
+    }
+
+    @Override
+    void taskDone() {
+        monitor.run(this::finishOne);
+    }
+
+    @Override
+    Coroutine<Void> join() {
+        return monitor.call(() -> isFinished() ? done() : park(monitor.join(joiners, SharedChannel::newJoiner)));
+    }
+
+    private static Turn newJoiner(Monitor.Wait wait) {
+        return new Joiner() {
+            @Override
+            protected void woken() {
+                wait.wakeSoon();
+            }
+        };
     }
 
     private final class Put extends Coroutine<Void> {
@@ -156,7 +178,7 @@ final class SharedChannel<T> extends Channel<T> {
             due.remove(this);
             if (granted) {
                 item = items.remove(0);
-                number = items.lastRemoved();
+                number = items.lastRemoved;
                 promised--;
                 setAside++;
             }

@@ -7,13 +7,14 @@ import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.Headroom;
 import dev.fermata.internal.engine.Scheduler;
+import java.util.function.Supplier;
 
 /** The permits of any number of loops. */
 final class SharedPermits extends Permits {
     private final Monitor monitor = new Monitor();
 
-    SharedPermits(int count, boolean isLock) {
-        super(count, isLock);
+    SharedPermits(int count, Kind kind) {
+        super(count, kind);
     }
 
     @Override
@@ -47,12 +48,34 @@ final class SharedPermits extends Permits {
 
     @Override
     void releaseFromAnyThread(Permit permit) {
+        withHeadroom(() -> releaseOnce(permit));
+    }
+
+    @Override
+    void add() {
+        withHeadroom(this::release);
+    }
+
+    private void withHeadroom(Runnable release) {
         monitor.run(() -> {
             if (!waiting.isEmpty()) {
                 Headroom.require();
             }
-            releaseOnce(permit);
+            release.run();
         });
+    }
+
+    @Override
+    void checkThread() {}
+
+    @Override
+    <R> R change(Supplier<R> change) {
+        return monitor.call(change);
+    }
+
+    @Override
+    Permits newBell() {
+        return new SharedPermits(0, Kind.BELL);
     }
 
     @Override

@@ -202,6 +202,10 @@ public final class Runner implements Idler {
                 + " jump to.\n" + dumpTasks());
     }
 
+    long graceNanos() {
+        return scheduler.graceNanos;
+    }
+
     String dumpTasks() {
         return TaskDump.of(scheduler);
     }

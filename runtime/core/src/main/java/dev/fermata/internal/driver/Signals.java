@@ -1,8 +1,5 @@
 package dev.fermata.internal.driver;
 
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -10,14 +7,13 @@ import org.jspecify.annotations.Nullable;
  * Ctrl-C and SIGTERM for a run on the main thread. SIGINT gets a handler. SIGTERM is left to the JVM, which keeps its
  * exit status, and a shutdown hook holds the exit back while the run and the code after it clean up.
  */
-final class Signals implements InvocationHandler, Runnable {
-    private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(5);
+final class Signals implements Runnable {
     private static final long POLL_MILLIS = 100;
 
     private final Runner runner;
     private final Thread mainThread = Thread.currentThread();
     private final Thread shutdownHook = new Thread(this, "fermata-shutdown");
-    private @Nullable Object previousHandler;
+    private final Runnable onSigint = this::pressed;
     private int presses;
 
     private Signals(Runner runner) {
@@ -36,12 +32,16 @@ final class Signals implements InvocationHandler, Runnable {
         } catch (IllegalStateException alreadyExiting) {
             return null;
         }
-        signals.takeOverSigint();
+        try {
+            SignalHandlers.add("INT", signals.onSigint, false);
+        } catch (IllegalArgumentException unavailable) {
+            // Under -Xrs, or in an image without jdk.unsupported, Ctrl-C stays the JVM's.
+        }
         return signals;
     }
 
     void giveBack() {
-        restoreSigint();
+        SignalHandlers.remove("INT", onSigint);
         try {
             Runtime.getRuntime().removeShutdownHook(shutdownHook);
         } catch (IllegalStateException alreadyExiting) {
@@ -49,50 +49,11 @@ final class Signals implements InvocationHandler, Runnable {
         }
     }
 
-    private synchronized void takeOverSigint() {
-        previousHandler = swapSigintHandler(null);
-    }
-
-    private synchronized void restoreSigint() {
-        if (previousHandler != null) {
-            swapSigintHandler(previousHandler);
-            previousHandler = null;
-        }
-    }
-
-    /**
-     * Installs a handler, or this object for null, and returns the one before. It uses reflection because javac's
-     * warning about sun.misc can't be suppressed.
-     */
-    private @Nullable Object swapSigintHandler(@Nullable Object handler) {
-        try {
-            Class<?> signal = Class.forName("sun.misc.Signal");
-            Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
-            Object next = handler != null
-                    ? handler
-                    : Proxy.newProxyInstance(Signals.class.getClassLoader(), new Class<?>[] {handlerType}, this);
-            return signal.getMethod("handle", signal, handlerType)
-                    .invoke(null, signal.getConstructor(String.class).newInstance("INT"), next);
-        } catch (ReflectiveOperationException unavailable) {
-            // Under -Xrs, or in an image without jdk.unsupported, Ctrl-C stays the JVM's.
-            return null;
-        }
-    }
-
-    /** The SIGINT handler. */
-    @Override
-    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments)
-            throws ReflectiveOperationException {
-        if (method.getDeclaringClass() == Object.class) {
-            return method.invoke(this, arguments);
-        }
-        synchronized (this) {
-            if (++presses == 2) {
-                restoreSigint();
-            }
+    private synchronized void pressed() {
+        if (++presses == 2) {
+            SignalHandlers.remove("INT", onSigint);
         }
         runner.interruptFromAnyThread(true);
-        return null;
     }
 
     /** The shutdown hook. */
@@ -109,7 +70,7 @@ final class Signals implements InvocationHandler, Runnable {
                 if (!mainThread.isAlive() || isExitUrgent()) {
                     return;
                 }
-            } while (System.nanoTime() - start < GRACE_NANOS);
+            } while (System.nanoTime() - start < runner.graceNanos());
             reportStuck();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -117,7 +78,8 @@ final class Signals implements InvocationHandler, Runnable {
     }
 
     private void reportStuck() {
-        StringBuilder text = new StringBuilder("The five seconds for cleanup have run out. Still at work:\n");
+        StringBuilder text = new StringBuilder("The " + TimeUnit.NANOSECONDS.toMillis(runner.graceNanos())
+                + " ms for cleanup have run out. Still at work:\n");
         String tasks = runner.dumpTasks();
         text.append(tasks);
         if (tasks.isEmpty()) {

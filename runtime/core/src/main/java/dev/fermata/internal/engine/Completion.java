@@ -111,6 +111,20 @@ public abstract class Completion extends Job {
         }
     }
 
+    final boolean isUnseenFailure() {
+        return status == FAILED && (fate & ~HELD) == 0;
+    }
+
+    /** Undoes {@link #holdFailure}. As after any failure, the tasks that are ready get a turn before the report. */
+    final void releaseFailure() {
+        Scheduler owner = requireNonNull(owner());
+        owner.loose.forget(future());
+        fate &= ~HELD;
+        if (next == null) {
+            owner.enqueue(this);
+        }
+    }
+
     final boolean isHeld() {
         return (fate & HELD) != 0;
     }

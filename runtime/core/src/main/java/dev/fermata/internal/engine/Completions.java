@@ -98,6 +98,16 @@ public final class Completions {
         completion.holdFailure(completion.owner());
     }
 
+    /** Whether it has failed, and nobody has taken charge of that. */
+    public static boolean isUnseenFailure(Completion completion) {
+        return completion.isUnseenFailure();
+    }
+
+    /** Undoes {@link #holdFailure}. */
+    public static void reportSoonUnlessAwaited(Completion completion) {
+        completion.releaseFailure();
+    }
+
     /** The task or promise that users know it as. */
     public static Object future(Completion completion) {
         return completion.future();

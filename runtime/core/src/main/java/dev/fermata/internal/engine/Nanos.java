@@ -25,6 +25,11 @@ public final class Nanos {
         return Math.max(0, TimeUnit.MILLISECONDS.toNanos(millis));
     }
 
+    /** How long it is from now to a time of the loop. */
+    public static long until(long time, long now) {
+        return time == FOREVER ? FOREVER : Math.max(0, time - now);
+    }
+
     public static long of(Duration duration) {
         return Math.max(0, TimeUnit.NANOSECONDS.convert(duration));
     }

@@ -39,6 +39,9 @@ public final class Scheduler {
     /** How many stages and callbacks are awaited. With any, a loop that has no timer is not yet deadlocked. */
     public int callbacksAwaited;
 
+    /** How long SIGTERM leaves for cleanup. */
+    public volatile long graceNanos = 5_000_000_000L;
+
     public long jobsRun;
     public boolean shutdownRequested;
 

@@ -29,9 +29,11 @@ import org.jspecify.annotations.Nullable;
 public final class AsCompleted<T> implements AsyncIterator<T> {
     private final Owner owner = new Owner();
     private final Results results = new Results();
+    private final boolean itemsAreTasks;
     private List<Awaitable<?>> unstarted;
 
-    public AsCompleted(Iterable<? extends Awaitable<? extends T>> all) {
+    public AsCompleted(Iterable<? extends Awaitable<?>> all, boolean itemsAreTasks) {
+        this.itemsAreTasks = itemsAreTasks;
         unstarted = Tasks.listOf(all);
     }
 
@@ -138,10 +140,21 @@ public final class AsCompleted<T> implements AsyncIterator<T> {
             if (results.remaining.isEmpty()) {
                 unwatch();
             }
+            if (itemsAreTasks) {
+                return result(Optional.of(Unchecked.<T>cast(handOver(child.completion))));
+            }
             source = child.source;
             return result(Optional.of(requireNonNull(
                     Unchecked.<T>cast(Completions.resultNow(child.completion)),
-                    "asCompleted can't give null as an item. Have each awaitable give a value, such as its input.")));
+                    "asCompleted can't give null as an item. Use asCompletedTasks for work with no value.")));
+        }
+
+        private Completion handOver(Completion task) {
+            if (Completions.isUnseenFailure(task)) {
+                Completions.markDelivered(task);
+                source = unseen -> Children.report(List.of((Completion) requireNonNull(unseen)), null);
+            }
+            return task;
         }
 
         /** It takes nothing, so the next call can. */

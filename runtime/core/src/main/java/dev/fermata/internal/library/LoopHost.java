@@ -48,6 +48,9 @@ public final class LoopHost implements Host {
     /** The task that waits for each stage that is behind a shield. */
     final IdentityHashMap<CompletionStage<?>, Completion> shieldedStages = new IdentityHashMap<>(0);
 
+    /** For each failed task, how many calls of {@code waitAny} and {@code waitAll} may yet return it. */
+    final IdentityHashMap<Completion, Integer> watchedFailures = new IdentityHashMap<>(0);
+
     /** The exceptions that have too many suppressed ones to look through. */
     final Leftovers crowded;
 
@@ -55,6 +58,8 @@ public final class LoopHost implements Host {
 
     /** The failure that was traced last, so that one that climbs many frames is looked at only once. */
     private @Nullable WeakReference<Throwable> lastTraced;
+
+    private @Nullable LoopSignals signals;
 
     public LoopHost(Loop loop, Clock clock) {
         this.loop = loop;
@@ -101,6 +106,23 @@ public final class LoopHost implements Host {
         return own;
     }
 
+    /** See {@link Loop#setSignalHandler}. */
+    public synchronized void setSignalHandler(String name, @Nullable Runnable handler) {
+        if (handler != null && scheduler.hasEnded()) {
+            throw refusal();
+        }
+        if (signals == null) {
+            signals = new LoopSignals(scheduler);
+        }
+        signals.set(name, handler);
+    }
+
+    private synchronized void giveSignalsBack() {
+        if (signals != null) {
+            signals.removeAll();
+        }
+    }
+
     /** What to throw at somebody who brings work too late. */
     public RejectedExecutionException refusal() {
         return new RejectedExecutionException("The loop is shutting down or has ended");
@@ -115,6 +137,7 @@ public final class LoopHost implements Host {
     public void ended(@Nullable Throwable reason) {
         LIVE.remove(scheduler);
         endedBy = reason;
+        giveSignalsBack();
         for (Waiter errand = unfinished.first(); errand != null; errand = unfinished.first()) {
             scheduler.runGuarded(errand::wake, "Completing a future");
         }

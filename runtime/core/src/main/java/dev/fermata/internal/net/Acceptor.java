@@ -1,4 +1,4 @@
-package dev.fermata.net;
+package dev.fermata.internal.net;
 
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
@@ -16,7 +16,6 @@ import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Relay;
 import dev.fermata.internal.engine.Scheduler;
-import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.engine.Waiter;
 import dev.fermata.internal.library.Failures;
@@ -24,26 +23,26 @@ import dev.fermata.internal.library.LoopHost;
 import dev.fermata.internal.library.Operation;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
+import java.net.SocketAddress;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What is behind a {@link Server}: a task that accepts, and a task for each connection. */
-final class Acceptor {
-    /** The system lowers this to its own limit. */
-    private static final int BACKLOG = 65_535;
-
+/** What is behind a {@code Server}: a task that accepts at each address, and a task for each connection. */
+public final class Acceptor {
     /** A failed accept, as when descriptors run out, would fail again at once. */
     private static final long RETRY_MILLIS = 100;
 
-    final int port;
-    private final Endpoint endpoint;
-    private final ServerSocketChannel channel;
-    private final Handler handler;
+    public final List<SocketAddress> addresses;
+
+    /** Its port or path, for messages. */
+    final String where;
+
+    private final Scheduler home;
+    private final List<Listener> listeners;
+    private final Service service;
 
     /** Null if the handlers run on the listener's own loop. */
     private final @Nullable Spreader spreader;
@@ -51,70 +50,53 @@ final class Acceptor {
     /** Set at once by a close from another thread, which the listener's loop only hears of between two turns. */
     private volatile boolean closing;
 
-    /** The accepting task and the handlers' tasks that have yet to end. */
+    private boolean closed;
+
+    /** The accepting tasks and the handlers' tasks that have yet to end. */
     private final Set<Completion> tasks = new LinkedHashSet<>();
 
     private final WaitList servers = new WaitList();
-    private final Task<Void> accepting;
+    private final List<Task<Void>> accepting = new ArrayList<>();
 
-    private Acceptor(Endpoint endpoint, ServerSocketChannel channel, Handler handler, @Nullable Spreader spreader) {
-        this.endpoint = endpoint;
-        this.channel = channel;
-        this.handler = handler;
+    private Acceptor(List<Listener> listeners, Service service, @Nullable Spreader spreader) {
+        this.listeners = listeners;
+        this.service = service;
         this.spreader = spreader;
-        port = channel.socket().getLocalPort();
-        accepting = start(accept(), this::close).named("accept on port " + port);
-    }
-
-    @Async
-    static Coroutine<Server> listen(InetSocketAddress unresolved, Handler handler, @Nullable LoopGroup group)
-            throws IOException {
-        Spreader spreader = group == null ? null : new Spreader(group, handler);
-        Sockets sockets = Sockets.current();
-        InetSocketAddress address = await(Names.resolve(unresolved)).get(0);
-        await(sockets.pace());
-        ServerSocketChannel channel = ServerSocketChannel.open();
-        Endpoint endpoint = new Endpoint(sockets, channel);
-        try {
-            channel.bind(address, BACKLOG);
-        } catch (IOException | RuntimeException e) {
-            endpoint.close();
-            throw e;
+        home = Scheduler.of(Fibers.current());
+        addresses = listeners.stream().map(Listener::address).toList();
+        where = addresses.get(0) instanceof InetSocketAddress inet ? "port " + inet.getPort() : "" + addresses.get(0);
+        for (Listener listener : listeners) {
+            accepting.add(start(accept(listener), this::close).named("accept on " + where));
         }
-        return result(new Server(new Acceptor(endpoint, channel, handler, spreader)));
     }
 
     @Async
-    private Coroutine<Void> accept() {
+    public static Coroutine<Acceptor> listen(SocketAddress address, Service service, @Nullable LoopGroup group)
+            throws IOException {
+        Spreader spreader = group == null ? null : new Spreader(group, service);
+        return result(new Acceptor(await(Addresses.listen(address)), service, spreader));
+    }
+
+    @Async
+    private Coroutine<Void> accept(Listener listener) {
         while (true) {
             try {
-                await(endpoint.pace());
+                await(listener.pace());
                 if (closing) {
                     return done();
                 }
-                SocketChannel accepted = channel.accept();
-                if (accepted == null) {
-                    await(endpoint.whenReady(SelectionKey.OP_ACCEPT));
-                } else if (spreader != null) {
-                    Transit socket = new Transit(endpoint.sockets, accepted);
-                    start(spreader.serve(socket, this), socket::closeUnlessTaken);
+                Listener.Arrival arrival = listener.accept();
+                if (arrival == null) {
+                    await(listener.whenReadable());
                 } else {
-                    Connection connection = new Connection(new Endpoint(endpoint.sockets, accepted));
-                    start(serve(connection), connection::close);
+                    start(
+                            spreader == null ? service.takeAndServe(arrival) : spreader.serve(arrival, this),
+                            arrival::closeUnlessTaken);
                 }
             } catch (IOException | OutOfMemoryError e) {
-                Fibers.report(accepting, "The server on port " + port + " could not accept", e);
+                Fibers.report(Fibers.current(), "The server on " + where + " could not accept", e);
                 await(sleepMs(RETRY_MILLIS));
             }
-        }
-    }
-
-    @Async
-    private Coroutine<Void> serve(Connection connection) {
-        try {
-            return handler.handle(connection);
-        } catch (Exception failure) {
-            throw Unchecked.rethrow(failure);
         }
     }
 
@@ -136,31 +118,30 @@ final class Acceptor {
     }
 
     /** The handlers of a group's server run on other threads, and may close it as those of a plain one may. */
-    void close() {
+    public void close() {
         if (spreader == null) {
             closeHere();
         } else {
             closing = true;
             // A loop that refuses this has ended, which closes its sockets.
-            endpoint.sockets.scheduler.runOnLoop(this::closeHere);
+            home.runOnLoop(this::closeHere);
         }
     }
 
     private void closeHere() {
-        if (endpoint.isOpen()) {
-            accepting.cancel();
-            endpoint.close();
-            // The system keeps listening until the selector has let go of the channel.
-            endpoint.sockets.idle(0);
+        home.checkThread();
+        if (!closed) {
+            closed = true;
+            accepting.forEach(Task::cancel);
+            listeners.forEach(Listener::close);
         }
     }
 
-    Coroutine<Void> serveForever() {
+    public Coroutine<Void> serveForever() {
         return new Operation<>() {
             @Async
             @Override
             protected Coroutine<Void> run() {
-                Scheduler home = endpoint.sockets.scheduler;
                 if (spreader != null && home != Scheduler.running()) {
                     return home.hasEnded() ? done() : LoopHost.of(home).loop.call(serveForever());
                 }
@@ -195,7 +176,7 @@ final class Acceptor {
 
         @Override
         public String describe() {
-            return "the server on port " + port + " to end";
+            return "the server on " + where + " to end";
         }
     }
 }

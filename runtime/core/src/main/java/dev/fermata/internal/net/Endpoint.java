@@ -1,26 +1,22 @@
-package dev.fermata.net;
+package dev.fermata.internal.net;
 
-import static dev.fermata.Asyncio.await;
-import static dev.fermata.Asyncio.done;
 import static dev.fermata.internal.library.Park.park;
 import static java.nio.channels.SelectionKey.OP_ACCEPT;
 import static java.nio.channels.SelectionKey.OP_READ;
+import static java.nio.channels.SelectionKey.OP_WRITE;
 
 import dev.fermata.Coroutine;
-import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.engine.Waiter;
-import dev.fermata.sync.AsyncLock;
-import dev.fermata.sync.Permit;
+import dev.fermata.internal.io.Conduit;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.SocketException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
-import java.nio.channels.SocketChannel;
 
 /** A channel on its loop's selector, and the tasks that wait for it. */
-final class Endpoint {
+abstract class Endpoint implements Conduit {
     private static final int INPUT = OP_READ | OP_ACCEPT;
 
     final Sockets sockets;
@@ -43,49 +39,36 @@ final class Endpoint {
         }
     }
 
-    /** The channel of one that is not a server's. */
-    SocketChannel socket() {
-        return (SocketChannel) key.channel();
-    }
-
-    private void checkUsable() throws IOException {
+    @Override
+    public final void checkUsable() throws IOException {
         sockets.scheduler.checkThread();
-        if (!isOpen()) {
+        if (!key.isValid()) {
             throw new SocketException("The socket is closed");
         }
     }
 
-    boolean isOpen() {
-        return key.isValid();
+    @Override
+    public final Coroutine<Void> pace() {
+        return sockets.pace();
     }
 
-    /** Waits until the tasks that asked before have had their turn at reading, or at writing. */
-    Coroutine<Permit> takeTurn(AsyncLock turns) throws IOException {
-        checkUsable();
-        return turns.acquire();
+    public final Coroutine<Void> whenReadable() {
+        return whenReady(key.channel().validOps() & INPUT);
     }
 
-    /** Comes before each call on the channel. See {@link Sockets#pace}. */
-    @Async
-    Coroutine<Void> pace() throws IOException {
-        await(sockets.pace());
-        checkUsable();
-        return done();
+    public final Coroutine<Void> whenWritable() {
+        return whenReady(OP_WRITE);
     }
 
-    /** Waits until the operation may succeed. */
-    @Async
-    Coroutine<Void> whenReady(int operation) throws IOException {
+    final Coroutine<Void> whenReady(int operation) {
         setInterest(interest | operation);
-        await(park(((operation & INPUT) != 0 ? readers : writers).add(Waiter.of("a socket"))));
-        checkUsable();
-        return done();
+        return park(((operation & INPUT) != 0 ? readers : writers).add(Waiter.of("a socket")));
     }
 
     /** Interest in input stays until it wakes nobody, since a reader nearly always comes back for more. */
-    void ready(int operations) {
+    final void ready(int operations) {
         if ((operations & INPUT) != 0) {
-            if (mayHaveInput && readers.first() == null) {
+            if (mayHaveInput && readers.isEmpty()) {
                 setInterest(interest & ~INPUT);
             }
             mayHaveInput = true;
@@ -104,15 +87,32 @@ final class Endpoint {
         }
     }
 
-    boolean isAwaited() {
-        return readers.first() != null || writers.first() != null;
+    final boolean isAwaited() {
+        return !readers.isEmpty() || !writers.isEmpty();
     }
 
-    void close() {
-        sockets.scheduler.checkThread();
-        closeQuietly(key.channel());
+    public final void wakeWaiters() {
         readers.wakeAll();
         writers.wakeAll();
+    }
+
+    @Override
+    public void close() {
+        sockets.scheduler.checkThread();
+        release();
+        wakeWaiters();
+    }
+
+    /** As {@link #close}, for a bound socket: the system keeps its address until the selector has let go of it. */
+    final void freeAddress() {
+        if (sockets.selector.isOpen()) {
+            sockets.idle(0);
+        }
+    }
+
+    /** Gives back what it has of the system's. */
+    void release() {
+        closeQuietly(key.channel());
     }
 
     static void closeQuietly(Closeable resource) {

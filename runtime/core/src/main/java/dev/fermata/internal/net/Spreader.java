@@ -1,15 +1,11 @@
-package dev.fermata.net;
-
-import static dev.fermata.Asyncio.done;
+package dev.fermata.internal.net;
 
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.LoopGroup;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Inbox;
-import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.library.Access;
-import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 
@@ -19,14 +15,14 @@ import java.util.concurrent.RejectedExecutionException;
  */
 final class Spreader {
     private final List<Loop> loops;
-    private final Handler handler;
+    private final Service service;
 
     /** Not {@link LoopGroup#next}, whose other callers could make the server skip the same loop every time. */
     private int next;
 
-    Spreader(LoopGroup group, Handler handler) {
+    Spreader(LoopGroup group, Service service) {
         loops = group.loops();
-        this.handler = handler;
+        this.service = service;
         if (loops.stream().noneMatch(Spreader::takesTasks)) {
             throw new RejectedExecutionException("The group is shutting down or has ended");
         }
@@ -38,12 +34,12 @@ final class Spreader {
 
     /** Serves the socket on the next loop that takes it. If none does, none ever will, so it closes the server. */
     @Async
-    Coroutine<Void> serve(Transit socket, Acceptor server) {
+    Coroutine<Void> serve(Listener.Arrival socket, Acceptor server) {
         for (int tried = 0; tried < loops.size(); tried++) {
             Loop loop = loops.get(next);
             next = (next + 1) % loops.size();
             try {
-                return loop.call(serveHere(socket));
+                return loop.call(service.takeAndServe(socket));
             } catch (RejectedExecutionException refusal) {
                 if (socket.isTaken()) {
                     // It is the handler's own failure.
@@ -52,23 +48,7 @@ final class Spreader {
             }
         }
         server.close();
-        throw new RejectedExecutionException("The server on port " + server.port
+        throw new RejectedExecutionException("The server on " + server.where
                 + " has closed, since every loop of its group has ended. Close a server before its group.");
-    }
-
-    @Async
-    private Coroutine<Void> serveHere(Transit socket) {
-        try {
-            Sockets sockets = Sockets.current();
-            SocketChannel channel = socket.take();
-            if (channel == null) {
-                return done();
-            }
-            try (Connection connection = new Connection(new Endpoint(sockets, channel))) {
-                return handler.handle(connection);
-            }
-        } catch (Exception failure) {
-            throw Unchecked.rethrow(failure);
-        }
     }
 }

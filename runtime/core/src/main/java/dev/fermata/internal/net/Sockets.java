@@ -1,15 +1,21 @@
-package dev.fermata.net;
+package dev.fermata.internal.net;
 
-import static dev.fermata.Asyncio.done;
-import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.result;
 
 import dev.fermata.Coroutine;
-import dev.fermata.internal.engine.Fibers;
+import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Nanos;
-import dev.fermata.internal.engine.Poller;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.io.Conduit;
+import dev.fermata.internal.io.Pace;
+import dev.fermata.internal.library.ThreadCall;
+import dev.fermata.internal.library.ThreadPool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -18,30 +24,27 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** A loop's selector, and the one native buffer that all its reads and writes pass through. */
-final class Sockets implements Poller {
-    static final int CHUNK_BYTES = 64 * 1024;
-
+/** The system's network: a loop's selector, and the one native buffer that all its reads and writes pass through. */
+final class Sockets implements Network {
     /** How long a busy loop goes without looking at its sockets. */
     private static final long POLL_NANOS = 100_000;
 
-    /** How many calls in a row a task may make before the others get a turn. */
-    private static final int CALLS_PER_TURN = 32;
+    /** The forms that {@link InetAddress} parses without a look-up. */
+    private static final Pattern LITERAL =
+            Pattern.compile("((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(?!$)|$)){4}|\\[?\\p{XDigit}*:.*:.*");
 
     final Scheduler scheduler;
     final Selector selector;
-    final ByteBuffer transfer = ByteBuffer.allocateDirect(CHUNK_BYTES);
+    final ByteBuffer transfer = ByteBuffer.allocateDirect(Conduit.CHUNK_BYTES);
 
-    /** What this loop has sent to others. A loop that gives up on its tasks still closes those that nobody took. */
+    /** What this loop has accepted. A loop that gives up on its tasks still closes those that nobody took. */
     final Set<Transit> inTransit = new HashSet<>();
 
+    private final Pace pace = new Pace();
     private long lastPoll = System.nanoTime();
-
-    /** The calls that have been made in the job with this number. */
-    private long job;
-
-    private int calls;
 
     private Sockets(Scheduler scheduler) throws IOException {
         this.scheduler = scheduler;
@@ -50,26 +53,49 @@ final class Sockets implements Poller {
         selector = Selector.open();
     }
 
-    /** Those of the running loop, which the first call opens. */
-    static Sockets current() throws IOException {
-        Scheduler scheduler = Scheduler.of(Fibers.current());
+    static Sockets open(Scheduler scheduler) throws IOException {
         if (scheduler.isHosted()) {
             throw new IllegalStateException(
                     "Fermata's sockets need a loop that owns its thread, and this one is hosted by"
                             + " Loop.on(...). Use the host's own networking and await its futures, or a loop from Loop.create().");
         }
-        if (scheduler.poller == null) {
-            scheduler.poller = new Sockets(scheduler);
-            scheduler.inbox.wakeThrough(scheduler.poller);
-        }
-        return (Sockets) scheduler.poller;
+        Sockets sockets = new Sockets(scheduler);
+        scheduler.poller = sockets;
+        scheduler.inbox.wakeThrough(sockets);
+        return sockets;
     }
 
-    /** Counts a call, and yields now and then, so that I/O which always finishes at once doesn't hold the loop. */
-    Coroutine<Void> pace() {
-        calls = job == scheduler.jobsRun ? calls + 1 : 1;
-        job = scheduler.jobsRun;
-        return calls > CALLS_PER_TURN ? sleep(0) : done();
+    @Async
+    @Override
+    public Coroutine<List<InetSocketAddress>> lookUp(InetSocketAddress unresolved) throws IOException {
+        String host = unresolved.getHostString();
+        InetAddress[] found = LITERAL.matcher(host).matches()
+                ? InetAddress.getAllByName(host)
+                : await(ThreadCall.abandonable(ThreadPool.SYSTEM, () -> InetAddress.getAllByName(host)));
+        return result(Stream.of(found)
+                .distinct()
+                .map(address -> new InetSocketAddress(address, unresolved.getPort()))
+                .toList());
+    }
+
+    @Override
+    public Coroutine<Transport> connect(SocketAddress address) throws IOException {
+        return SocketTransport.connect(this, address);
+    }
+
+    @Override
+    public Listener listen(SocketAddress address) throws IOException {
+        return SocketListener.open(this, address);
+    }
+
+    @Override
+    public Mailbox bind(InetSocketAddress address) throws IOException {
+        return SocketMailbox.open(this, address);
+    }
+
+    @Override
+    public Coroutine<Void> pace() {
+        return pace.next(scheduler);
     }
 
     @Override
@@ -112,7 +138,7 @@ final class Sockets implements Poller {
     @Override
     public void close() {
         for (SelectionKey key : List.copyOf(selector.keys())) {
-            Endpoint.closeQuietly(key.channel());
+            ((Endpoint) key.attachment()).release();
         }
         List.copyOf(inTransit).forEach(Transit::closeUnlessTaken);
         Endpoint.closeQuietly(selector);

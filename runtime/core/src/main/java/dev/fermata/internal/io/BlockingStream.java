@@ -1,0 +1,75 @@
+package dev.fermata.internal.io;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fermata.Coroutine;
+import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.Scheduler;
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A stream of the JDK's, with at most one call under way on another thread. */
+abstract class BlockingStream implements Conduit {
+    private final Closeable stream;
+    private final Owner owner = new Owner();
+    private final Pace pace = new Pace();
+    private boolean closed;
+
+    /** The call whose outcome has yet to be taken. Its value is a number of bytes. */
+    @Nullable
+    Pending<Integer> call;
+
+    BlockingStream(Closeable stream) {
+        this.stream = stream;
+    }
+
+    /** Is told of the stream's close, unless that may be stuck behind a call. */
+    void closing(Pending<?> close) {}
+
+    @Override
+    public final void checkUsable() throws IOException {
+        owner.check();
+        if (closed) {
+            throw new IOException("The stream is closed");
+        }
+    }
+
+    @Override
+    public final Coroutine<Void> pace() {
+        return pace.next(requireNonNull(owner.scheduler()));
+    }
+
+    final Coroutine<Void> whenCallHasEnded() {
+        return requireNonNull(call).whenDone();
+    }
+
+    /** Returns the value of the call, which has ended, or throws its failure. */
+    final int takeOutcome() {
+        Pending<Integer> ended = requireNonNull(call);
+        call = null;
+        return ended.result();
+    }
+
+    /** The stream's own close may block, and may be what ends a call that is stuck. So it gets a thread of its own. */
+    @Override
+    public final void close() {
+        Scheduler scheduler = owner.scheduler();
+        if (scheduler != null) {
+            scheduler.checkThread();
+        }
+        if (closed) {
+            return;
+        }
+        closed = true;
+        Pending<Boolean> close = Pending.start("a stream to close", () -> {
+            stream.close();
+            return true;
+        });
+        if (call == null) {
+            closing(close);
+        } else {
+            call.end(0, null);
+        }
+    }
+}

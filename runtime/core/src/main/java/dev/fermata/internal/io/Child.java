@@ -1,0 +1,100 @@
+package dev.fermata.internal.io;
+
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.from;
+import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.waitFor;
+
+import dev.fermata.CancelledError;
+import dev.fermata.Coroutine;
+import dev.fermata.TimeoutError;
+import dev.fermata.annotations.Async;
+import dev.fermata.internal.library.ThreadCall;
+import dev.fermata.internal.library.ThreadPool;
+import dev.fermata.io.AsyncInput;
+import dev.fermata.io.AsyncOutput;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** What is behind a {@code Subprocess}. */
+public final class Child {
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    public final AsyncOutput stdin;
+    public final AsyncInput stdout;
+    public final AsyncInput stderr;
+
+    /** For signals. {@link Process#destroy} would also close the pipes, which can block. */
+    public final ProcessHandle handle;
+
+    private final Pending<Integer> exit;
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Neither the future nor the callback can fail.
+    private Child(Process process) {
+        stdin = AsyncOutput.of(process.getOutputStream());
+        stdout = AsyncInput.of(process.getInputStream());
+        stderr = AsyncInput.of(process.getErrorStream());
+        handle = process.toHandle();
+        exit = new Pending<>("process " + process.pid() + " to end");
+        process.onExit().thenRun(() -> exit.end(process.exitValue(), null));
+    }
+
+    /** Starting a program takes milliseconds, so it happens off the loop. */
+    public static <T> Coroutine<T> start(ProcessBuilder builder, Function<Child, T> wrap, Consumer<T> onDiscard) {
+        return from(ThreadCall.awaited(ThreadPool.SYSTEM, () -> wrap.apply(new Child(builder.start()))), onDiscard);
+    }
+
+    @Async
+    public Coroutine<Integer> exit() {
+        await(exit.whenDone());
+        return result(exit.result());
+    }
+
+    @Async
+    public Coroutine<Void> end() {
+        try {
+            handle.destroy();
+            return waitFor(exit.whenDone(), PATIENCE);
+        } catch (TimeoutError stubborn) {
+            return kill();
+        } catch (CancelledError cancel) {
+            await(kill());
+            throw cancel;
+        } finally {
+            closeStreams();
+        }
+    }
+
+    /** Waits whatever is cancelled. That is short, since a kill can't be refused. */
+    @Async
+    @SuppressWarnings("swallowed-cancellation")
+    private Coroutine<Void> kill() {
+        handle.destroyForcibly();
+        CancelledError interruption = null;
+        while (!exit.isDone()) {
+            try {
+                await(exit.whenDone());
+            } catch (CancelledError cancel) {
+                interruption = cancel;
+            }
+        }
+        if (interruption != null) {
+            throw interruption;
+        }
+        return done();
+    }
+
+    /** For one that never reached the user's code. */
+    public void discard() {
+        handle.destroyForcibly();
+        Lingering.start("killing process " + handle.pid(), exit::whenDone, this::closeStreams);
+    }
+
+    private void closeStreams() {
+        stdin.close();
+        stdout.close();
+        stderr.close();
+    }
+}

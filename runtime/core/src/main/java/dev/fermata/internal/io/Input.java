@@ -1,0 +1,130 @@
+package dev.fermata.internal.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * The bytes that have left a source and not yet reached a reader. A read takes them only as it ends, so a cancel loses
+ * none. While there are none it holds no buffer, which keeps idle connections small.
+ */
+final class Input {
+    private static final byte[] NONE = new byte[0];
+
+    /** Leaves room in an array for whatever one more call of the source returns. */
+    private static final int MAX_BYTES = Integer.MAX_VALUE - (1 << 20);
+
+    private final Source source;
+    private byte[] bytes = NONE;
+    private int start;
+    private int end;
+
+    /** How many of the bytes are known to hold no line feed. */
+    private int scanned;
+
+    private boolean complete;
+
+    Input(Source source) {
+        this.source = source;
+    }
+
+    int size() {
+        return end - start;
+    }
+
+    byte get(int index) {
+        return bytes[start + index];
+    }
+
+    /** Whether the stream has no more bytes than those held here. */
+    boolean isComplete() {
+        return complete;
+    }
+
+    /** Reads from the source, and returns false if that has nothing new. */
+    boolean fill() throws IOException {
+        if (size() > MAX_BYTES) {
+            throw new IOException("One read can't hold more than " + MAX_BYTES + " bytes");
+        }
+        return append(receive(Conduit.CHUNK_BYTES)) || complete;
+    }
+
+    /** Moves bytes to a target that has room. Returns how many: 0 if there are none yet, and -1 at the end. */
+    int moveTo(ByteBuffer target) throws IOException {
+        if (size() > 0) {
+            int count = Math.min(size(), target.remaining());
+            target.put(bytes, start, count);
+            skip(count);
+            return count;
+        }
+        ByteBuffer received = receive(target.remaining());
+        int count = Math.min(received.remaining(), target.remaining());
+        target.put(target.position(), received, received.position(), count).position(target.position() + count);
+        append(received.position(received.position() + count));
+        return complete ? -1 : count;
+    }
+
+    private ByteBuffer receive(int wanted) throws IOException {
+        source.checkUsable();
+        ByteBuffer received = complete ? null : source.receive(wanted);
+        complete = received == null;
+        return received == null ? Source.NOTHING : received;
+    }
+
+    private boolean append(ByteBuffer received) {
+        int count = received.remaining();
+        if (count == 0) {
+            return false;
+        }
+        if (count > bytes.length - end) {
+            int size = size();
+            byte[] larger = new byte[(int) Math.min(MAX_BYTES, 2L * size) + count];
+            System.arraycopy(bytes, start, larger, 0, size);
+            bytes = larger;
+            start = 0;
+            end = size;
+        }
+        received.get(bytes, end, count);
+        end += count;
+        return true;
+    }
+
+    byte[] take(int count) {
+        byte[] taken = count == bytes.length ? bytes : Arrays.copyOfRange(bytes, start, start + count);
+        skip(count);
+        return taken;
+    }
+
+    /** How many bytes come before the first line feed, which is all of them if there is none. */
+    int lineLength() {
+        while (scanned < size() && get(scanned) != '\n') {
+            scanned++;
+        }
+        return scanned;
+    }
+
+    /** As {@link #lineLength}, less a carriage return that ends the line or may yet. */
+    int textLength() {
+        int length = lineLength();
+        boolean ends = length < size() || !complete;
+        return ends && length > 0 && get(length - 1) == '\r' ? length - 1 : length;
+    }
+
+    String takeLine() {
+        String line = new String(bytes, start, textLength(), UTF_8);
+        skip(Math.min(size(), lineLength() + 1));
+        return line;
+    }
+
+    void skip(int count) {
+        start += count;
+        scanned = Math.max(0, scanned - count);
+        if (start == end) {
+            bytes = NONE;
+            start = 0;
+            end = 0;
+        }
+    }
+}

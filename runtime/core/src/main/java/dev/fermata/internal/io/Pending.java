@@ -1,0 +1,88 @@
+package dev.fermata.internal.io;
+
+import dev.fermata.Continuation;
+import dev.fermata.Coroutine;
+import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.library.Suspend;
+import dev.fermata.internal.library.ThreadPool;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** Something that another thread will end. Unlike a {@code toThread} call, it outlives a waiter that is cancelled. */
+final class Pending<T> {
+    /** No limit, since a stream may block for good and must not hold up another. */
+    private static final Executor THREADS = Executors.newCachedThreadPool(ThreadPool.daemons("fermata-stream"));
+
+    private final String description;
+    private final Set<Continuation<@Nullable Void>> waiters = new LinkedHashSet<>();
+    private boolean done;
+    private @Nullable T value;
+    private @Nullable Throwable failure;
+
+    /** The description is what a dump says that a task waits for. */
+    Pending(String description) {
+        this.description = description;
+    }
+
+    static <T> Pending<T> start(String description, Callable<T> blockingCall) {
+        Pending<T> pending = new Pending<>(description);
+        THREADS.execute(() -> {
+            try {
+                pending.end(blockingCall.call(), null);
+            } catch (Throwable failure) {
+                pending.end(null, failure);
+            }
+        });
+        return pending;
+    }
+
+    /** Only the first call counts. */
+    void end(@Nullable T result, @Nullable Throwable thrown) {
+        List<Continuation<@Nullable Void>> toWake;
+        synchronized (this) {
+            if (done) {
+                return;
+            }
+            done = true;
+            value = result;
+            failure = thrown;
+            toWake = List.copyOf(waiters);
+            waiters.clear();
+        }
+        toWake.forEach(waiter -> waiter.resume(null));
+    }
+
+    synchronized boolean isDone() {
+        return done;
+    }
+
+    /** Returns the value of one that is done, or throws its failure. */
+    synchronized T result() {
+        if (failure != null) {
+            throw Unchecked.rethrow(failure);
+        }
+        return Unchecked.cast(value);
+    }
+
+    Coroutine<Void> whenDone() {
+        return Unchecked.cast(new Suspend<@Nullable Void>(description, this::add));
+    }
+
+    private synchronized void add(Continuation<@Nullable Void> waiter) {
+        if (done) {
+            waiter.resume(null);
+        } else {
+            waiters.add(waiter);
+            waiter.onCancel(() -> remove(waiter));
+        }
+    }
+
+    private synchronized void remove(Continuation<@Nullable Void> waiter) {
+        waiters.remove(waiter);
+    }
+}

@@ -1,0 +1,73 @@
+package dev.fermata.internal.net;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.channels.UnsupportedAddressTypeException;
+import java.nio.file.Files;
+import org.jspecify.annotations.Nullable;
+
+/** A listening socket of the system's. */
+final class SocketListener extends Endpoint implements Listener {
+    /** The system lowers this to its own limit. */
+    private static final int BACKLOG = 65_535;
+
+    private final ServerSocketChannel channel;
+
+    /** Null until it is bound, so that a failure to bind deletes nobody else's file. */
+    private @Nullable SocketAddress address;
+
+    private SocketListener(Sockets sockets, ServerSocketChannel channel) throws IOException {
+        super(sockets, channel);
+        this.channel = channel;
+    }
+
+    static Listener open(Sockets sockets, SocketAddress wanted) throws IOException {
+        SocketListener listener = new SocketListener(
+                sockets,
+                wanted instanceof InetSocketAddress
+                        ? ServerSocketChannel.open()
+                        : ServerSocketChannel.open(StandardProtocolFamily.UNIX));
+        try {
+            listener.address = listener.channel.bind(wanted, BACKLOG).getLocalAddress();
+            return listener;
+        } catch (UnsupportedAddressTypeException e) {
+            listener.close();
+            throw new IOException("This system can't listen on " + wanted, e);
+        } catch (IOException | RuntimeException e) {
+            listener.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public SocketAddress address() {
+        return requireNonNull(address);
+    }
+
+    @Override
+    public @Nullable Arrival accept() throws IOException {
+        SocketChannel accepted = channel.accept();
+        return accepted == null ? null : new Transit(sockets, accepted);
+    }
+
+    @Override
+    public void close() {
+        super.close();
+        freeAddress();
+    }
+
+    @Override
+    void release() {
+        if (channel.isOpen() && address instanceof UnixDomainSocketAddress unix) {
+            closeQuietly(() -> Files.deleteIfExists(unix.getPath()));
+        }
+        super.release();
+    }
+}

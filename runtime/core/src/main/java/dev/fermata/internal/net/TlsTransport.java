@@ -1,0 +1,182 @@
+package dev.fermata.internal.net;
+
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.waitFor;
+
+import dev.fermata.Coroutine;
+import dev.fermata.TimeoutError;
+import dev.fermata.annotations.Async;
+import dev.fermata.internal.io.Lingering;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** TLS over another transport, from its handshake to its close. */
+public final class TlsTransport implements Transport {
+    private static final Duration HANDSHAKE_LIMIT = Duration.ofSeconds(10);
+    private static final Duration LINGER_LIMIT = Duration.ofSeconds(30);
+
+    public final SSLEngine engine;
+    private final Transport wire;
+    private final TlsOutput output;
+    private final TlsInput input;
+    private boolean closed;
+
+    private TlsTransport(Transport wire, SSLEngine engine) {
+        this.wire = wire;
+        this.engine = engine;
+        output = new TlsOutput(wire, engine);
+        input = new TlsInput(wire, engine, output);
+    }
+
+    @Async
+    public static Coroutine<Transport> connect(InetSocketAddress server, TlsSettings settings) throws IOException {
+        SSLEngine engine = settings.client(server.getHostString(), server.getPort());
+        TlsTransport tls = new TlsTransport(await(Addresses.connect(server)), engine);
+        try {
+            await(tls.handshake());
+            return result(tls);
+        } catch (SSLException e) {
+            tls.abort();
+            throw TlsSettings.explain(e, server.getHostString());
+        } catch (Throwable failure) {
+            tls.abort();
+            throw failure;
+        }
+    }
+
+    /** Puts a handshake before a service. Settings that no engine takes fail here, and not for each client. */
+    public static Service before(Service service, TlsSettings settings) {
+        settings.server();
+        return wire -> new TlsTransport(wire, settings.server()).accept(service);
+    }
+
+    @Async
+    private Coroutine<Void> accept(Service service) throws Exception {
+        try {
+            await(waitFor(handshake(), HANDSHAKE_LIMIT));
+        } catch (IOException | TimeoutError theClientsDoing) {
+            abort();
+            return done();
+        } catch (Throwable failure) {
+            abort();
+            throw failure;
+        }
+        return service.serve(this);
+    }
+
+    @Async
+    private Coroutine<Void> handshake() throws IOException {
+        engine.beginHandshake();
+        output.answer();
+        while (!input.advanceHandshake()) {
+            await(wire.whenReadable());
+        }
+        TlsSettings.checkDates(engine);
+        return done();
+    }
+
+    private void abort() {
+        output.end();
+        wire.close();
+    }
+
+    @Override
+    public void checkUsable() throws IOException {
+        wire.checkUsable();
+        if (closed) {
+            throw new SocketException("The socket is closed");
+        }
+    }
+
+    @Override
+    public Coroutine<Void> pace() {
+        return wire.pace();
+    }
+
+    @Override
+    public @Nullable ByteBuffer receive(int wanted) throws IOException {
+        return input.receive();
+    }
+
+    @Override
+    public Coroutine<Void> whenReadable() {
+        return wire.whenReadable();
+    }
+
+    @Override
+    public boolean send(ByteBuffer bytes) throws IOException {
+        return output.send(bytes);
+    }
+
+    @Override
+    public Coroutine<Void> whenWritable() {
+        return wire.whenWritable();
+    }
+
+    @Override
+    public SocketAddress remoteAddress() {
+        return wire.remoteAddress();
+    }
+
+    @Override
+    public void wakeWaiters() {
+        wire.wakeWaiters();
+    }
+
+    @Override
+    public void shutdownOutput() {
+        if (isOpen()) {
+            output.end();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (isOpen()) {
+            closed = true;
+            wire.wakeWaiters();
+            output.end();
+            Lingering.start("closing a TLS connection", this::linger, wire::close);
+        }
+    }
+
+    private boolean isOpen() {
+        try {
+            checkUsable();
+            return true;
+        } catch (IOException closedBefore) {
+            return false;
+        }
+    }
+
+    /**
+     * Sends what is left, and reads until the peer ends too. A socket that closed with a session ticket or a {@code
+     * close_notify} unread would be reset, and lose what the system had yet to send. Unread data still resets it, as in TCP.
+     */
+    @Async
+    private Coroutine<Void> linger() {
+        try {
+            return waitFor(untilPeerEnds(), LINGER_LIMIT);
+        } catch (IOException | TimeoutError peerIsGone) {
+            return done();
+        }
+    }
+
+    @Async
+    private Coroutine<Void> untilPeerEnds() throws IOException {
+        await(output.whenFlushed());
+        for (ByteBuffer more = input.receive(); more != null && !more.hasRemaining(); more = input.receive()) {
+            await(wire.whenReadable());
+        }
+        return done();
+    }
+}

@@ -1,0 +1,129 @@
+package dev.fermata.rules;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.gatherSettled;
+import static dev.fermata.Asyncio.run;
+import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.waitAll;
+import static dev.fermata.Asyncio.waitFor;
+import static dev.fermata.Asyncio.waitForMs;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.fermata.Coroutine;
+import dev.fermata.Loop;
+import dev.fermata.Outcome;
+import dev.fermata.Promise;
+import dev.fermata.Task;
+import dev.fermata.TimeoutError;
+import dev.fermata.annotations.Async;
+import dev.fermata.io.Subprocess;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** Rule N2. */
+@EnabledOnOs({OS.LINUX, OS.MAC})
+final class SubprocessRulesTest {
+    private static final String STUBBORN = "trap '' TERM; echo ready; exec sleep 600";
+
+    private final Promise<Subprocess> ready = new Promise<>();
+
+    private static Coroutine<Subprocess> shell(String script) throws IOException {
+        return Subprocess.start(new ProcessBuilder("sh", "-c", script));
+    }
+
+    @AfterEach
+    void noChildIsLeft() {
+        assertThat(ProcessHandle.current()
+                        .children()
+                        .filter(child -> child.info().command().orElse("").matches(".*/(sleep|cat|(da)?sh)")))
+                .isEmpty();
+    }
+
+    @Test
+    void n2_bothOutputsCanBeReadAfterTheExit() {
+        run(async(() -> {
+            try (Subprocess child = await(shell("read word; echo $word; echo oops >&2; exit 3"))) {
+                assertThat(await(gatherSettled(waitFor(child.exit(), 0))).get(0))
+                        .isInstanceOf(Outcome.Failure.class);
+                await(child.stdin().write("tea\n"));
+                assertThat(await(child.exit())).isEqualTo(3);
+                assertThat(await(
+                                gather(child.stdout().readLine(), child.stderr().readLine())))
+                        .containsExactly("tea", "oops")
+                        .inOrder();
+            }
+        }));
+    }
+
+    @Test
+    void n1_aHundredMegabytesPassThroughCatWhileReadsAreCancelled() {
+        run(async(() -> {
+            try (Subprocess cat = await(Subprocess.start(new ProcessBuilder("cat")))) {
+                await(gather(Noise.send(cat.stdin()), new Noise().check(cat.stdout())));
+                assertThat(await(cat.exit())).isEqualTo(0);
+            }
+        }));
+    }
+
+    @Async
+    private Coroutine<Integer> statusAfterLeaving(String script) throws IOException {
+        Subprocess child = await(shell(script));
+        try (child) {
+            await(child.stdout().readLine());
+            createTask(gatherSettled(child.stdin().write(new byte[1 << 20])));
+            ready.complete(child);
+        }
+        return child.exit();
+    }
+
+    @Test
+    void n2_aChildIsAskedToEndEvenIfAWriteToItIsStuck() throws IOException {
+        assertThat(run(statusAfterLeaving("echo ready; exec sleep 600"))).isEqualTo(128 + 15);
+    }
+
+    @Test
+    void n2_oneThatStaysIsKilledAfterTwoSeconds() throws IOException {
+        Loop loop = Loop.withVirtualTime();
+        assertThat(loop.run(statusAfterLeaving(STUBBORN))).isEqualTo(128 + 9);
+        assertThat(loop.time()).isEqualTo(Duration.ofSeconds(2));
+    }
+
+    @Test
+    void n2_orAtAFurtherCancel() {
+        Loop loop = Loop.withVirtualTime();
+        loop.run(async(() -> {
+            Task<Integer> leaving = createTask(statusAfterLeaving(STUBBORN));
+            Subprocess child = await(ready);
+            for (int cancels = 0; cancels < 3; cancels++) {
+                leaving.cancel();
+                await(sleep(0));
+            }
+            await(waitAll(List.of(leaving)));
+            assertThat(leaving.isCancelled()).isTrue();
+            assertThat(ProcessHandle.of(child.pid())).isEmpty();
+        }));
+        assertThat(loop.time()).isEqualTo(Duration.ZERO);
+    }
+
+    @Test
+    void r2_oneThatNeverReachesItsCallerIsKilled() {
+        assertThrows(
+                TimeoutError.class,
+                () -> run(waitForMs(gather(Subprocess.start(new ProcessBuilder("sleep", "600")), sleep(600)), 200)));
+    }
+
+    @Test
+    void n2_aMissingProgramFailsTheAwait() throws IOException {
+        Coroutine<Subprocess> start = Subprocess.start(new ProcessBuilder("./no such program"));
+        assertThrows(IOException.class, () -> run(start));
+    }
+}
