@@ -25,7 +25,7 @@
     <!-- JMH fills fields itself, and writes code of its own. -->
     <error-prone.extra>-Xep:NullAway:OFF -XepExcludedPaths:.*/jmh_generated/.*</error-prone.extra>
     <jmh.version>1.37</jmh.version>
-    <bench.parts>micro,footprint,echo,growth,cores,fanout,mono,build</bench.parts>
+    <bench.parts>micro,footprint,echo,tls,growth,cores,fanout,mono,build</bench.parts>
   </properties>
 
   <dependencies>
@@ -55,7 +55,7 @@
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
-      <artifactId>netty-transport</artifactId>
+      <artifactId>netty-handler</artifactId>
       <version>${netty.version}</version>
     </dependency>
     <dependency>

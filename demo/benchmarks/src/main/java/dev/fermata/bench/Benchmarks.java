@@ -1,6 +1,7 @@
 package dev.fermata.bench;
 
 import dev.fermata.bench.echo.Echo;
+import dev.fermata.bench.echo.TlsEcho;
 import dev.fermata.bench.fanout.FanOut;
 import dev.fermata.bench.micro.Micro;
 import dev.fermata.bench.reactor.TenSteps;
@@ -23,6 +24,7 @@ public final class Benchmarks {
                 case "micro" -> List.of(Micro.measure(folder.resolve("performance.svg")));
                 case "footprint" -> List.of(Footprint.measure());
                 case "echo" -> Echo.measure();
+                case "tls" -> List.of(TlsEcho.measure(folder.resolve("echo.p12")));
                 case "growth" -> List.of(Growth.measure());
                 case "cores" -> List.of(Cores.measure());
                 case "fanout" -> List.of(FanOut.measure());
@@ -30,7 +32,7 @@ public final class Benchmarks {
                 case "build" -> List.of(BuildTime.measure(folder.resolve("build-time")));
                 default ->
                     throw new IllegalArgumentException("No benchmark is called \"" + part
-                            + "\". Pick from micro, footprint, echo, growth, cores, fanout, mono, build.");
+                            + "\". Pick from micro, footprint, echo, tls, growth, cores, fanout, mono, build.");
             };
             tables.forEach(System.out::println);
         }

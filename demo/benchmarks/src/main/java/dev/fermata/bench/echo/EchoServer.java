@@ -11,34 +11,47 @@ import dev.fermata.bench.jvm.Child;
 import dev.fermata.net.Connection;
 import dev.fermata.net.Server;
 import dev.fermata.net.Tcp;
+import dev.fermata.net.Tls;
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.Optional;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 
-/** The same server three ways, each on one thread. It prints its port, then its live bytes for each byte of input. */
+/** The same server three ways, each on one thread. It prints its port, then its live bytes for each byte of input. Given a key store, it speaks TLS. */
 public final class EchoServer {
     static final InetAddress HOST = InetAddress.getLoopbackAddress();
     private static final int BUFFER_BYTES = 1024;
+    private static final int RECORD_BYTES = 16_384;
     private static final int BACKLOG = 4096;
 
     private EchoServer() {}
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, GeneralSecurityException {
+        Optional<SSLContext> tls = args.length > 1 ? Optional.of(contextOf(Path.of(args[1]))) : Optional.empty();
         Thread.ofPlatform().daemon().start(() -> {
             switch (args[0]) {
-                case "Fermata" -> serveWithFermata();
-                case "Netty" -> serveWithNetty();
+                case "Fermata" -> serveWithFermata(tls);
+                case "Netty" -> serveWithNetty(tls);
                 default -> Thread.startVirtualThread(EchoServer::serveWithVirtualThreads);
             }
         });
@@ -48,9 +61,26 @@ public final class EchoServer {
         System.exit(0);
     }
 
-    private static void serveWithFermata() {
+    /** It has the store's certificate, and trusts it. */
+    static SSLContext contextOf(Path file) throws IOException, GeneralSecurityException {
+        char[] password = "secret".toCharArray();
+        KeyStore store = KeyStore.getInstance(file.toFile(), password);
+        KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
+        keys.init(store, password);
+        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+        trust.init(store);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+        return context;
+    }
+
+    private static void serveWithFermata(Optional<SSLContext> tls) {
+        String host = HOST.getHostAddress();
         run(async(() -> {
-            try (Server server = await(Tcp.listen(HOST.getHostAddress(), 0, EchoServer::echo))) {
+            try (Server server = await(
+                    tls.isPresent()
+                            ? Tls.listen(host, 0, tls.get(), EchoServer::echo)
+                            : Tcp.listen(host, 0, EchoServer::echo))) {
                 System.out.println(server.port());
                 await(server.serveForever());
             }
@@ -60,7 +90,7 @@ public final class EchoServer {
     @Async
     private static Coroutine<Void> echo(Connection connection) throws IOException {
         while (true) {
-            byte[] bytes = await(connection.read(BUFFER_BYTES));
+            byte[] bytes = await(connection.read(RECORD_BYTES));
             if (bytes.length == 0) {
                 return done();
             }
@@ -68,13 +98,23 @@ public final class EchoServer {
         }
     }
 
-    private static void serveWithNetty() {
+    private static void serveWithNetty(Optional<SSLContext> tls) {
+        NettyEcho echo = new NettyEcho();
         var server = new ServerBootstrap()
                 .group(new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory()))
                 .channel(NioServerSocketChannel.class)
                 .option(ChannelOption.SO_BACKLOG, BACKLOG)
                 .childOption(ChannelOption.TCP_NODELAY, true)
-                .childHandler(new NettyEcho())
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        tls.map(SSLContext::createSSLEngine).ifPresent(engine -> {
+                            engine.setUseClientMode(false);
+                            channel.pipeline().addLast(new SslHandler(engine));
+                        });
+                        channel.pipeline().addLast(echo);
+                    }
+                })
                 .bind(HOST, 0)
                 .syncUninterruptibly()
                 .channel();

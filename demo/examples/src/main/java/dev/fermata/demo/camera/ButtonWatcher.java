@@ -1,7 +1,8 @@
 package dev.fermata.demo.camera;
 
-import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.awaitEach;
 import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.Asyncio.done;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
@@ -17,12 +18,12 @@ final class ButtonWatcher {
     @Async
     Coroutine<Void> watchForever() {
         try {
-            while (true) {
-                await(SimulatedButton.nextPress());
-                story.tell("button", "pressed; saving to the card");
+            for (long press : awaitEach(SimulatedButton.presses())) {
+                story.tell("button", "press " + press + "; saving to the card");
                 // Nobody awaits this task, so its failure goes to the loop's exception handler.
                 createTask(SimulatedCard::write).named("save");
             }
+            return done();
         } finally {
             story.tell("button", "stopped watching");
         }

@@ -1,11 +1,12 @@
 package dev.fermata.demo.camera;
 
 import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.awaitEach;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.every;
 import static dev.fermata.Asyncio.gatherSettled;
 import static dev.fermata.Asyncio.getEventLoop;
-import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.waitFor;
 
 import dev.fermata.Coroutine;
@@ -14,6 +15,7 @@ import dev.fermata.Task;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
 import java.io.PrintStream;
+import java.time.Duration;
 
 /** Takes snapshots while an uplink and a button watcher run in the background, all on one thread. */
 public final class CameraStation {
@@ -24,7 +26,7 @@ public final class CameraStation {
     public static final long FOREVER = Long.MAX_VALUE;
 
     private static final double FRAME_TIMEOUT_SECONDS = 0.2;
-    private static final double PAUSE_SECONDS = 0.3;
+    private static final Duration FRAME_PERIOD = Duration.ofMillis(300);
 
     private final SimulatedSensor sensor = new SimulatedSensor();
     private final Story story;
@@ -65,7 +67,11 @@ public final class CameraStation {
 
     @Async
     private Coroutine<Void> snapshotLoop(long snapshots) {
-        for (long taken = 0; taken < snapshots; taken++) {
+        // However long a frame takes, the next one is on time.
+        for (long tick : awaitEach(every(FRAME_PERIOD))) {
+            if (tick > snapshots) {
+                break;
+            }
             try {
                 Frame frame = await(waitFor(sensor.capture(), FRAME_TIMEOUT_SECONDS));
                 story.tell("camera", "captured " + frame);
@@ -74,7 +80,6 @@ public final class CameraStation {
                 // By now the capture has been cancelled, and has finished its cleanup.
                 story.tell("camera", "no frame in " + FRAME_TIMEOUT_SECONDS + " s; skipping it");
             }
-            await(sleep(PAUSE_SECONDS));
         }
         return done();
     }

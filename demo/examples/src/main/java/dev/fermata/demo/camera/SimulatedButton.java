@@ -1,14 +1,15 @@
 package dev.fermata.demo.camera;
 
-import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.every;
 
-import dev.fermata.Coroutine;
+import dev.fermata.AsyncIterator;
+import java.time.Duration;
 
-/** A button that somebody presses about once a second. */
+/** A button that somebody presses once a second. */
 final class SimulatedButton {
     private SimulatedButton() {}
 
-    static Coroutine<Void> nextPress() {
-        return sleep(1.0);
+    static AsyncIterator<Long> presses() {
+        return every(Duration.ofSeconds(1));
     }
 }

@@ -34,37 +34,37 @@ final class CameraStationTest {
                   0.50 s  station   self-test failed: no card in the slot
 
                 At work: a timeout on each frame, and two tasks in the background
-                  0.55 s  camera    captured frame 1
-                  0.63 s  uplink    sent frame 1
-                  0.90 s  camera    captured frame 2
-                  0.98 s  uplink    link dropped during frame 2; retrying
-                  1.11 s  uplink    sent frame 2
-                  1.40 s  camera    no frame in 0.2 s; skipping it
-                  1.50 s  button    pressed; saving to the card
+                  0.85 s  camera    captured frame 1
+                  0.93 s  uplink    sent frame 1
+                  1.15 s  camera    captured frame 2
+                  1.23 s  uplink    link dropped during frame 2; retrying
+                  1.36 s  uplink    sent frame 2
+                  1.50 s  button    press 1; saving to the card
+                  1.60 s  camera    no frame in 0.2 s; skipping it
                   1.60 s  handler   nobody awaited task 'save', which failed: no card in the slot
                   1.75 s  camera    captured frame 4
                   1.83 s  uplink    sent frame 4
-                  2.10 s  camera    captured frame 5
-                  2.18 s  uplink    sent frame 5
+                  2.05 s  camera    captured frame 5
+                  2.13 s  uplink    sent frame 5
 
                 Shutdown: cancel the background tasks, then wait for their cleanup
-                  2.40 s  button    stopped watching
-                  2.50 s  uplink    hung up; frames unsent: 0
-                  2.50 s  station   powered off
+                  2.30 s  button    stopped watching
+                  2.40 s  uplink    hung up; frames unsent: 0
+                  2.40 s  station   powered off
                 """);
     }
 
     @Test
     void aCancelInTheMiddleOfASendShutsDownInOrder() {
-        operateFor(Duration.ofMillis(600));
+        operateFor(Duration.ofMillis(900));
 
         assertThat(story()).endsWith("""
-                  0.55 s  camera    captured frame 1
+                  0.85 s  camera    captured frame 1
 
                 Shutdown: cancel the background tasks, then wait for their cleanup
-                  0.60 s  button    stopped watching
-                  0.70 s  uplink    hung up; frames unsent: 1
-                  0.70 s  station   powered off
+                  0.90 s  button    stopped watching
+                  1.00 s  uplink    hung up; frames unsent: 1
+                  1.00 s  station   powered off
                 """);
     }
 
