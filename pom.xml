@@ -32,6 +32,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <auto-service.version>1.1.1</auto-service.version>
     <!-- The last release that runs on JDK 17. -->
     <error-prone.version>2.42.0</error-prone.version>
@@ -164,9 +165,6 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>${compiler-plugin.version}</version>
-        <configuration>
-          <failOnWarning>true</failOnWarning>
-        </configuration>
         <executions>
           <execution>
             <id>default-compile</id>
