@@ -113,7 +113,8 @@ abstract sealed class Permits permits LocalPermits, SharedPermits {
             if (!permit.released) {
                 release();
             }
-            return permit.lent = true;
+            permit.lent = true;
+            return permit;
         });
     }
 

@@ -2,10 +2,10 @@ package dev.fermata.internal.io;
 
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.waitFor;
 
+import dev.fermata.Asyncio;
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.TimeoutError;
@@ -43,7 +43,8 @@ public final class Child {
 
     /** Starting a program takes milliseconds, so it happens off the loop. */
     public static <T> Coroutine<T> start(ProcessBuilder builder, Function<Child, T> wrap, Consumer<T> onDiscard) {
-        return from(ThreadCall.awaited(ThreadPool.SYSTEM, () -> wrap.apply(new Child(builder.start()))), onDiscard);
+        return Asyncio.from(
+                ThreadCall.awaited(ThreadPool.SYSTEM, () -> wrap.apply(new Child(builder.start()))), onDiscard);
     }
 
     @Async

@@ -54,7 +54,9 @@ final class Pending<T> {
             toWake = List.copyOf(waiters);
             waiters.clear();
         }
-        toWake.forEach(waiter -> waiter.resume(null));
+        for (Continuation<@Nullable Void> waiter : toWake) {
+            waiter.resume(null);
+        }
     }
 
     synchronized boolean isDone() {

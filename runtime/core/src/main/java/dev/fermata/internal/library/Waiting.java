@@ -17,8 +17,8 @@ import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Waiter;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for some or all of several tasks, and leaves them alone. It answers for a failure only while it may yet hand that over. */
@@ -92,7 +92,8 @@ public final class Waiting<T extends @Nullable Object> extends Operation<Split<T
 
     /** What the caller parks on. */
     private static final class Watch extends Waiter {
-        private final Map<Completion, Integer> watchers = LoopHost.of(Scheduler.of(Fibers.current())).watchedFailures;
+        private final IdentityHashMap<Completion, Integer> watchers =
+                LoopHost.of(Scheduler.of(Fibers.current())).watchedFailures;
         private final List<Listener> listeners = new ArrayList<>();
         private int missing;
         private boolean stopped;
