@@ -324,7 +324,8 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.fermata</arg>
+                    <!-- Tests import "from" statically, as users do, and their hosts are loopback addresses. -->
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.fermata -Xep:BadImport:OFF -Xep:AddressSelection:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

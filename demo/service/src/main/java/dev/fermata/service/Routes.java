@@ -33,7 +33,7 @@ record Routes(Upstreams upstreams, Optional<Orders> orders, Duration deadline) {
     /** The deadline, or the first call to fail for good, cancels the other calls. */
     @Async
     private Coroutine<Void> product(RoutingContext routing) throws IOException {
-        String id = routing.pathParam("id");
+        String id = requireNonNull(routing.pathParam("id"));
         if (!Requests.isName(id)) {
             throw new HttpException(400, "A product's id is up to 64 letters, digits, - and _.");
         }
@@ -57,7 +57,8 @@ record Routes(Upstreams upstreams, Optional<Orders> orders, Duration deadline) {
 
     @Async
     private Coroutine<Void> order(RoutingContext routing) {
-        Optional<JsonObject> order = await(waitFor(database().find(number(routing.pathParam("id"))), deadline));
+        int id = number(requireNonNull(routing.pathParam("id")));
+        Optional<JsonObject> order = await(waitFor(database().find(id), deadline));
         return from(routing.json(order.orElseThrow(() -> new HttpException(404, "There is no such order."))));
     }
 

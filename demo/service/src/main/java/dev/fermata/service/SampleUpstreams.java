@@ -1,5 +1,7 @@
 package dev.fermata.service;
 
+import static java.util.Objects.requireNonNull;
+
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.json.JsonObject;
@@ -32,8 +34,8 @@ public final class SampleUpstreams extends VerticleBase {
     }
 
     private void answer(RoutingContext routing) {
-        String part = routing.pathParam("part");
-        String id = routing.pathParam("id");
+        String part = requireNonNull(routing.pathParam("part"));
+        String id = requireNonNull(routing.pathParam("id"));
         if (id.startsWith("stalled") && part.equals("price")) {
             stalled.incrementAndGet();
             routing.response().closeHandler(closed -> stalled.decrementAndGet());

@@ -137,9 +137,8 @@ final class UniTest {
     void a3_aSubscriptionOnAnEventLoopStaysThere() throws Exception {
         EventLoopGroup group = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
         try {
-            CompletableFuture<Thread> seen = group.submit(
-                            () -> threadAfterAnAwait().subscribeAsCompletionStage())
-                    .get();
+            CompletableFuture<Thread> seen = new CompletableFuture<>();
+            group.execute(() -> threadAfterAnAwait().subscribe().with(seen::complete, seen::completeExceptionally));
             assertThat(group.next().inEventLoop(seen.get())).isTrue();
         } finally {
             group.shutdownGracefully(0, 0, TimeUnit.SECONDS).sync();

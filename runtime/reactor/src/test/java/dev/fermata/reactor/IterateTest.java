@@ -32,6 +32,7 @@ final class IterateTest extends Fixture {
         Flux<Integer> watched = Flux.range(1, 1_000)
                 .doOnRequest(count -> requested.addAndGet(Math.toIntExact(count)))
                 .hide();
+        @SuppressWarnings("UnnecessaryMethodReference")
         Publisher<Integer> notAFlux = watched::subscribe;
         inTask(async(() -> {
             AsyncIterator<Integer> items = iterate(notAFlux);

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -79,7 +80,10 @@ final class ThreadsTest extends Fixture {
     void a3_aSubscriptionOnAnEventLoopStaysThere() throws Exception {
         Thread host = eventLoop().submit(Thread::currentThread).get();
         Mono<List<Thread>> threads = Flux.merge(where(), whereEach()).collectList();
-        assertThat(eventLoop().submit(threads::toFuture).get().get()).containsExactly(host, host, host);
+        assertThat(CompletableFuture.supplyAsync(threads::toFuture, eventLoop())
+                        .thenCompose(all -> all)
+                        .get())
+                .containsExactly(host, host, host);
     }
 
     @Async

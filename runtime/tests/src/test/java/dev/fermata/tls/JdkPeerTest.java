@@ -40,7 +40,7 @@ final class JdkPeerTest extends OnLoopback {
 
     @Async
     private static Coroutine<Void> trickle(Connection from, Connection to) throws IOException {
-        for (byte[] one; (one = await(from.read(1))).length > 0; ) {
+        for (byte[] one = await(from.read(1)); one.length > 0; one = await(from.read(1))) {
             await(to.write(one));
             // The reader is on this loop, and so has read the byte by the time that a timer fires.
             await(sleep(1e-9));

@@ -32,6 +32,7 @@ final class OpensslPeerTest extends OnLoopback {
                         .anyMatch(folder -> Files.isExecutable(Path.of(folder, program))));
     }
 
+    @SuppressWarnings("AnnotateFormatMethod")
     private static Coroutine<Subprocess> start(String command, Object... arguments) throws IOException {
         return Subprocess.start(
                 new ProcessBuilder(command.formatted(arguments).split(" ", -1)).redirectErrorStream(true));

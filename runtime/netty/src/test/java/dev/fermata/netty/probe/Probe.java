@@ -26,9 +26,11 @@ public final class Probe {
     public static final class OnNetty {
         private OnNetty() {}
 
-        public static void main(String[] args) throws Exception {
+        public static void main(String[] args) {
             DefaultEventLoop loop = new DefaultEventLoop(new DefaultThreadFactory("netty", true));
-            System.out.print(loop.submit(Probe::launch).get().join());
+            System.out.print(CompletableFuture.supplyAsync(Probe::launch, loop)
+                    .thenCompose(ended -> ended)
+                    .join());
         }
     }
 }
