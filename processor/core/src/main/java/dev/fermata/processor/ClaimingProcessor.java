@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * first, by its name.
  */
 @AutoService(Processor.class)
-@SupportedAnnotationTypes({Api.ASYNC, Api.AWAIT_ADAPTER, Api.RETURN_ADAPTER})
+@SupportedAnnotationTypes({Api.ASYNC, Api.AWAIT_ADAPTER, Api.RETURN_ADAPTER, Api.VOID_ADAPTER})
 public final class ClaimingProcessor extends AbstractProcessor {
     private @Nullable AdapterIndex index;
 

@@ -87,7 +87,7 @@ final class Adapters {
 
     private String missing(TypeMirror type) {
         if (type.getKind() != TypeKind.DECLARED) {
-            return RETURN_TYPES;
+            return RETURN_TYPES + (type.getKind() == TypeKind.VOID ? " For a JUnit test, use @AsyncTest instead." : "");
         }
         TypeElement returned = (TypeElement) file.types().asElement(type);
         String artifact = ARTIFACTS.get(returned.getQualifiedName().toString());

@@ -21,6 +21,7 @@ import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Suspensions;
 import dev.fermata.processor.source.Syntax;
+import dev.fermata.processor.source.VoidAdapter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ public final class Checker {
     private final SourceFile file;
     private final Placement placement;
     private final Adapters adapters;
+    private final VoidMethods voidMethods;
     private final Emits emits;
     private final Scopes scopes;
     private final Drops plainDrops;
@@ -46,6 +48,7 @@ public final class Checker {
         this.file = file;
         this.placement = new Placement(file, report);
         this.adapters = new Adapters(file, report);
+        this.voidMethods = new VoidMethods(file, report);
         this.emits = new Emits(file, report);
         this.scopes = new Scopes(file, report, origins);
         this.plainDrops = new Drops(file, report, origins, tests, false);
@@ -71,14 +74,20 @@ public final class Checker {
         @Override
         public @Nullable Void visitMethod(MethodTree tree, Place place) {
             adapters.checkDeclaration(tree);
-            if (tree.getBody() == null || !Api.isAsync(file, tree)) {
+            VoidAdapter taker = AsyncBody.voidAdapterOf(file, tree);
+            if (taker == null && (tree.getBody() == null || !Api.isAsync(file, tree))) {
                 return super.visitMethod(tree, place);
             }
             AsyncBody body = found(getCurrentPath(), place);
-            if (body == null) {
+            if (body == null && taker != null) {
+                voidMethods.refuse(tree, taker);
+            } else if (body == null) {
                 adapters.refuseReturnType(tree);
             } else if (body.adapter() != null) {
                 adapters.checkReturnType(tree, body.adapter());
+            }
+            if (body != null && taker == null) {
+                voidMethods.checkIsNoTest(getCurrentPath());
             }
             placement.checkDeclaration(tree);
             return super.visitMethod(tree, place.inAsync(body));

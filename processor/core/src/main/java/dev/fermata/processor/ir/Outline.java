@@ -42,8 +42,9 @@ public record Outline(
      * A static method that takes the body.
      *
      * @param isCold whether it takes a function that makes a new machine at each call
+     * @param isVoid whether it returns nothing, as the user's method then does
      */
-    public record Adapter(ClassName owner, String method, boolean isCold) {}
+    public record Adapter(ClassName owner, String method, boolean isCold, boolean isVoid) {}
 
     /** Spells a class of {@code java.lang}, which the user's own may hide. */
     public interface Library {

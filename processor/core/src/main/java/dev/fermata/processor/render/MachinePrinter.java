@@ -56,7 +56,8 @@ final class MachinePrinter {
         out.add("}\n$L$T<$L, $T> $L = ", suppression(keys), types.step(), state, result, step);
         step();
         CodeBlock body = CodeBlock.of("$T.$L(new $L(), $L)", types.stateMachine(), outline.factory(), state, step);
-        return out.add(";\nreturn $L;\n$<}", adapted(body)).build();
+        boolean isVoid = outline.adapter() != null && outline.adapter().isVoid();
+        return out.add(";\n$L$L;\n$<}", isVoid ? "" : "return ", adapted(body)).build();
     }
 
     /** The step only reads the method's parameters, so any number of machines can share it. */

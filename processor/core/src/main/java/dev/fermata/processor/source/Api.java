@@ -28,10 +28,11 @@ public final class Api {
     public static final String STEP = "dev.fermata.internal.Step";
     public static final String TASK_GROUP = "dev.fermata.TaskGroup";
     public static final String TIMEOUT = "dev.fermata.Timeout";
+    public static final String VOID_ADAPTER = "dev.fermata.annotations.VoidAdapter";
 
     /** Code that has to be checked or rewritten can't be typed without one of these. */
-    public static final List<String> SIGNS_OF_USE =
-            List.of(ASYNC, ASYNCIO, ASYNC_CLOSEABLE, ASYNC_ITERATOR, AWAIT_ADAPTER, COROUTINE, RETURN_ADAPTER);
+    public static final List<String> SIGNS_OF_USE = List.of(
+            ASYNC, ASYNCIO, ASYNC_CLOSEABLE, ASYNC_ITERATOR, AWAIT_ADAPTER, COROUTINE, RETURN_ADAPTER, VOID_ADAPTER);
 
     private Api() {}
 

@@ -9,6 +9,7 @@ import java.util.List;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ public record AsyncBody(
         GENERATOR,
         FUTURE,
         VALUE_BLOCK,
+        /** Also the body of a void method. */
         VOID_BLOCK;
 
         public boolean isBlock() {
@@ -62,6 +64,14 @@ public record AsyncBody(
     /** The async code that the method or call declares, if any. */
     public static @Nullable AsyncBody at(SourceFile file, TreePath path) {
         Tree tree = path.getLeaf();
+        VoidAdapter taker = voidAdapterOf(file, tree);
+        if (taker != null && tree instanceof MethodTree method) {
+            boolean isVoid = method.getReturnType() != null
+                    && file.type(method.getReturnType()).getKind() == TypeKind.VOID;
+            return isVoid && taker.via() != null
+                    ? new AsyncBody(Kind.VOID_BLOCK, path, method.getBody(), Signatures.parameter(taker.via()), null)
+                    : null;
+        }
         if (tree instanceof MethodTree method && method.getBody() != null && Api.isAsync(file, method)) {
             TypeMirror returned = ((ExecutableElement) file.symbol(method)).getReturnType();
             Kind kind = Kind.returning(returned);
@@ -84,8 +94,21 @@ public record AsyncBody(
         return null;
     }
 
+    /** The adapter that an annotation gives the tree, if that is a method with a body. */
+    public static @Nullable VoidAdapter voidAdapterOf(SourceFile file, Tree tree) {
+        return tree instanceof MethodTree method
+                        && method.getBody() != null
+                        && !method.getModifiers().getAnnotations().isEmpty()
+                ? VoidAdapter.of(file.symbol(method))
+                : null;
+    }
+
+    public boolean isMethod() {
+        return path.getLeaf() instanceof MethodTree;
+    }
+
     /** The tree whose text the state machine takes the place of. */
     public Tree replaced() {
-        return kind.isBlock() ? path.getLeaf() : code;
+        return isMethod() ? code : path.getLeaf();
     }
 }

@@ -4,11 +4,13 @@ import com.sun.source.tree.ExpressionTree;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.VarType;
+import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.AwaitAdapter;
 import dev.fermata.processor.source.ReturnAdapter;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
 import dev.fermata.processor.source.Typing;
+import dev.fermata.processor.source.VoidAdapter;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
@@ -47,13 +49,16 @@ final class Adapted {
 
     Outline.@Nullable Adapter outline() {
         ReturnAdapter adapter = facts.body.adapter();
-        if (adapter == null) {
+        VoidAdapter taker = AsyncBody.voidAdapterOf(file, facts.body.path().getLeaf());
+        ExecutableElement method = adapter != null ? adapter.method() : taker != null ? taker.via() : null;
+        if (method == null) {
             return null;
         }
         return new Outline.Adapter(
-                spelling.ownerOf(adapter.method(), file.start(facts.body.replaced())),
-                adapter.method().getSimpleName().toString(),
-                adapter.isCold());
+                spelling.ownerOf(method, file.start(facts.body.replaced())),
+                method.getSimpleName().toString(),
+                adapter != null && adapter.isCold(),
+                adapter == null);
     }
 
     /** Whether the operand is of this very class. A choice or a lambda only has the type that its place gives it. */

@@ -80,7 +80,6 @@ final class Lowering {
     private Outline outline() {
         int start = facts.file.start(facts.body.replaced());
         String method = facts.enclosingMethod();
-        boolean isBlock = facts.body.kind().isBlock();
         boolean inferred = spelling.exact(facts.resultType, start) == null;
         Outline.Types types = new Outline.Types(
                 spelling.nearest(inferred ? facts.typeOf(Object.class) : facts.resultType, start),
@@ -91,7 +90,7 @@ final class Lowering {
         return new Outline(
                 facts.member.names,
                 facts.machine,
-                isBlock ? null : facts.member.names.fresh(Hints.capitalised(method) + "State"),
+                facts.body.isMethod() ? facts.member.names.fresh(Hints.capitalised(method) + "State") : null,
                 switch (facts.body.kind()) {
                     case GENERATOR -> "generator";
                     case FUTURE -> "future";
