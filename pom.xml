@@ -16,6 +16,7 @@
     <module>annotations</module>
     <module>processor/core</module>
     <module>runtime/core</module>
+    <module>runtime/test-kit</module>
     <module>runtime/tests</module>
     <module>runtime/netty</module>
     <module>runtime/reactor</module>
@@ -81,6 +82,11 @@
       <dependency>
         <groupId>dev.fermata</groupId>
         <artifactId>fermata-processor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fermata</groupId>
+        <artifactId>fermata-test</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -78,7 +78,7 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <!-- This and the next two are here to be installed for the integration tests. -->
+      <!-- This and the next three are here to be installed for the integration tests. -->
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-bom</artifactId>
       <version>${project.version}</version>
@@ -93,6 +93,11 @@
     <dependency>
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-context</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-test</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

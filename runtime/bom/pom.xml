@@ -32,6 +32,11 @@
       </dependency>
       <dependency>
         <groupId>dev.fermata</groupId>
+        <artifactId>fermata-test</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fermata</groupId>
         <artifactId>fermata-netty</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -29,6 +29,11 @@
       <artifactId>fermata-runtime</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-test</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Only here to make Maven build the processor first. Other projects don't need it. -->
     <dependency>
       <groupId>dev.fermata</groupId>

@@ -11,6 +11,14 @@ module dev.fermata {
     exports dev.fermata.io;
     exports dev.fermata.net;
     exports dev.fermata.sync;
+    // Not API. They are for fermata-test, which build tools put on the class path, where no qualified export reaches.
+    exports dev.fermata.internal.context;
+    exports dev.fermata.internal.driver;
+    exports dev.fermata.internal.engine;
+    exports dev.fermata.internal.inspect;
+    exports dev.fermata.internal.io;
+    exports dev.fermata.internal.library;
+    exports dev.fermata.internal.net;
 
     uses dev.fermata.ContextCarrier;
     uses dev.fermata.adapter.HostFinder;

@@ -19,10 +19,12 @@ import dev.fermata.internal.library.Submission;
 import dev.fermata.internal.library.WaitFor;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -258,7 +260,12 @@ public final class Loop implements Executor {
 
     /** Prints the message and the exception's stack trace to {@code System.err}. */
     public void defaultExceptionHandler(ExceptionContext context) {
-        print(context.message(), context.exception().orElse(null));
+        Consumer<ExceptionContext> test = host.unhandled;
+        if (test != null) {
+            test.accept(context);
+        } else {
+            print(context.message(), context.exception().orElse(null));
+        }
     }
 
     /** Calls the exception handler. If that throws, both exceptions go to {@code System.err}. */
@@ -273,7 +280,8 @@ public final class Loop implements Executor {
             custom.handle(this, context);
         } catch (Throwable handlerFailure) {
             defaultExceptionHandler(context);
-            print("The exception handler failed on that", handlerFailure);
+            defaultExceptionHandler(new ExceptionContext(
+                    "The exception handler failed on that", Optional.of(handlerFailure), Optional.empty()));
         }
     }
 

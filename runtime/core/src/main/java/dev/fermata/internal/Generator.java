@@ -11,12 +11,14 @@ import dev.fermata.AsyncIterator;
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
+import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.library.Failures;
+import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Tasks;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -90,11 +92,15 @@ final class Generator<T> implements AsyncIterator<T> {
     private void watch(Scheduler scheduler) {
         watchedBy = scheduler;
         Bodies left = bodies;
+        // The context says whose it is, since that of a host which has crashed must not clean up.
+        Locals starter = Simulator.current() == null ? null : Locals.capture();
         scheduler.generators.watch(this, self -> {
             left.cutShort = OUTLIVED;
             Generator<?> standIn = new Generator<>(left);
             standIn.watchedBy = scheduler;
-            scheduler.generators.spare(Tasks.start(scheduler, standIn.stop()).named("cleanup of a generator"));
+            scheduler.generators.spare(
+                    Tasks.start(scheduler, standIn.stop(), starter != null ? starter : Locals.capture())
+                            .named("cleanup of a generator"));
         });
     }
 

@@ -201,6 +201,11 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
         }
 
         @Override
+        protected final Object line() {
+            return putters;
+        }
+
+        @Override
         public final String describe() {
             return "room in a queue";
         }
@@ -214,6 +219,11 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
 
         @Override
         protected final void cancelled() {}
+
+        @Override
+        protected final @Nullable Object line() {
+            return null;
+        }
 
         @Override
         public final String describe() {
@@ -276,6 +286,11 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
                 promised--;
                 serveTakers();
             }
+        }
+
+        @Override
+        protected final Object line() {
+            return takers;
         }
 
         @Override

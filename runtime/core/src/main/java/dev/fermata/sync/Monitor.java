@@ -161,6 +161,11 @@ final class Monitor {
         }
 
         @Override
+        protected @Nullable Object line() {
+            return turn == null ? null : turn.line();
+        }
+
+        @Override
         public String describe() {
             synchronized (Monitor.this) {
                 return turn == null ? super.describe() : turn.describe();

@@ -177,6 +177,11 @@ abstract sealed class Permits permits LocalPermits, SharedPermits {
         }
 
         @Override
+        protected final Object line() {
+            return waiting;
+        }
+
+        @Override
         public final String describe() {
             Fiber task = holder;
             return switch (kind) {

@@ -15,6 +15,10 @@ abstract class Turn extends Waiter {
     @Override
     protected abstract void cancelled();
 
+    /** Declared again for the same reason. */
+    @Override
+    protected abstract @Nullable Object line();
+
     /** Wakes the first in the line, or returns false if it is empty. */
     static boolean grantFirst(WaitList line) {
         if (!(line.first() instanceof Turn first)) {

@@ -14,6 +14,7 @@ final class OtherModulesPagesTest {
         "reactor.md, runtime/reactor/src/test",
         "vertx.md, runtime/vertx/src/test",
         "mutiny.md, runtime/mutiny/src/test",
+        "simulation.md, processor/tests/src/it/async-test",
         "service.md, demo/service/src/main"
     })
     void eachExampleIsCodeThatRuns(String page, String folder) throws IOException {

@@ -10,6 +10,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -21,13 +22,23 @@ final class RandomTreesTest {
     @Test
     @Timeout(value = 2, unit = TimeUnit.HOURS) // trees.count can make it long.
     void nothingIsLostDoubledOrLeftBehind() {
+        checkEach(Tree::of);
+    }
+
+    @Test
+    @Timeout(value = 2, unit = TimeUnit.HOURS)
+    void m1_norInTheOrdersThatASimulationPicks() {
+        checkEach(Tree::simulated);
+    }
+
+    private static void checkEach(LongFunction<Tree> trees) {
         int count = Integer.getInteger("trees.count", 300);
         ExecutorService workers =
                 Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), Caller::daemon);
         long runs = 0;
         try {
             List<Future<Verdict>> verdicts = LongStream.range(FIRST_SEED, FIRST_SEED + count)
-                    .mapToObj(seed -> workers.submit(() -> Verdict.on(Tree.of(seed))))
+                    .mapToObj(seed -> workers.submit(() -> Verdict.on(trees.apply(seed))))
                     .toList();
             // In order, since a hosted loop that hangs stays on its thread and spoils the later seeds there.
             for (int i = 0; i < count; i++) {
@@ -35,8 +46,8 @@ final class RandomTreesTest {
                 Verdict verdict = unlessHung(verdicts.get(i), seed);
                 if (verdict.breach().isPresent()) {
                     workers.shutdownNow();
-                    throw new AssertionError(
-                            "Seed " + seed + ": " + verdict.breach().get() + "\nShrunk: " + shrunk(seed));
+                    throw new AssertionError("Seed " + seed + ": "
+                            + verdict.breach().get() + "\nShrunk: " + shrunk(trees.apply(seed), seed));
                 }
                 runs += verdict.runs();
             }
@@ -55,9 +66,9 @@ final class RandomTreesTest {
         }
     }
 
-    private static String shrunk(long seed) {
+    private static String shrunk(Tree whole, long seed) {
         Tree smallest = Shrinker.shrink(
-                Tree.of(seed), tree -> onFreshThread(tree, seed).breach().isPresent());
+                whole, tree -> onFreshThread(tree, seed).breach().isPresent());
         return onFreshThread(smallest, seed).breach().orElse("it didn't fail again");
     }
 

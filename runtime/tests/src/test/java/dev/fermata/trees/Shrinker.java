@@ -19,8 +19,8 @@ final class Shrinker {
 
     private static Stream<Tree> simpler(Tree tree) {
         Stream<Tree> settings = Stream.of(
-                new Tree(false, tree.threaded(), tree.stock(), tree.plan()),
-                new Tree(tree.hosted(), false, tree.stock(), tree.plan()));
+                new Tree(false, tree.threaded(), tree.stock(), tree.schedule(), tree.plan()),
+                new Tree(tree.hosted(), false, tree.stock(), tree.schedule(), tree.plan()));
         return Stream.concat(settings, simpler(tree.plan()).stream().map(tree::with))
                 .filter(other -> !other.equals(tree));
     }

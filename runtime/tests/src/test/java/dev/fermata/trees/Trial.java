@@ -4,6 +4,7 @@ import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.gatherSettled;
+import static dev.fermata.Asyncio.getEventLoop;
 import static dev.fermata.Asyncio.waitFor;
 
 import dev.fermata.Coroutine;
@@ -19,14 +20,11 @@ final class Trial {
     Trial(Tree tree, Disturber.Disturbance disturbance, int disturbedStep) {
         World world = tree.hosted()
                 ? new HostedWorld(ledger)
-                : new VirtualWorld(ledger, tree.plan().contains(Kind.VIA_SHIELD));
+                : new VirtualWorld(ledger, tree.plan().contains(Kind.VIA_SHIELD), tree.schedule());
         disturber = new Disturber(ledger, world, disturbance, disturbedStep);
         Shared shared = new Shared(ledger);
         Work work =
                 new Work(ledger, world, disturber, tree.threaded() ? Caller.OTHER_THREAD : Caller.LOOP_THREAD, shared);
-        world.loop()
-                .setExceptionHandler((source, context) ->
-                        ledger.see(context.exception().orElseGet(() -> new AssertionError(context.message()))));
         try {
             world.run(supervise(tree, work, shared.items()));
             shared.items().audit();
@@ -42,6 +40,9 @@ final class Trial {
 
     @Async
     private Coroutine<Void> supervise(Tree tree, Work work, Items items) {
+        getEventLoop()
+                .setExceptionHandler((source, context) ->
+                        ledger.see(context.exception().orElseGet(() -> new AssertionError(context.message()))));
         items.stock(tree.stock());
         Ledger.Visit top = ledger.new Visit(null);
         // Its scope is what makes a cancel that the plan's own finally blocks replace still count.

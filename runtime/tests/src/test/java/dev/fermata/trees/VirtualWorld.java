@@ -3,6 +3,7 @@ package dev.fermata.trees;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.getEventLoop;
 import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.sleepMs;
 import static dev.fermata.Asyncio.waitForMs;
@@ -11,18 +12,21 @@ import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.Promise;
 import dev.fermata.annotations.Async;
+import dev.fermata.test.Simulation;
 import java.time.Duration;
 
 /** A loop in virtual time, on the calling thread. */
 final class VirtualWorld implements World {
-    private final Loop loop = Loop.withVirtualTime();
+    private final long schedule;
+    private Loop loop = Loop.withVirtualTime();
     private final Ledger ledger;
     private final boolean leavesOrphans;
     private int pendingActions;
     private Duration endTime;
 
     /** Orphans are the tasks that a cancelled {@code shield} leaves running. */
-    VirtualWorld(Ledger ledger, boolean leavesOrphans) {
+    VirtualWorld(Ledger ledger, boolean leavesOrphans, long schedule) {
+        this.schedule = schedule;
         this.ledger = ledger;
         this.leavesOrphans = leavesOrphans;
     }
@@ -34,6 +38,13 @@ final class VirtualWorld implements World {
 
     @Override
     public void run(Coroutine<Void> main) {
+        if (schedule != 0) {
+            Simulation.create().seed(schedule).runs(1).explore(world -> {
+                loop = getEventLoop();
+                return thenSettle(main);
+            });
+            return;
+        }
         try {
             loop.run(thenDeadlock(main));
         } catch (IllegalStateException deadlock) {
@@ -45,7 +56,7 @@ final class VirtualWorld implements World {
     }
 
     @Async
-    private Coroutine<Void> thenDeadlock(Coroutine<Void> main) {
+    private Coroutine<Void> thenSettle(Coroutine<Void> main) {
         await(main);
         ledger.check(loop.time().compareTo(NEVER) < 0, "the plan hung");
         if (leavesOrphans) {
@@ -54,6 +65,12 @@ final class VirtualWorld implements World {
         while (pendingActions > 0) {
             await(sleepMs(1));
         }
+        return done();
+    }
+
+    @Async
+    private Coroutine<Void> thenDeadlock(Coroutine<Void> main) {
+        await(thenSettle(main));
         endTime = loop.time();
         await(new Promise<Void>());
         return done();

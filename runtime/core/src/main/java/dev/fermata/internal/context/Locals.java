@@ -53,6 +53,17 @@ public final class Locals {
         return locals == null ? null : locals.values.get(key);
     }
 
+    public static @Nullable Object get(Fiber fiber, TaskLocal<?> key) {
+        Locals locals = of(fiber);
+        return locals == null ? null : locals.values.get(key);
+    }
+
+    /** As {@link #capture()}, with one value changed. */
+    public static Locals captureWith(TaskLocal<?> key, Object value) {
+        Locals captured = capture();
+        return (captured == null ? EMPTY : captured).with(key, value);
+    }
+
     /** Returns false if no task or blocking call is running. */
     public static boolean set(TaskLocal<?> key, @Nullable Object value) {
         Fiber running = runningFiber();

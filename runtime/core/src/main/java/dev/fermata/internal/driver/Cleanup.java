@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * queued. Each of those can make more tasks and failures, so this goes on until all is quiet. It never waits; its driver
  * does.
  */
-final class Cleanup {
+public final class Cleanup {
     /** How many generations of new tasks it cancels before it gives up, however fast they come. */
     private static final int MAX_ROUNDS = 10_000;
 
@@ -32,13 +32,13 @@ final class Cleanup {
     private long manyRoundsAt;
     private boolean done;
 
-    Cleanup(Scheduler scheduler) {
+    public Cleanup(Scheduler scheduler) {
         this.scheduler = scheduler;
         scheduler.inbox.refuse(Inbox.TASK);
         scheduler.readMail();
     }
 
-    boolean isDone() {
+    public boolean isDone() {
         return done;
     }
 
@@ -48,8 +48,7 @@ final class Cleanup {
     }
 
     /** Takes one step. If it returns a fiber, no step gets further until the driver has run that one to its end. */
-    @Nullable
-    Fiber step() {
+    public @Nullable Fiber step() {
         for (Fiber first = awaited.peek(); first != null; first = awaited.peek()) {
             if (!Completions.isDone(first)) {
                 return first;

@@ -29,7 +29,7 @@ public abstract class Fiber extends Completion {
     @Nullable
     Object locals;
 
-    private final int number;
+    final int number;
     private @Nullable String label;
     private boolean cancelPending;
 

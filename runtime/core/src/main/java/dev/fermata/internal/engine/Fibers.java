@@ -78,6 +78,11 @@ public final class Fibers {
         fiber.locals = locals;
     }
 
+    /** Its place in the order in which its loop's fibers were made. */
+    public static int number(Fiber fiber) {
+        return fiber.number;
+    }
+
     public static boolean isRunning(Fiber fiber) {
         return fiber.status == Completion.RUNNING;
     }

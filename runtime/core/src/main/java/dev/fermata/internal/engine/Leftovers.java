@@ -73,7 +73,7 @@ public final class Leftovers {
 
     /** Queues the actions of the subjects that are gone. */
     void sweep() {
-        if (actions.isEmpty()) {
+        if (actions.isEmpty() || !scheduler.sweeps) {
             return;
         }
         for (Reference<?> gone = unreachable.poll(); gone != null; gone = unreachable.poll()) {

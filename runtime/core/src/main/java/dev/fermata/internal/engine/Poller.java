@@ -1,16 +1,21 @@
 package dev.fermata.internal.engine;
 
-/** The seam for the network: the idler of a loop that has sockets. It wakes the waiters of those that are ready. */
+/** The idler of a loop that has sockets. It wakes the waiters of those that are ready. The defaults suit one with no real ones. */
 public interface Poller extends Idler {
     /** Blocks until a socket is ready, the time is up, {@link #wake} is called or the thread is interrupted. */
-    void idle(long nanos);
+    default void idle(long nanos) {}
+
+    @Override
+    default void wake() {}
 
     /** Called between the turns of a busy loop. It doesn't block. */
-    void pollIfDue();
+    default void pollIfDue() {}
 
     /** Whether a task is parked on a socket. */
-    boolean isAwaited();
+    default boolean isAwaited() {
+        return false;
+    }
 
     /** The loop has ended. */
-    void close();
+    default void close() {}
 }

@@ -45,7 +45,9 @@ public final class Scheduler {
     public long jobsRun;
     public boolean shutdownRequested;
 
-    public @Nullable Chooser chooser;
+    /** False in a simulation, where the garbage collector must have no say in when anything happens. */
+    public boolean sweeps = true;
+
     public @Nullable StepWatcher watcher;
     public @Nullable Poller poller;
 
@@ -117,6 +119,13 @@ public final class Scheduler {
         } else {
             thread = owner;
         }
+    }
+
+    /** Undoes {@link #enter}, and leaves it to no thread. */
+    public void pause(@Nullable Scheduler outer) {
+        ThreadLoops.get().active = outer;
+        entered = null;
+        thread = null;
     }
 
     /** Ends it, for this reason if it was not meant to end. The driver must be inside. */
@@ -319,10 +328,6 @@ public final class Scheduler {
      */
     public void turn(@Nullable Completion goal) {
         fireTimers();
-        if (chooser != null) {
-            runNext();
-            return;
-        }
         Job lastOfTurn = ready.last;
         Job job = ready.first();
         while (job != null && (goal == null || !goal.hasEnded())) {
@@ -340,9 +345,6 @@ public final class Scheduler {
 
     /** Runs one job, or returns false if none is ready. */
     public boolean runNext() {
-        if (chooser != null && hasReadyJobs()) {
-            ready.moveToFront(chooser.choose(ready.toList()));
-        }
         Job first = ready.first();
         if (first != null) {
             run(first);

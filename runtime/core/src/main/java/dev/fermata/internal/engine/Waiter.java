@@ -76,6 +76,22 @@ public class Waiter {
         return null;
     }
 
+    /**
+     * What it is in line for, if a rule fixes the order in which such fibers go on. For a listener to a task, that is the
+     * order in which they start.
+     */
+    protected @Nullable Object line() {
+        return null;
+    }
+
+    /** Called in place of {@link #abort} and {@link #cancelled} if the fiber will never resume. It runs no code of the user's. */
+    protected void killed(boolean wasParked) {
+        if (wasParked) {
+            abort();
+        }
+        cancelled();
+    }
+
     void deliverTo(Frame frame) {
         frame.slot = outcome();
     }

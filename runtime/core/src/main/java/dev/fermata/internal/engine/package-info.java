@@ -3,7 +3,7 @@
  *
  * <p>A {@code Scheduler} runs {@code Fiber}s, each a chain of {@code Frame}s that parks on a timer or a {@code Waiter}.
  * API classes extend {@code Frame}, {@code Fiber} and {@code Deferred}, so those and their superclasses have no public
- * members. {@code Clock}, {@code Chooser} and {@code Poller} are the seams for time, order and the network.
+ * members. {@code Clock}, {@code Stepper} and {@code Poller} are the seams for time, order and the network.
  */
 @NullMarked
 package dev.fermata.internal.engine;

@@ -16,6 +16,8 @@ public final class Pace {
 
     private int calls;
 
+    public Pace() {}
+
     public Coroutine<Void> next(Scheduler scheduler) {
         calls = job == scheduler.jobsRun ? calls + 1 : 1;
         job = scheduler.jobsRun;

@@ -3,6 +3,7 @@ package dev.fermata.internal.io;
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Suspend;
 import dev.fermata.internal.library.ThreadPool;
 import java.util.LinkedHashSet;
@@ -31,7 +32,7 @@ final class Pending<T> {
 
     static <T> Pending<T> start(String description, Callable<T> blockingCall) {
         Pending<T> pending = new Pending<>(description);
-        THREADS.execute(() -> {
+        Simulator.inPlaceOf(THREADS).execute(() -> {
             try {
                 pending.end(blockingCall.call(), null);
             } catch (Throwable failure) {

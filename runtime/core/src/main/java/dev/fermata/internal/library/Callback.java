@@ -220,6 +220,14 @@ final class Callback<T extends @Nullable Object> extends Waiter implements Conti
         }
     }
 
+    @Override
+    protected void killed(boolean wasParked) {
+        scheduler.callbacksAwaited--;
+        stop = null;
+        release = null;
+        cancelled();
+    }
+
     /** Reports a failure that its waiter will never get, unless it only says that the work was cancelled. */
     void reportUnseen(Throwable thrown) {
         if (!(thrown instanceof CancellationException || thrown instanceof CancelledError)) {

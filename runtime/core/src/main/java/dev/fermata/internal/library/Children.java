@@ -50,6 +50,11 @@ class Children extends Relay {
     /** Called as each child ends. It may {@link #unwind}. */
     void childEnded(Completion child) {}
 
+    /** Whether even a simulation must start the children in the order given. */
+    boolean startsInOrder() {
+        return false;
+    }
+
     /** Starts the awaitables as its children. */
     final void start(List<? extends Awaitable<?>> awaitables, int depth) {
         all = Tasks.startChildren(awaitables, depth);
@@ -70,6 +75,11 @@ class Children extends Relay {
             @Override
             protected @Nullable Fiber parent() {
                 return madeHere && !left ? owner : null;
+            }
+
+            @Override
+            protected @Nullable Object line() {
+                return startsInOrder() ? Children.this : null;
             }
         });
     }

@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Connects a scheduler to its loop, to the API's exception types, and to the futures that the loop has handed out. */
@@ -58,6 +59,9 @@ public final class LoopHost implements Host {
 
     /** The failure that was traced last, so that one that climbs many frames is looked at only once. */
     private @Nullable WeakReference<Throwable> lastTraced;
+
+    /** For a test, what takes the reports that would be printed. */
+    public volatile @Nullable Consumer<ExceptionContext> unhandled;
 
     private @Nullable LoopSignals signals;
 

@@ -32,6 +32,11 @@ public final class Race<T extends @Nullable Object> extends Concurrent<T> {
     protected Coroutine<T> run() {
         Children children = new Children(Fibers.current(), "a race") {
             @Override
+            boolean startsInOrder() {
+                return true;
+            }
+
+            @Override
             void childEnded(Completion child) {
                 if (winner < 0) {
                     winner = all.indexOf(child);

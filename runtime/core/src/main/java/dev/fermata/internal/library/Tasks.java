@@ -23,8 +23,13 @@ public final class Tasks {
 
     /** Queues a task that is nobody's child. */
     public static <T extends @Nullable Object> Task<T> start(Scheduler scheduler, Coroutine<T> coroutine) {
+        return start(scheduler, coroutine, Locals.capture(scheduler.currentFiber()));
+    }
+
+    public static <T extends @Nullable Object> Task<T> start(
+            Scheduler scheduler, Coroutine<T> coroutine, @Nullable Locals locals) {
         Fibers.claim(requireNonNull(coroutine, "coroutine"), 1);
-        return Access.get().newTask(scheduler, coroutine, Locals.capture(scheduler.currentFiber()));
+        return Access.get().newTask(scheduler, coroutine, locals);
     }
 
     /** Makes tasks of the coroutines among the awaitables, at this position in the running task's chain of awaits. */

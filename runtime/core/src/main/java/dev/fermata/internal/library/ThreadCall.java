@@ -49,7 +49,7 @@ public final class ThreadCall<T extends @Nullable Object> extends Operation<T> {
         Scheduler scheduler = Scheduler.of(fiber);
         BlockingCall<T> call = new BlockingCall<>(scheduler, Locals.lendTo(requireNonNull(body)), leavesOnCancel);
         body = null;
-        executor.execute(call);
+        Simulator.inPlaceOf(executor).execute(call);
         scheduler.threadCalls++;
         try {
             await(park(call));

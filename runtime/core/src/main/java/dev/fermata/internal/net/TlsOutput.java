@@ -35,18 +35,21 @@ final class TlsOutput {
     TlsOutput(Transport wire, SSLEngine engine) {
         this.wire = wire;
         this.engine = engine;
+        wire.nextRecords(0);
     }
 
     /** See {@link Transport#send}. */
     boolean send(ByteBuffer plain) throws IOException {
         if (flush() && failure == null && plain.hasRemaining()) {
+            ByteBuffer piece = plain.slice(plain.position(), wire.nextRecords(plain.remaining()));
             ByteBuffer records = TlsBuffers.get().outgoing().clear();
             do {
-                SSLEngineResult wrapped = engine.wrap(plain, records);
+                SSLEngineResult wrapped = engine.wrap(piece, records);
                 if (wrapped.getStatus() != SSLEngineResult.Status.OK || wrapped.bytesProduced() == 0) {
                     throw new SSLException("The connection's output has been closed");
                 }
-            } while (plain.hasRemaining() && hasRoom(records));
+            } while (piece.hasRemaining() && hasRoom(records));
+            plain.position(plain.position() + piece.position());
             transmit(records.flip());
         }
         if (failure != null) {

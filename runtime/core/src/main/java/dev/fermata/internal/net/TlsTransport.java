@@ -9,6 +9,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.io.Lingering;
+import dev.fermata.internal.library.Simulator;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -81,6 +82,10 @@ public final class TlsTransport implements Transport {
             await(wire.whenReadable());
         }
         TlsSettings.checkDates(engine);
+        if (Simulator.current() != null) {
+            // A later run that resumed it would take other steps than a replay of that run.
+            engine.getSession().invalidate();
+        }
         return done();
     }
 

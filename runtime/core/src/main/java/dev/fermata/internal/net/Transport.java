@@ -11,6 +11,14 @@ public interface Transport extends Source, Sink {
     /** Ends the stream that the peer reads. If that fails, the next read or write says why. */
     void shutdownOutput();
 
+    /**
+     * Comes before TLS makes records of at most so many bytes of data, and returns how many they should hold. It lets a
+     * simulation split data without looking at ciphertext.
+     */
+    default int nextRecords(int dataBytes) {
+        return dataBytes;
+    }
+
     /** Ends the waits that are under way, as a close would. */
     void wakeWaiters();
 }

@@ -1,0 +1,18 @@
+package example;
+
+import static dev.fermata.Asyncio.*;
+
+import dev.fermata.Coroutine;
+import dev.fermata.annotations.Async;
+
+final class Account {
+    int balance;
+
+    @Async
+    Coroutine<Void> deposit(int amount) {
+        int before = balance;
+        await(sleepMs(10));
+        balance = before + amount;
+        return done();
+    }
+}

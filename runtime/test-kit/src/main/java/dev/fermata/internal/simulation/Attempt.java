@@ -1,0 +1,32 @@
+package dev.fermata.internal.simulation;
+
+import java.util.List;
+
+/** A run that has been played, and its failures. */
+record Attempt(Run run, List<Throwable> failures) {
+    boolean hasFailed() {
+        return !failures.isEmpty();
+    }
+
+    Seed seed() {
+        return run.dice.seed;
+    }
+
+    Throwable cause() {
+        return failures.get(0);
+    }
+
+    /** Messages may hold times or hash codes, so only the kind of failure, its line and its first word count. */
+    boolean failsLike(Attempt other) {
+        return hasFailed() && signature().equals(other.signature());
+    }
+
+    private String signature() {
+        String firstWord = String.valueOf(cause().getMessage()).replaceFirst("(?s)\\P{Alpha}.*", "");
+        return cause().getClass() + Story.originOf(cause()) + firstWord;
+    }
+
+    boolean isSimplerThan(Attempt other) {
+        return run.dice.made != other.run.dice.made ? run.dice.made < other.run.dice.made : run.steps < other.run.steps;
+    }
+}

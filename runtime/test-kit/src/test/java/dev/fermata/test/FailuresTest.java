@@ -1,0 +1,205 @@
+package dev.fermata.test;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.failed;
+import static dev.fermata.Asyncio.from;
+import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.getEventLoop;
+import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.toThread;
+import static dev.fermata.Asyncio.waitFor;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.fermata.Coroutine;
+import dev.fermata.annotations.Async;
+import dev.fermata.io.AsyncInput;
+import dev.fermata.io.Subprocess;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Rule M2, and scenarios that can't be simulated. */
+final class FailuresTest {
+    private final IOException down = new IOException("down");
+    private int runsSoFar;
+
+    private static SimulationFailure failureOf(Scenario scenario) {
+        return assertThrows(
+                SimulationFailure.class,
+                () -> Simulation.create().stepLimit(500).explore(scenario));
+    }
+
+    @Test
+    void m2_whatAScenarioThrowsOrReportsIsTheCause() {
+        assertThat(failureOf(world -> {
+                    throw down;
+                }))
+                .hasCauseThat()
+                .isSameInstanceAs(down);
+        assertThat(failureOf(world -> async(() -> {
+                    createTask(failed(down));
+                    await(sleep(1));
+                })))
+                .hasCauseThat()
+                .isSameInstanceAs(down);
+        assertThat(failureOf(world -> null)).hasMessageThat().contains("returned null");
+    }
+
+    @Test
+    void m2_laterFailuresAndThoseOfAHandlerAreNotSwallowed() {
+        SimulationFailure failure = failureOf(world -> async(() -> {
+            getEventLoop().setExceptionHandler((loop, report) -> {
+                throw new ArithmeticException();
+            });
+            createTask(failed(down));
+            await(sleep(1));
+        }));
+        assertThat(failure).hasCauseThat().isSameInstanceAs(down);
+        assertThat(failure.getSuppressed()[0]).isInstanceOf(ArithmeticException.class);
+    }
+
+    @Test
+    void m2_aFailureInTheCleanupAfterMainCounts() {
+        SimulationFailure failure = failureOf(world -> async(() -> {
+            createTask(async(() -> {
+                try {
+                    await(sleep(9));
+                } finally {
+                    await(failed(down));
+                }
+            }));
+            await(sleep(1));
+        }));
+        assertThat(failure).hasCauseThat().isSameInstanceAs(down);
+    }
+
+    @Async
+    private static Coroutine<Void> spin() {
+        while (true) {
+            await(sleep(1));
+        }
+    }
+
+    @Test
+    void m2_aRunThatNeverEndsSaysWhereItSpins() {
+        SimulationFailure failure = failureOf(world -> spin());
+        assertThat(failure).hasCauseThat().hasMessageThat().containsMatch("(?s)limit of 500 steps.*FailuresTest.spin");
+        assertThat(failure.story()).containsMatch("499.000 s +main +from FailuresTest.java:\\d+ to FailuresTest");
+    }
+
+    @Test
+    void m2_theStoryMarksEachFaultEvenAnEarlyOne() {
+        SimulationFailure failure = failureOf(world -> async(() -> {
+            world.host("db", spin());
+            world.partition("test", "db");
+            await(sleep(100));
+            world.crash("db");
+            throw down;
+        }));
+        assertThat(failure.story())
+                .matches(
+                        "(?s)! +0.000 s +FAULT +partition test from db\n  \\.\\.\\. \\d+ more\n.*"
+                                + " db +from .* main +from FailuresTest.java:\\d+ throws IOException.*\n! +100.000 s +FAULT +crash db\n");
+        assertThat(failure).hasMessageThat().contains(".seed(" + failure.seed() + "L).runs(1)");
+    }
+
+    @Test
+    void m2_aFailureIsToldWithNoNeedlessSwitch() {
+        SimulationFailure failure = failureOf(world -> async(() -> {
+            await(gather(IntStream.range(0, 8).mapToObj(i -> sleep(0)).toList()));
+            StringBuilder order = new StringBuilder();
+            await(gather(async(() -> order.append("a")), async(() -> order.append("b"))));
+            assertThat(order.toString()).isEqualTo("ab");
+        }));
+        assertThat(failure.story().lines().filter(line -> line.contains("out of turn")))
+                .hasSize(1);
+    }
+
+    @Test
+    void m2_thePropertyOverridesTheCode() {
+        List<Integer> draws = new ArrayList<>();
+        Scenario draw = world -> result(draws.add(world.random().nextInt()));
+        Simulation.create().seed(42).runs(1).explore(draw);
+        System.setProperty("fermata.seed", "42");
+        try {
+            Simulation.create().explore(draw);
+        } finally {
+            System.clearProperty("fermata.seed");
+        }
+        assertThat(draws).containsExactly(draws.get(0), draws.get(0));
+    }
+
+    private static void assertNotDeterministic(String evidence, Scenario scenario) {
+        assertThat(assertThrows(
+                        IllegalStateException.class, () -> Simulation.create().explore(scenario)))
+                .hasMessageThat()
+                .containsMatch("not deterministic.*" + evidence);
+    }
+
+    @Test
+    void m2_theRealClockOrStateFromAnEarlierRunGetsNoSeed() {
+        assertNotDeterministic(
+                "replay",
+                world -> async(() -> {
+                    await(sleep(Duration.ofNanos(System.nanoTime())));
+                    throw down;
+                }));
+        assertNotDeterministic("replay passed", world -> ++runsSoFar == 5 ? failed(down) : done());
+    }
+
+    @Test
+    void m2_norDoesAThreadOrAForeignStage() {
+        assertNotDeterministic("starts a thread", world -> async(() -> new Thread(() -> {}).start()));
+        Executor later = CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS, Runnable::run);
+        assertNotDeterministic("", world -> from(CompletableFuture.supplyAsync(() -> 1, later)));
+        assertNotDeterministic(
+                "completed a stage", world -> waitFor(from(CompletableFuture.supplyAsync(() -> 1, later)), 9));
+    }
+
+    @Test
+    void m2_aFutureThatATaskCompletesIsNotForeign() {
+        Simulation.create()
+                .explore(world -> async(() -> {
+                    CompletableFuture<Integer> own = new CompletableFuture<>();
+                    createTask(sleep(1)).whenDone(outcome -> own.complete(++runsSoFar));
+                    await(own);
+                    await(AsyncInput.of(new ByteArrayInputStream(new byte[1])).readAll(1));
+                }));
+        assertThat(runsSoFar).isEqualTo(1_000);
+    }
+
+    @Test
+    void m2_aBlockingCallThatWaitsForATaskIsToldSo() {
+        assertNotDeterministic("blocks", world -> {
+            Semaphore gate = new Semaphore(0);
+            return gather(toThread(() -> gate.acquire()), async(() -> {
+                await(sleep(1));
+                gate.release();
+            }));
+        });
+    }
+
+    @Test
+    void m4_aSubprocessAndAWorldThatIsKeptAreRefused() {
+        List<World> kept = new ArrayList<>();
+        SimulationFailure failure = failureOf(world -> {
+            kept.add(world);
+            return Subprocess.start(new ProcessBuilder("true"));
+        });
+        assertThat(failure).hasMessageThat().contains("can't run a Subprocess");
+        assertThrows(IllegalStateException.class, kept.get(0)::heal);
+    }
+}
