@@ -25,13 +25,17 @@
     <!-- JMH fills fields itself, and writes code of its own. -->
     <error-prone.extra>-Xep:NullAway:OFF -XepExcludedPaths:.*/jmh_generated/.*</error-prone.extra>
     <jmh.version>1.37</jmh.version>
-    <bench.parts>micro,footprint,echo,tls,growth,cores,fanout,mono,build</bench.parts>
+    <bench.parts>micro,footprint,echo,tls,growth,cores,fanout,mono,simulation,build</bench.parts>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-test</artifactId>
     </dependency>
     <!-- Only here to make Maven build the processor first. Other projects don't need it. -->
     <dependency>

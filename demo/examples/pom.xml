@@ -29,6 +29,10 @@
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-test</artifactId>
+    </dependency>
     <!-- Only here to make Maven build the processor first. Other projects don't need it. -->
     <dependency>
       <groupId>dev.fermata</groupId>

@@ -10,6 +10,7 @@ import dev.fermata.bench.scale.BuildTime;
 import dev.fermata.bench.scale.Cores;
 import dev.fermata.bench.scale.Footprint;
 import dev.fermata.bench.scale.Growth;
+import dev.fermata.bench.scale.Simulated;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -29,10 +30,12 @@ public final class Benchmarks {
                 case "cores" -> List.of(Cores.measure());
                 case "fanout" -> List.of(FanOut.measure());
                 case "mono" -> List.of(TenSteps.measure());
+                case "simulation" -> List.of(Simulated.measure());
                 case "build" -> List.of(BuildTime.measure(folder.resolve("build-time")));
                 default ->
-                    throw new IllegalArgumentException("No benchmark is called \"" + part
-                            + "\". Pick from micro, footprint, echo, tls, growth, cores, fanout, mono, build.");
+                    throw new IllegalArgumentException(
+                            "No benchmark is called \"" + part
+                                    + "\". Pick from micro, footprint, echo, tls, growth, cores, fanout, mono, simulation, build.");
             };
             tables.forEach(System.out::println);
         }

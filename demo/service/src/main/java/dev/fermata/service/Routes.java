@@ -3,6 +3,7 @@ package dev.fermata.service;
 import static dev.fermata.Asyncio.*;
 import static dev.fermata.vertx.VertxAsync.*;
 import static io.vertx.core.http.HttpHeaders.CONTENT_TYPE;
+import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;

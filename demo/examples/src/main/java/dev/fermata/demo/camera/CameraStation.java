@@ -7,6 +7,7 @@ import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.every;
 import static dev.fermata.Asyncio.gatherSettled;
 import static dev.fermata.Asyncio.getEventLoop;
+import static dev.fermata.Asyncio.waitAll;
 import static dev.fermata.Asyncio.waitFor;
 
 import dev.fermata.Coroutine;
@@ -16,6 +17,7 @@ import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.List;
 
 /** Takes snapshots while an uplink and a button watcher run in the background, all on one thread. */
 public final class CameraStation {
@@ -55,11 +57,21 @@ public final class CameraStation {
             await(snapshotLoop(snapshots));
         } finally {
             // The shutdown pattern. It runs on a normal end, on a failure and on Ctrl-C alike.
-            story.chapter("Shutdown: cancel the background tasks, then wait for their cleanup");
-            sending.cancel();
-            watching.cancel();
+            await(shutDown(List.of(sending, watching)));
+        }
+        return done();
+    }
+
+    @Async
+    private Coroutine<Void> shutDown(List<Task<Void>> background) {
+        story.chapter("Shutdown: cancel the background tasks, then wait for their cleanup");
+        background.forEach(Task::cancel);
+        try {
+            // It passes no cancel on, so a Ctrl-C that comes just now doesn't cut their cleanup short.
+            await(waitAll(background));
+        } finally {
             // gather would throw their CancelledError, and so hide why we are leaving.
-            await(gatherSettled(sending, watching));
+            await(gatherSettled(background));
             story.tell("station", "powered off");
         }
         return done();

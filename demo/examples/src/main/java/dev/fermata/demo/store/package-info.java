@@ -1,0 +1,2 @@
+/** A replicated store with a realistic bug, and the simulation that finds it. */
+package dev.fermata.demo.store;
