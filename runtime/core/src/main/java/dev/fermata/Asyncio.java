@@ -208,17 +208,17 @@ public final class Asyncio {
      * @throws IllegalArgumentException for NaN
      */
     public static <T extends @Nullable Object> Coroutine<T> waitFor(Awaitable<T> awaitable, double seconds) {
-        return new WaitFor<>(awaitable, Nanos.ofSeconds(seconds));
+        return WaitFor.of(awaitable, Nanos.ofSeconds(seconds));
     }
 
     /** As {@link #waitFor(Awaitable, double)}. */
     public static <T extends @Nullable Object> Coroutine<T> waitFor(Awaitable<T> awaitable, Duration timeout) {
-        return new WaitFor<>(awaitable, Nanos.of(timeout));
+        return WaitFor.of(awaitable, Nanos.of(timeout));
     }
 
     /** As {@link #waitFor(Awaitable, double)}, in milliseconds. */
     public static <T extends @Nullable Object> Coroutine<T> waitForMs(Awaitable<T> awaitable, long ms) {
-        return new WaitFor<>(awaitable, Nanos.ofMillis(ms));
+        return WaitFor.of(awaitable, Nanos.ofMillis(ms));
     }
 
     /**
@@ -363,7 +363,7 @@ public final class Asyncio {
      * Continuation} that ends the await. What {@code start} throws, the await throws. A cancel doesn't wait for the callback.
      */
     public static <T extends @Nullable Object> Coroutine<T> suspend(Consumer<Continuation<T>> start) {
-        return new Suspend<>(start);
+        return Suspend.of(start);
     }
 
     /** As {@link #iterate(Flow.Publisher, int)}, with a prefetch of 32. */

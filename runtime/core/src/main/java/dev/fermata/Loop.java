@@ -15,6 +15,7 @@ import dev.fermata.internal.inspect.TaskDump;
 import dev.fermata.internal.library.Access;
 import dev.fermata.internal.library.Call;
 import dev.fermata.internal.library.LoopHost;
+import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Submission;
 import dev.fermata.internal.library.WaitFor;
 import java.time.Duration;
@@ -136,7 +137,7 @@ public final class Loop implements Executor {
         if (scheduler.hasStarted()) {
             throw ranBefore();
         }
-        Coroutine<T> root = main instanceof Coroutine<T> coroutine ? coroutine : new WaitFor<>(main, Nanos.FOREVER);
+        Coroutine<T> root = main instanceof Coroutine<T> coroutine ? coroutine : WaitFor.of(main, Nanos.FOREVER);
         Fibers.claim(root, 1);
         if (!scheduler.claim(null)) {
             throw ranBefore();
@@ -165,8 +166,8 @@ public final class Loop implements Executor {
      */
     @Override
     public void execute(Runnable callback) {
-        requireNonNull(callback, "callback");
-        Runnable queue = () -> scheduler.callSoon(callback, null);
+        Runnable bound = Simulator.bind(scheduler, requireNonNull(callback, "callback"));
+        Runnable queue = () -> scheduler.callSoon(bound, null);
         if (!scheduler.inbox.accepts(Inbox.CALLBACK)
                 || !(scheduler.runIfOnThread(queue, false) || scheduler.inbox.post(Inbox.CALLBACK, queue))) {
             throw host.refusal();
@@ -246,7 +247,7 @@ public final class Loop implements Executor {
      * Has a signal such as {@code "HUP"} queue a callback on this loop, in place of what it did before. Null, or the end of
      * the loop, undoes that. If several loops want one signal, the last to ask gets it.
      *
-     * @throws IllegalArgumentException if there is no such signal, or the JVM keeps it to itself
+     * @throws IllegalArgumentException if there is no such signal, or the JVM keeps it to itself or ignores it, as under nohup
      * @throws RejectedExecutionException if the loop has ended
      */
     public void setSignalHandler(String signal, @Nullable Runnable callback) {

@@ -8,6 +8,7 @@ import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Tasks;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +80,7 @@ public final class Task<T extends @Nullable Object> extends Fiber implements Awa
     public void whenDone(Consumer<? super Outcome<T>> callback) {
         requireNonNull(callback, "callback");
         Completion self = Completions.of(this);
-        Completions.whenDone(this, () -> callback.accept(Tasks.<T>outcomeOf(self)));
+        Completions.whenDone(this, Simulator.bind(Scheduler.of(this), () -> callback.accept(Tasks.<T>outcomeOf(self))));
     }
 
     @Override

@@ -40,7 +40,7 @@ public final class AsyncCondition {
 
     /**
      * Checks the test now and after each signal, until it holds. The lock is released while this waits, and held again when
-     * it ends, however often it is cancelled. Awaiting this throws {@link IllegalStateException} if the lock isn't held.
+     * it ends, however often it is cancelled. Awaiting this throws {@link IllegalStateException} if the caller doesn't hold the lock.
      */
     public Coroutine<Void> waitUntil(BooleanSupplier test) {
         return until(requireNonNull(test, "test"));

@@ -3,7 +3,9 @@ package dev.fermata.sync;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
+import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.library.Releasing;
@@ -99,12 +101,21 @@ abstract sealed class Permits permits LocalPermits, SharedPermits {
     /** The permit of a lock that a condition is to wait on. */
     final Permit heldPermit() {
         return change(() -> {
-            if (held == null) {
+            if (held == null || !isHeldFor(Fibers.current())) {
                 throw new IllegalStateException(
                         "waitUntil needs its lock. Await it inside try (var held = await(lock.acquire())) {...}.");
             }
             return held;
         });
+    }
+
+    /** A child of the holder's {@code race} or {@code gather} counts. So does anyone, if the task that took it has ended. */
+    private boolean isHeldFor(Fiber caller) {
+        Fiber task = caller;
+        while (task != null && !task.equals(holder)) {
+            task = Fibers.parent(task);
+        }
+        return task != null || holder == null || Completions.isDone(holder);
     }
 
     /** Releases the lock, but leaves its holder's permit open for {@link #takeBack}. */

@@ -77,6 +77,7 @@ final class ThreadsTest extends Fixture {
     }
 
     @Test
+    @SuppressWarnings("FutureReturnValueIgnored") // Both futures are joined.
     void a3_aSubscriptionOnAnEventLoopStaysThere() throws Exception {
         Thread host = eventLoop().submit(Thread::currentThread).get();
         Mono<List<Thread>> threads = Flux.merge(where(), whereEach()).collectList();

@@ -170,6 +170,27 @@ final class FailuresTest {
     }
 
     @Test
+    void m2_aStageThatIsTooSlowToShowItselfGetsAdvice() {
+        assertThat(failureOf(world -> waitFor(from(new CompletableFuture<Void>()), 60)))
+                .hasMessageThat()
+                .contains("If another thread ends that");
+    }
+
+    @Test
+    void m2_anExceptionThatLosesItsTraceOrLooksLikeAnInterruptStillGetsItsSeed() {
+        SimulationFailure failure = failureOf(world -> {
+            NullPointerException thrown = new NullPointerException();
+            if (++runsSoFar > 1) {
+                thrown.setStackTrace(new StackTraceElement[0]);
+            }
+            throw thrown;
+        });
+        assertThat(failure.getCause().getStackTrace()).isNotEmpty();
+        assertThat(failureOf(world -> failed(new InterruptedException())).seed())
+                .isEqualTo(1);
+    }
+
+    @Test
     void m2_aFutureThatATaskCompletesIsNotForeign() {
         Simulation.create()
                 .explore(world -> async(() -> {

@@ -8,6 +8,9 @@ import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.emit;
 import static dev.fermata.Asyncio.end;
 import static dev.fermata.Asyncio.failed;
+import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.gatherSettled;
+import static dev.fermata.Asyncio.getEventLoop;
 import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.suspend;
 import static dev.fermata.Asyncio.waitAll;
@@ -18,6 +21,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.fermata.AsyncIterator;
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
+import dev.fermata.Promise;
 import dev.fermata.Task;
 import dev.fermata.TaskGroup;
 import dev.fermata.annotations.Async;
@@ -171,6 +175,50 @@ final class NetworkTest {
             await(Tcp.connect("db", 80));
         }));
         assertThat(log).isEmpty();
+    }
+
+    @Test
+    void m4_aCallbackBelongsToItsHostAndDiesWithIt() {
+        SIMULATION.explore(world -> async(() -> {
+            List<String> log = new ArrayList<>();
+            Promise<Task<Server>> listening = new Promise<>();
+            world.host("db", async(() -> {
+                getEventLoop()
+                        .execute(() -> listening.complete(createTask(() -> Tcp.listen("db", 80, NetworkTest::echo))));
+                createTask(sleep(600)).whenDone(outcome -> log.add("restarted"));
+            }));
+            await(await(listening));
+            await(sleep(1));
+            world.crash("db");
+            await(sleep(1));
+            assertThat(log).isEmpty();
+        }));
+    }
+
+    private static Scenario crashAsItFails(Throwable failure) {
+        return world -> async(() -> {
+            world.host("db", gatherSettled(gather(async(() -> {
+                await(sleep(1));
+                await(failed(failure));
+            }))));
+            await(sleep(1));
+            world.crash("db");
+        });
+    }
+
+    @Test
+    void m4_aCrashHidesAnExceptionThatWasToBeCaughtButNoError() {
+        SIMULATION.explore(crashAsItFails(new IOException()));
+        assertThrows(SimulationFailure.class, () -> SIMULATION.explore(crashAsItFails(new AssertionError())));
+    }
+
+    @Test
+    void m4_aMisspeltPartitionFailsTheRun() {
+        assertThat(assertThrows(
+                        SimulationFailure.class,
+                        () -> SIMULATION.explore(world -> async(() -> world.partition("test", "bd")))))
+                .hasMessageThat()
+                .contains("never started");
     }
 
     @Test

@@ -104,6 +104,12 @@ final class SchedulesTest {
     }
 
     @Test
+    void t7_noTaskOvertakesItsOwnDeadline() {
+        assertThat(logs(log -> gather(sleep(0), sleep(0), gatherSettled(waitFor(note(log, "late", sleep(0)), 0)))))
+                .containsExactly("");
+    }
+
+    @Test
     void e3_tasksThatAreReadyStillGetTheirTurnBeforeTheReport() {
         assertThat(logs(log -> async(() -> {
                     Task<Object> failing = createTask(failed(new IOException()));

@@ -47,6 +47,19 @@ final class AddressRulesTest extends Scenario {
     }
 
     @Test
+    void n1_aServerLeavesItsSuccessorsFile() {
+        UnixDomainSocketAddress address = UnixDomainSocketAddress.of(folder.resolve("s"));
+        loop.run(async(() -> {
+            Server old = await(Tcp.listen(address, peer -> peer.write("old")));
+            Files.delete(address.getPath());
+            await(Tcp.listen(address, peer -> peer.write("new")));
+            old.close();
+            log(await(await(Tcp.connect(address)).readLine()));
+        }));
+        assertLog("0 new");
+    }
+
+    @Test
     void s11_aNameIsListenedOnAtEachAddressOfThisMachine() throws Exception {
         // The first is reserved for documentation, so no machine has it.
         Path hosts = Files.writeString(folder.resolve("hosts"), "192.0.2.1 twin\n127.0.0.1 twin\n127.0.0.2 twin\n");

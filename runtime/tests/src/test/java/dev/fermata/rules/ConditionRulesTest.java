@@ -6,6 +6,7 @@ import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.race;
 import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.sleepMs;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -107,6 +108,10 @@ final class ConditionRulesTest extends Scenario {
             await(logOutcome(stocked.waitUntil(() -> true)));
             Task<Void> outlivesThePermit;
             try (Permit held = await(lock.acquire())) {
+                await(logOutcome(createTask(stocked.waitUntil(() -> false))));
+                await(logOutcome(race(stocked.waitUntil(() -> false), sleep(0))));
+            }
+            try (Permit held = await(createTask(lock.acquire()))) {
                 outlivesThePermit = createTask(stocked.waitUntil(() -> stock > 0));
                 await(sleep(0));
             }
@@ -115,7 +120,13 @@ final class ConditionRulesTest extends Scenario {
             await(deliver(() -> log(lock.isLocked()), 0));
             log(lock.isLocked());
         }));
-        assertLog("0 threw IllegalStateException", "0 threw IllegalStateException", "0 true", "0 false");
+        assertLog(
+                "0 threw IllegalStateException",
+                "0 threw IllegalStateException",
+                "0 got null",
+                "0 threw IllegalStateException",
+                "0 true",
+                "0 false");
     }
 
     @Test

@@ -7,6 +7,7 @@ import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.run;
 import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.toThread;
 import static dev.fermata.Asyncio.waitFor;
 import static dev.fermata.Asyncio.waitForMs;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -23,10 +24,13 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.RandomAccessFile;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -35,8 +39,12 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rule N1, in real time, since virtual time doesn't wait for a stream. Only waits that must time out have a timeout. */
 final class StreamRulesTest {
@@ -160,13 +168,14 @@ final class StreamRulesTest {
         }));
     }
 
-    @Test
-    void n1_aCloseThatIsTheLastThingMainDoesStillFinishes() throws IOException {
+    @ParameterizedTest
+    @ValueSource(doubles = {0, 600})
+    void n1_aCloseThatIsTheLastThingMainDoesStillFinishes(double writeTimeout) throws IOException {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         AsyncOutput out = AsyncOutput.of(new GZIPOutputStream(file));
         loop.run(async(() -> {
             try (out) {
-                await(out.write("tea"));
+                await(outcomeOf(waitFor(out.write("tea"), writeTimeout)));
             }
         }));
         assertThat(new GZIPInputStream(new ByteArrayInputStream(file.toByteArray())).readAllBytes())
@@ -185,6 +194,27 @@ final class StreamRulesTest {
                 .close()));
         assertThat(reports).containsExactly(full);
         reports.clear();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void n1_aDeviceThatIsClosedAndReopenedLosesNothing(@TempDir Path folder) throws Exception {
+        Path device = folder.resolve("device");
+        assertThat(new ProcessBuilder("mkfifo", device.toString()).start().waitFor())
+                .isEqualTo(0);
+        try (RandomAccessFile sender = new RandomAccessFile(device.toFile(), "rw")) {
+            loop.run(async(() -> {
+                InputStream stream = Files.newInputStream(device);
+                try (AsyncInput first = AsyncInput.of(stream)) {
+                    assertThat(await(outcomeOf(waitForMs(first.read(1), 50)))).isEqualTo("TimeoutError");
+                }
+                await(toThread(stream::close));
+                try (AsyncInput second = AsyncInput.of(Files.newInputStream(device))) {
+                    sender.writeBytes("one\n");
+                    assertThat(await(second.readLine())).isEqualTo("one");
+                }
+            }));
+        }
     }
 
     @Test

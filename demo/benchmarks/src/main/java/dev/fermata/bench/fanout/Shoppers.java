@@ -63,7 +63,7 @@ final class Shoppers implements AutoCloseable {
     private static boolean readAnswer(SelectionKey key) throws IOException {
         ByteBuffer buffer = (ByteBuffer) key.attachment();
         int read = ((SocketChannel) key.channel()).read(buffer);
-        String answer = new String(buffer.array(), 0, buffer.position(), US_ASCII);
+        String answer = new String(buffer.array(), buffer.arrayOffset(), buffer.position(), US_ASCII);
         int head = answer.indexOf("\r\n\r\n");
         if (read < 0
                 || (head >= 0 && !(answer.startsWith("HTTP/1.1 200") && BODY.startsWith(answer.substring(head + 4))))) {

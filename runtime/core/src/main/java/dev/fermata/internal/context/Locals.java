@@ -64,6 +64,17 @@ public final class Locals {
         return (captured == null ? EMPTY : captured).with(key, value);
     }
 
+    /** Runs a callback, outside any task, with this one value. */
+    public static void runWith(TaskLocal<?> key, Object value, Runnable callback) {
+        Locals before = LENT.get();
+        LENT.set(EMPTY.with(key, value));
+        try {
+            callback.run();
+        } finally {
+            LENT.set(before);
+        }
+    }
+
     /** Returns false if no task or blocking call is running. */
     public static boolean set(TaskLocal<?> key, @Nullable Object value) {
         Fiber running = runningFiber();

@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,11 @@ public final class SignalHandlers implements InvocationHandler {
 
     private SignalHandlers(String name) {
         previous = swap(name, null);
+        if (List.of("HUP", "INT", "TERM").contains(name) && previous.toString().equals("SIG_IGN")) {
+            throw new IllegalArgumentException(
+                    "This process was started with " + name + " ignored, as nohup does, and the"
+                            + " JVM then can't handle it. Start it otherwise, or use \"USR1\".");
+        }
     }
 
     /**

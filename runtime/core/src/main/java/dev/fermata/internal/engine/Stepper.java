@@ -32,7 +32,7 @@ public final class Stepper {
     /**
      * The tasks that may go next, oldest first, among so many of the ready jobs. Callbacks, deadlines and the check for an
      * unawaited failure overtake nothing, and go as soon as they are first, which is when this returns none. Tasks of one
-     * {@linkplain Waiter#line line} keep their order.
+     * {@linkplain Waiter#line line} keep their order, and none overtakes its own deadline.
      */
     public List<Fiber> choices(int limit) {
         List<Fiber> choices = new ArrayList<>();
@@ -41,7 +41,7 @@ public final class Stepper {
         for (int seen = 0; job != null && seen < limit; seen++) {
             if (job instanceof Fiber fiber && !fiber.hasEnded()) {
                 Object line = lineOf(fiber);
-                if (line == null || !lines.contains(line)) {
+                if (!lines.contains(fiber) && (line == null || !lines.contains(line))) {
                     choices.add(fiber);
                 }
                 if (line != null) {
@@ -49,6 +49,8 @@ public final class Stepper {
                 }
             } else if (seen == 0) {
                 break;
+            } else if (job instanceof CancelScope deadline) {
+                lines.add(deadline.fiber());
             }
             job = job == scheduler.ready.last ? null : job.next;
         }
@@ -78,7 +80,7 @@ public final class Stepper {
             waiter.release();
         }
         while (fiber.scope != null) {
-            fiber.scope.close();
+            fiber.scope.closeForgotten();
         }
         scheduler.timers.remove(fiber);
         scheduler.live.remove(fiber);

@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Owner;
 import dev.fermata.internal.engine.Scheduler;
-import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of the JDK's, with at most one call under way on another thread. */
 abstract class BlockingStream implements Conduit {
-    private final Closeable stream;
     private final Owner owner = new Owner();
     private final Pace pace = new Pace();
     private boolean closed;
@@ -20,12 +18,8 @@ abstract class BlockingStream implements Conduit {
     @Nullable
     Pending<Integer> call;
 
-    BlockingStream(Closeable stream) {
-        this.stream = stream;
-    }
-
-    /** Is told of the stream's close, unless that may be stuck behind a call. */
-    void closing(Pending<?> close) {}
+    /** The stream's own close may block, and may be what ends a call that is stuck. So it gets a thread of its own. */
+    abstract void closeOffTheLoop();
 
     @Override
     public final void checkUsable() throws IOException {
@@ -51,25 +45,18 @@ abstract class BlockingStream implements Conduit {
         return ended.result();
     }
 
-    /** The stream's own close may block, and may be what ends a call that is stuck. So it gets a thread of its own. */
     @Override
     public final void close() {
         Scheduler scheduler = owner.scheduler();
         if (scheduler != null) {
             scheduler.checkThread();
         }
-        if (closed) {
-            return;
-        }
-        closed = true;
-        Pending<Boolean> close = Pending.start("a stream to close", () -> {
-            stream.close();
-            return true;
-        });
-        if (call == null) {
-            closing(close);
-        } else {
-            call.end(0, null);
+        if (!closed) {
+            closed = true;
+            closeOffTheLoop();
+            if (call != null) {
+                call.wakeWaiters();
+            }
         }
     }
 }

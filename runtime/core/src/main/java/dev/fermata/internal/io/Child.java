@@ -32,14 +32,13 @@ public final class Child {
 
     private final Pending<Integer> exit;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Neither the future nor the callback can fail.
     private Child(Process process) {
         stdin = AsyncOutput.of(process.getOutputStream());
         stdout = AsyncInput.of(process.getInputStream());
         stderr = AsyncInput.of(process.getErrorStream());
         handle = process.toHandle();
-        exit = new Pending<>("process " + process.pid() + " to end");
-        process.onExit().thenRun(() -> exit.end(process.exitValue(), null));
+        // Process.onExit would wait for a thread of the common pool.
+        exit = Pending.start("process " + process.pid() + " to end", process::waitFor);
     }
 
     /** Starting a program takes milliseconds, so it happens off the loop. */

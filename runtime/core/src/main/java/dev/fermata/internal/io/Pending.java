@@ -44,7 +44,6 @@ final class Pending<T> {
 
     /** Only the first call counts. */
     void end(@Nullable T result, @Nullable Throwable thrown) {
-        List<Continuation<@Nullable Void>> toWake;
         synchronized (this) {
             if (done) {
                 return;
@@ -52,12 +51,29 @@ final class Pending<T> {
             done = true;
             value = result;
             failure = thrown;
+            notifyAll();
+        }
+        wakeWaiters();
+    }
+
+    void wakeWaiters() {
+        List<Continuation<@Nullable Void>> toWake;
+        synchronized (this) {
             toWake = List.copyOf(waiters);
             waiters.clear();
         }
         for (Continuation<@Nullable Void> waiter : toWake) {
             waiter.resume(null);
         }
+    }
+
+    /** Blocks for at most this long. */
+    @SuppressWarnings("WaitNotInLoop") // A spurious wake-up only shortens the patience.
+    synchronized boolean succeedsWithin(long millis) throws InterruptedException {
+        if (!done) {
+            wait(millis);
+        }
+        return done && failure == null;
     }
 
     synchronized boolean isDone() {

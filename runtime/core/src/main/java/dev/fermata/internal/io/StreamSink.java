@@ -11,13 +11,15 @@ import java.nio.ByteBuffer;
 
 /** Writes to a blocking stream, a chunk at a time. */
 public final class StreamSink extends BlockingStream implements Sink {
+    /** How long a close waits for a cancelled write, before it takes that for stuck. */
+    private static final long PATIENCE_MILLIS = 200;
+
     private final OutputStream out;
 
     /** After a failed write, a buffered stream's close fails in the same way, which is no news. */
     private boolean lastWriteFailed;
 
     public StreamSink(OutputStream out) {
-        super(out);
         this.out = out;
     }
 
@@ -52,9 +54,24 @@ public final class StreamSink extends BlockingStream implements Sink {
 
     /** A close may still have something to write, such as the trailer of a compressed stream. */
     @Override
-    void closing(Pending<?> close) {
-        if (!lastWriteFailed && Scheduler.running() != null) {
-            Lingering.start("closing a stream", () -> outcomeOf(close), () -> {});
+    void closeOffTheLoop() {
+        Pending<Integer> cancelledWrite = call;
+        boolean wasWhole = !lastWriteFailed;
+        Pending<Boolean> closed = new Pending<>("a stream to close");
+        Pending.start("a stream to close", () -> {
+            if (!wasWhole || (cancelledWrite != null && !cancelledWrite.succeedsWithin(PATIENCE_MILLIS))) {
+                closed.end(false, null);
+            }
+            try {
+                out.close();
+                closed.end(true, null);
+            } catch (Throwable failure) {
+                closed.end(null, failure);
+            }
+            return true;
+        });
+        if (Scheduler.running() != null) {
+            Lingering.start("closing a stream", () -> outcomeOf(closed), () -> {});
         }
     }
 

@@ -11,7 +11,6 @@ public final class StreamSource extends BlockingStream implements Source {
     private @Nullable ByteBuffer chunk;
 
     public StreamSource(InputStream in) {
-        super(in);
         this.in = in;
     }
 
@@ -29,6 +28,14 @@ public final class StreamSource extends BlockingStream implements Source {
             call = Pending.start("a stream's input", () -> in.read(buffer.array()));
         }
         return NOTHING;
+    }
+
+    @Override
+    void closeOffTheLoop() {
+        Pending.start("a stream to close", () -> {
+            in.close();
+            return true;
+        });
     }
 
     @Override

@@ -16,8 +16,8 @@ public final class Suspend<T extends @Nullable Object> extends Operation<T> {
 
     private final String description;
 
-    public Suspend(Consumer<Continuation<T>> start) {
-        this("a callback", start);
+    public static <T extends @Nullable Object> Coroutine<T> of(Consumer<Continuation<T>> start) {
+        return new Suspend<>("a callback", start);
     }
 
     /** The description is what a dump says that the task waits for. */

@@ -23,9 +23,13 @@ public final class WaitFor<T extends @Nullable Object> extends Wrapper<T> {
     /** What it awaits, if that is a task or promise. */
     private @Nullable Awaitable<T> future;
 
-    public WaitFor(Awaitable<T> awaitable, long nanos) {
+    private WaitFor(Awaitable<T> awaitable, long nanos) {
         super(awaitable);
         this.nanos = nanos;
+    }
+
+    public static <T extends @Nullable Object> Coroutine<T> of(Awaitable<T> awaitable, long nanos) {
+        return new WaitFor<>(awaitable, nanos);
     }
 
     @Override

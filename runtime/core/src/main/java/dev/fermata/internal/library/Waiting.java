@@ -60,7 +60,7 @@ public final class Waiting<T extends @Nullable Object> extends Operation<Split<T
     @Async
     private Coroutine<Void> untilEnough(Watch watch) {
         try {
-            return new WaitFor<>(watch.whenEnough(), nanos);
+            return WaitFor.of(watch.whenEnough(), nanos);
         } catch (TimeoutError timeIsUp) {
             return done();
         }

@@ -32,9 +32,13 @@ public final class Datagrams {
     /** Those that a combinator didn't pass on, by order of arrival. */
     private final TreeMap<Long, Datagram> givenBack = new TreeMap<>();
 
+    /** Of the address that was asked for. The system turns IPv4's wildcard into IPv6's. */
+    private final Class<?> family;
+
     private long arrivals;
 
-    private Datagrams(Mailbox mailbox) {
+    private Datagrams(Mailbox mailbox, InetSocketAddress asked) {
+        family = asked.getAddress().getClass();
         this.mailbox = mailbox;
     }
 
@@ -42,8 +46,8 @@ public final class Datagrams {
     public static Coroutine<Datagrams> bind(InetSocketAddress host) throws IOException {
         Network network = Network.current();
         await(network.pace());
-        return result(new Datagrams(
-                network.bind(await(Addresses.resolve(network, host)).get(0))));
+        InetSocketAddress address = await(Addresses.resolve(network, host)).get(0);
+        return result(new Datagrams(network.bind(address), address));
     }
 
     public Coroutine<Datagram> receive() {
@@ -69,7 +73,6 @@ public final class Datagrams {
 
     /** Prefers the family of its own address. */
     private InetSocketAddress reachable(List<InetSocketAddress> all) {
-        Class<?> family = mailbox.address().getAddress().getClass();
         return all.stream()
                 .filter(address -> family.isInstance(address.getAddress()))
                 .findFirst()

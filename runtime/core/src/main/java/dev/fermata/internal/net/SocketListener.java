@@ -11,6 +11,9 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A listening socket of the system's. */
@@ -22,6 +25,9 @@ final class SocketListener extends Endpoint implements Listener {
 
     /** Null until it is bound, so that a failure to bind deletes nobody else's file. */
     private @Nullable SocketAddress address;
+
+    /** Of its file, which a successor may have replaced by the time that it closes. */
+    private @Nullable Object fileKey;
 
     private SocketListener(Sockets sockets, ServerSocketChannel channel) throws IOException {
         super(sockets, channel);
@@ -36,6 +42,9 @@ final class SocketListener extends Endpoint implements Listener {
                         : ServerSocketChannel.open(StandardProtocolFamily.UNIX));
         try {
             listener.address = listener.channel.bind(wanted, BACKLOG).getLocalAddress();
+            if (wanted instanceof UnixDomainSocketAddress unix) {
+                listener.fileKey = keyOf(unix);
+            }
             return listener;
         } catch (UnsupportedAddressTypeException e) {
             listener.close();
@@ -44,6 +53,11 @@ final class SocketListener extends Endpoint implements Listener {
             listener.close();
             throw e;
         }
+    }
+
+    private static @Nullable Object keyOf(UnixDomainSocketAddress unix) throws IOException {
+        return Files.readAttributes(unix.getPath(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                .fileKey();
     }
 
     @Override
@@ -66,7 +80,11 @@ final class SocketListener extends Endpoint implements Listener {
     @Override
     void release() {
         if (channel.isOpen() && address instanceof UnixDomainSocketAddress unix) {
-            closeQuietly(() -> Files.deleteIfExists(unix.getPath()));
+            closeQuietly(() -> {
+                if (Objects.equals(fileKey, keyOf(unix))) {
+                    Files.delete(unix.getPath());
+                }
+            });
         }
         super.release();
     }

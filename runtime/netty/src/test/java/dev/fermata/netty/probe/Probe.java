@@ -26,6 +26,7 @@ public final class Probe {
     public static final class OnNetty {
         private OnNetty() {}
 
+        @SuppressWarnings("FutureReturnValueIgnored") // Both futures are joined.
         public static void main(String[] args) {
             DefaultEventLoop loop = new DefaultEventLoop(new DefaultThreadFactory("netty", true));
             System.out.print(CompletableFuture.supplyAsync(Probe::launch, loop)

@@ -18,12 +18,20 @@ record Attempt(Run run, List<Throwable> failures) {
 
     /** Messages may hold times or hash codes, so only the kind of failure, its line and its first word count. */
     boolean failsLike(Attempt other) {
-        return hasFailed() && signature().equals(other.signature());
+        if (!hasFailed() || cause().getClass() != other.cause().getClass()) {
+            return false;
+        }
+        return isBare() || other.isBare() || signature().equals(other.signature());
+    }
+
+    /** Once a throw is hot, the JVM leaves the trace and the message out of its own exceptions. */
+    boolean isBare() {
+        return cause().getStackTrace().length == 0;
     }
 
     private String signature() {
         String firstWord = String.valueOf(cause().getMessage()).replaceFirst("(?s)\\P{Alpha}.*", "");
-        return cause().getClass() + Story.originOf(cause()) + firstWord;
+        return Story.originOf(cause()) + firstWord;
     }
 
     boolean isSimplerThan(Attempt other) {

@@ -15,6 +15,10 @@ public final class Explorer {
     private static final int REPLAYS = 20;
     private static final long REPLAY_STEPS = 500_000;
 
+    private static final String STAGE_ADVICE =
+            "A task waited for a stage or a callback. If another thread ends that, the scenario is"
+                    + " not deterministic, and virtual time didn't wait for it. Replace it with a fake.\n";
+
     private final Plan plan;
 
     /** The places that have made a thread. A library may do that once, as it is initialised. */
@@ -33,7 +37,8 @@ public final class Explorer {
             if (attempt.hasFailed()) {
                 Attempt told = replay(attempt, true);
                 Attempt simplest = runs == 1 ? told : Simplifier.simplify(told, seed -> play(seed, false, false));
-                return describe(simplest.equals(told) ? told : replay(simplest, false), done + 1, runs);
+                Attempt shown = simplest.equals(told) ? told : replay(simplest, false);
+                return describe(shown, attempt, told.run().gaveUpOnAStage, done + 1, runs);
             }
             long nanos = System.nanoTime() - start;
             if (nanos >= nextProgress) {
@@ -52,9 +57,11 @@ public final class Explorer {
     private Attempt play(Seed seed, boolean told, boolean patient) {
         Run run = new Run(plan, seed, told, patient);
         Attempt attempt = new Attempt(run, run.play());
-        if (attempt.failures().stream().anyMatch(Explorer::isInterruption)) {
+        if (run.wasInterrupted()) {
             Thread.currentThread().interrupt();
-            throw new IllegalStateException("The simulation was interrupted in seed " + seed.number(), attempt.cause());
+            throw new IllegalStateException(
+                    "The simulation was interrupted in seed " + seed.number(),
+                    attempt.hasFailed() ? attempt.cause() : null);
         }
         IllegalStateException intrusion = run.intrusion;
         Throwable newThread = run.newThread;
@@ -67,10 +74,6 @@ public final class Explorer {
         return attempt;
     }
 
-    private static boolean isInterruption(Throwable failure) {
-        return failure instanceof InterruptedException;
-    }
-
     private static List<StackTraceElement> siteOf(Throwable place) {
         return Stream.of(place.getStackTrace())
                 .takeWhile(call -> !call.getClassName().equals(Run.class.getName()))
@@ -81,7 +84,7 @@ public final class Explorer {
     private Attempt replay(Attempt failed, boolean patient) {
         Attempt told = play(failed.seed(), true, patient);
         check(failed, told);
-        for (int i = 1; i < REPLAYS && i * failed.run().steps < REPLAY_STEPS; i++) {
+        for (int i = 1; i < REPLAYS && i * failed.run().cost() < REPLAY_STEPS; i++) {
             LockSupport.parkNanos(700_000);
             check(failed, play(failed.seed(), false, false));
         }
@@ -111,18 +114,20 @@ public final class Explorer {
                 cause);
     }
 
-    private static Finding describe(Attempt told, int run, int runs) {
+    private static Finding describe(Attempt told, Attempt first, boolean gaveUpOnAStage, int run, int runs) {
+        List<Throwable> failures = List.copyOf((told.isBare() ? first : told).failures());
         long seed = told.seed().number();
         String story = told.run().story.toString();
         String message = String.format(
                 Locale.ROOT,
-                "Run %,d of %,d failed: %s\nTo replay it, add .seed(%dL).runs(1) to the simulation, or run with -Dfermata.seed=%d\n%s",
+                "Run %,d of %,d failed: %s\nTo replay it, add .seed(%dL).runs(1) to the simulation, or run with -Dfermata.seed=%d\n%s%s",
                 run,
                 runs,
-                told.cause().toString().strip(),
+                failures.get(0).toString().strip(),
                 seed,
                 seed,
-                story);
-        return new Finding(seed, List.copyOf(told.failures()), story, message);
+                story,
+                gaveUpOnAStage ? STAGE_ADVICE : "");
+        return new Finding(seed, failures, story, message);
     }
 }

@@ -5,6 +5,7 @@ import static dev.fermata.Asyncio.done;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
+import dev.fermata.ExceptionContext;
 import dev.fermata.Loop;
 import dev.fermata.Outcome;
 import dev.fermata.Task;
@@ -45,6 +46,9 @@ public final class Run extends Driver {
     /** What shows that the run is not the seed's alone. */
     volatile @Nullable IllegalStateException intrusion;
 
+    /** Whether a task still waited for a stage or a callback when its patience ran out. */
+    boolean gaveUpOnAStage;
+
     /** Where it first made a thread. */
     @Nullable
     Throwable newThread;
@@ -58,6 +62,7 @@ public final class Run extends Driver {
     private final Random random;
     private long patience;
     private boolean anyCrash;
+    private boolean killing;
 
     /** A run that is told keeps its story. One that is patient gives other threads the time to show themselves. */
     Run(Plan plan, Seed seed, boolean told, boolean patient) {
@@ -81,10 +86,24 @@ public final class Run extends Driver {
         try {
             runMain(main());
             finish();
+            if (failures.isEmpty()) {
+                network.unknownPartitionedHost()
+                        .ifPresent(name -> fail(new IllegalArgumentException(
+                                "A partition named the host \"" + name + "\", which was never started")));
+            }
         } finally {
             NewThreads.WATCHER.set(outer);
         }
         return failures;
+    }
+
+    /** All the work that it has done, which unlike {@link #steps} counts callbacks and the cleanup after a failure. */
+    long cost() {
+        return scheduler.jobsRun;
+    }
+
+    boolean wasInterrupted() {
+        return interrupted;
     }
 
     @Async
@@ -145,6 +164,7 @@ public final class Run extends Driver {
                 intrude("A call on another thread blocks. In a run it has to end while all tasks stand still.", stuck);
             }
         } catch (InterruptedException e) {
+            interrupted = true;
             halt(() -> e);
         }
     }
@@ -157,7 +177,7 @@ public final class Run extends Driver {
         } else if (!calls.waiting.isEmpty()) {
             runCall();
         } else if (scheduler.callbacksAwaited > 0 && patience > 0) {
-            awaitNews(patience);
+            gaveUpOnAStage = !awaitNews(patience);
             patience = 0;
         } else if (next == Nanos.FOREVER) {
             stuck("");
@@ -181,6 +201,18 @@ public final class Run extends Driver {
     private void intrude(String what, Throwable place) {
         if (intrusion == null) {
             intrusion = Explorer.notDeterministic(what, place);
+        }
+    }
+
+    /** An exception may have been on its way to a {@code catch} when its host crashed. An {@code Error} is a bug anyway. */
+    @Override
+    protected void reported(ExceptionContext report) {
+        boolean ofACrash = killing
+                || report.task()
+                        .filter(task -> network.machineOf(task).hasCrashed())
+                        .isPresent();
+        if (!ofACrash || !(report.exception().orElse(null) instanceof Exception)) {
+            super.reported(report);
         }
     }
 
@@ -237,7 +269,9 @@ public final class Run extends Driver {
                 && !Fibers.isRunning(task)
                 && network.machineOf(task).hasCrashed();
         if (dies) {
+            killing = true;
             stepper.kill(task);
+            killing = false;
         }
         return dies;
     }

@@ -16,7 +16,7 @@ final class Simplifier {
     private Simplifier(Function<Seed, Attempt> player, Attempt first) {
         this.player = player;
         best = first;
-        steps = first.run().steps;
+        steps = first.run().cost();
     }
 
     static Attempt simplify(Attempt first, Function<Seed, Attempt> player) {
@@ -74,7 +74,7 @@ final class Simplifier {
             return false;
         }
         Attempt attempt = player.apply(seed);
-        steps += attempt.run().steps;
+        steps += attempt.run().cost();
         boolean fails = attempt.failsLike(best);
         if (fails && attempt.isSimplerThan(best)) {
             best = attempt;

@@ -33,6 +33,8 @@ public abstract class Driver implements Idler {
     /** In the order that they happened. */
     protected final List<Throwable> failures = new ArrayList<>();
 
+    protected boolean interrupted;
+
     private final long stepLimit;
     private volatile @Nullable Thread thread;
     private long stepsLeft;
@@ -65,7 +67,7 @@ public abstract class Driver implements Idler {
     /** Called with each failure. */
     protected void failed(Throwable failure) {}
 
-    private void reported(ExceptionContext report) {
+    protected void reported(ExceptionContext report) {
         fail(report.exception().orElseGet(() -> new IllegalStateException(report.message())));
     }
 
@@ -170,6 +172,7 @@ public abstract class Driver implements Idler {
         scheduler.readMail();
         fireTimers();
         if (Thread.interrupted()) {
+            interrupted = true;
             halt(() -> new InterruptedException("Interrupted. The tasks stood at:\n" + loop.dumpTasks()));
         } else if (scheduler.shutdownRequested) {
             scheduler.shutdownRequested = false;

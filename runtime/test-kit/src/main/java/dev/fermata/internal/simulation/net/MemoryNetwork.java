@@ -25,9 +25,13 @@ import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +52,7 @@ public final class MemoryNetwork implements Network, Simulator {
     /** The latest life of each host, by its name and by its address as text. */
     private final Map<String, Machine> machines = new HashMap<>();
 
+    private final Set<String> partitioned = new LinkedHashSet<>();
     private int addresses = 1;
 
     public MemoryNetwork(Scheduler scheduler, Dice dice, Story story, Executor threads) {
@@ -112,6 +117,12 @@ public final class MemoryNetwork implements Network, Simulator {
             throw new IllegalArgumentException("A partition needs two hosts, and both are " + a);
         }
         links.partition(a, b);
+        Collections.addAll(partitioned, a, b);
+    }
+
+    /** A partition may come before its host's start, so a misspelt name shows only at the end. */
+    public Optional<String> unknownPartitionedHost() {
+        return partitioned.stream().filter(name -> !machines.containsKey(name)).findFirst();
     }
 
     public void heal() {
@@ -171,6 +182,18 @@ public final class MemoryNetwork implements Network, Simulator {
     @Override
     public Coroutine<Void> pace() {
         return pace.next(scheduler);
+    }
+
+    @Override
+    public Runnable bind(Runnable callback) {
+        if (!(Locals.get(HERE) instanceof Machine machine)) {
+            return callback;
+        }
+        return () -> {
+            if (!machine.hasCrashed()) {
+                Locals.runWith(HERE, machine, callback);
+            }
+        };
     }
 
     @Override
