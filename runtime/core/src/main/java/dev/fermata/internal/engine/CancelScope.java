@@ -30,10 +30,10 @@ public final class CancelScope extends Job {
     /** Opens a scope in the running fiber. */
     public CancelScope(Fiber fiber) {
         this.fiber = fiber;
-        parent = fiber.scope;
+        parent = fiber.scope();
         nextToTell = parent;
         level = (parent == null ? OUTSIDE_ALL : parent.level) + 1;
-        fiber.scope = this;
+        fiber.details().scope = this;
     }
 
     /** Sets or moves the deadline. Even with zero, the work runs to its next suspension. */
@@ -66,8 +66,9 @@ public final class CancelScope extends Job {
     public void close() {
         closed = true;
         fiber.scheduler.timers.remove(this);
-        while (fiber.scope != null && fiber.scope.closed) {
-            fiber.scope = fiber.scope.parent;
+        Fiber.Details open = fiber.details();
+        while (open.scope != null && open.scope.closed) {
+            open.scope = open.scope.parent;
         }
     }
 

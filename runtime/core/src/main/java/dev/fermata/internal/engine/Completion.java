@@ -19,7 +19,7 @@ public abstract class Completion extends Job {
     static final byte FAILED = 6;
     static final byte CANCELLED = 7;
 
-    // What has become of a failure. They are bits, which keeps a task within 64 bytes.
+    // What has become of a failure. They are bits, which keeps a task small.
     private static final byte DELIVERED = 1;
     private static final byte REPORTED = 2;
     private static final byte HELD = 4;

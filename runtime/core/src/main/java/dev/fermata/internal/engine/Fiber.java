@@ -15,9 +15,8 @@ public abstract class Fiber extends Completion {
     @Nullable
     Frame frame;
 
-    /** The innermost open scope. */
-    @Nullable
-    CancelScope scope;
+    /** Null until it needs one. */
+    private @Nullable Details details;
 
     /** Its place among the live fibers. */
     int liveIndex;
@@ -25,13 +24,22 @@ public abstract class Fiber extends Completion {
     /** When it was made, in the ticks of {@link Scheduler#coarseTime}. */
     final int born;
 
-    /** Its context, which the engine only holds. */
-    @Nullable
-    Object locals;
-
     final int number;
-    private @Nullable String label;
     private boolean cancelPending;
+
+    /** What many tasks never have. Without these, one takes 56 bytes. */
+    static final class Details {
+        /** The innermost open scope. */
+        @Nullable
+        CancelScope scope;
+
+        /** Its context, which the engine only holds. */
+        @Nullable
+        Object locals;
+
+        @Nullable
+        String label;
+    }
 
     /** Queues a new fiber. The root must have been claimed. */
     @SuppressWarnings("this-escape") // The scheduler only stores it.
@@ -43,11 +51,27 @@ public abstract class Fiber extends Completion {
     }
 
     protected final String label() {
+        String label = details == null ? null : details.label;
         return label != null ? label : "Task-" + Integer.toUnsignedString(number);
     }
 
     protected final void relabel(String name) {
-        label = name;
+        details().label = name;
+    }
+
+    final Details details() {
+        if (details == null) {
+            details = new Details();
+        }
+        return details;
+    }
+
+    final @Nullable CancelScope scope() {
+        return details == null ? null : details.scope;
+    }
+
+    final @Nullable Object locals() {
+        return details == null ? null : details.locals;
     }
 
     @Override
@@ -215,7 +239,7 @@ public abstract class Fiber extends Completion {
 
     private void finish(@Nullable Object result, boolean isFailure) {
         scheduler.live.remove(this);
-        if (scope != null) {
+        if (scope() != null) {
             closeForgottenScopes();
         }
         if (!isFailure) {
@@ -234,7 +258,7 @@ public abstract class Fiber extends Completion {
     }
 
     private void closeForgottenScopes() {
-        while (scope != null) {
+        for (CancelScope scope = scope(); scope != null; scope = scope()) {
             scope.closeForgotten();
         }
         scheduler.host.report(
@@ -267,6 +291,7 @@ public abstract class Fiber extends Completion {
      * Takes a cancel from the scope at the given level, and returns the wait that it must be passed on through, if any.
      */
     final @Nullable Relay interrupt(int level) {
+        CancelScope scope = scope();
         if (scope != null && status != RUNNING) {
             scope.noteCancelFrom(level);
         }

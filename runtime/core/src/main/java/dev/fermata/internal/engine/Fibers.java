@@ -71,11 +71,13 @@ public final class Fibers {
     }
 
     public static @Nullable Object locals(Fiber fiber) {
-        return fiber.locals;
+        return fiber.locals();
     }
 
     public static void setLocals(Fiber fiber, @Nullable Object locals) {
-        fiber.locals = locals;
+        if (locals != fiber.locals()) {
+            fiber.details().locals = locals;
+        }
     }
 
     /** Its place in the order in which its loop's fibers were made. */

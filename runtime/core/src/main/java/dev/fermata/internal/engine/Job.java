@@ -2,11 +2,12 @@ package dev.fermata.internal.engine;
 
 import org.jspecify.annotations.Nullable;
 
-/** Something that a scheduler runs, soon or at a deadline. It knows its place in the queue and the heap. */
+/** Something that a scheduler runs, soon or at a deadline. It knows its place in the queue and among the timers. */
 public abstract class Job {
     static final int NO_TIMER = -1;
 
-    int heapIndex = NO_TIMER;
+    /** Its place in the line of timers or, counted down from {@link #NO_TIMER}, in their heap. */
+    int timerIndex = NO_TIMER;
 
     /** Null unless it is in the ready queue. */
     @Nullable

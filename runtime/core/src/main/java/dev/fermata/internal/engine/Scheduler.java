@@ -29,7 +29,7 @@ public final class Scheduler {
 
     final long serial = SERIALS.getAndIncrement();
     final ReadyQueue ready = new ReadyQueue();
-    final TimerHeap timers = new TimerHeap();
+    final Timers timers = new Timers();
     final LiveFibers live = new LiveFibers();
     final Canceller canceller = new Canceller(this);
 

@@ -79,8 +79,8 @@ public final class Stepper {
             waiter.killed(fiber.status == Completion.PARKED);
             waiter.release();
         }
-        while (fiber.scope != null) {
-            fiber.scope.closeForgotten();
+        for (CancelScope scope = fiber.scope(); scope != null; scope = fiber.scope()) {
+            scope.closeForgotten();
         }
         scheduler.timers.remove(fiber);
         scheduler.live.remove(fiber);

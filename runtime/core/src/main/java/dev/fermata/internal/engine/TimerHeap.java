@@ -17,9 +17,12 @@ final class TimerHeap {
     private int size;
     private long arrivals;
 
-    /** The earliest deadline, or {@link Nanos#FOREVER} if there is none. */
     long firstDeadline() {
-        return size == 0 ? Nanos.FOREVER : keys[0];
+        return keys[0];
+    }
+
+    Job first() {
+        return jobs[0];
     }
 
     void add(Job job, long deadline) {
@@ -29,20 +32,10 @@ final class TimerHeap {
         siftUp(size++, job, deadline, arrivals++);
     }
 
-    Job removeFirst() {
-        Job first = jobs[0];
-        remove(first);
-        return first;
-    }
-
-    /** Does nothing for a job that has no timer. */
+    /** Returns how many are left. */
     @SuppressWarnings("NullAway") // Slots past the size are never read.
-    void remove(Job job) {
-        int hole = job.heapIndex;
-        if (hole == Job.NO_TIMER) {
-            return;
-        }
-        job.heapIndex = Job.NO_TIMER;
+    int remove(Job job) {
+        int hole = Job.NO_TIMER - 1 - job.timerIndex;
         Job last = jobs[--size];
         jobs[size] = null;
         if (hole < size) {
@@ -53,6 +46,7 @@ final class TimerHeap {
         if (size < jobs.length / 8 && jobs.length > MIN_CAPACITY) {
             resize(Math.max(MIN_CAPACITY, jobs.length / 4));
         }
+        return size;
     }
 
     /** Moves a hole down past every entry that precedes the key, and returns where it ends up. */
@@ -95,7 +89,7 @@ final class TimerHeap {
         jobs[index] = job;
         keys[2 * index] = deadline;
         keys[2 * index + 1] = arrival;
-        job.heapIndex = index;
+        job.timerIndex = Job.NO_TIMER - 1 - index;
     }
 
     private void resize(int capacity) {
