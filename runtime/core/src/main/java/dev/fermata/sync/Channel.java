@@ -78,7 +78,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
 
     /** How many items have been put and not yet taken. */
     int count() {
-        return items.size();
+        return items.size;
     }
 
     /** Whether the first putter may be woken. */
@@ -112,7 +112,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
     }
 
     final @Nullable T tryRemove() {
-        return items.size() > promised ? remove(promised) : null;
+        return items.size > promised ? remove(promised) : null;
     }
 
     final void closeOnce(@Nullable Throwable cause) {
@@ -137,12 +137,14 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
     }
 
     final void itemLeft() {
-        admitPutters();
-        endIfDrained();
+        if (closed || !putters.isEmpty()) {
+            admitPutters();
+            endIfDrained();
+        }
     }
 
     private void serveTakers() {
-        while (promised < items.size() && Turn.grantFirst(takers)) {
+        while (promised < items.size && Turn.grantFirst(takers)) {
             promised++;
         }
     }
@@ -231,44 +233,67 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
         }
     }
 
-    abstract class Take<R> extends Coroutine<R> implements Releasing {
-        private final boolean optional;
+    /** The value of a take, for its item or for none if the queue is drained. */
+    final Object answer(@Nullable T item, boolean optional) {
+        if (item != null) {
+            return optional ? Optional.of(item) : item;
+        }
+        return answerWhenDrained(optional);
+    }
 
-        /** The number of its item. */
-        private long number;
+    private Object answerWhenDrained(boolean optional) {
+        if (failure != null) {
+            throw Unchecked.rethrow(failure);
+        } else if (optional) {
+            return Optional.empty();
+        }
+        throw new IllegalStateException("The queue is closed and empty");
+    }
+
+    /** The number of a take's item, with which that can go back to its place. */
+    static final class Receipt {
+        long number;
+    }
+
+    /** Nothing keeps a reference to one, so the JIT need not allocate it. */
+    abstract class Take<R> extends Coroutine<R> implements Releasing {
+        final boolean optional;
+
+        /** Null if the user's code awaits it directly. */
+        @Nullable
+        Receipt receipt;
 
         Take(boolean optional) {
             this.optional = optional;
         }
 
-        /** Its value for the item with this number, or for none if the queue is drained. */
-        final Object answer(@Nullable T item, long itemNumber) {
-            if (item != null) {
-                number = itemNumber;
-                return optional ? Optional.of(item) : item;
-            } else if (failure != null) {
-                throw Unchecked.rethrow(failure);
-            } else if (optional) {
-                return Optional.empty();
-            }
-            throw new IllegalStateException("The queue is closed and empty");
+        @Override
+        public final void mayBeDiscarded() {
+            receipt = receipt == null ? new Receipt() : receipt;
         }
 
         @Override
         public void discard(@Nullable Object value) {
             Object item = optional ? ((Optional<?>) requireNonNull(value)).orElse(null) : value;
             if (item != null) {
-                restore(number, Unchecked.<T>cast(item));
+                restore(requireNonNull(receipt).number, Unchecked.<T>cast(item));
             }
         }
     }
 
-    class Taker extends Turn {
-        final Take<?> take;
-
-        Taker(Take<?> take) {
-            this.take = take;
+    /** As {@link #answer(Object, boolean)}, for the item that was removed last. */
+    final Object answer(@Nullable T item, boolean optional, @Nullable Receipt receipt) {
+        if (receipt != null) {
+            receipt.number = items.lastRemoved;
         }
+        return answer(item, optional);
+    }
+
+    class Taker extends Turn {
+        boolean optional;
+
+        @Nullable
+        Receipt receipt;
 
         @Override
         protected Object outcome() {
@@ -276,8 +301,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
                 promised--;
             }
             // One that was woken by the end of the queue may find an item that was given back since.
-            T item = granted ? remove(0) : tryRemove();
-            return take.answer(item, items.lastRemoved);
+            return answer(granted ? remove(0) : tryRemove(), optional, receipt);
         }
 
         @Override

@@ -5,7 +5,7 @@ abstract sealed class Items<T> permits ItemsInOrder, ItemsByPriority {
     /** The number of the item that was removed last. */
     long lastRemoved;
 
-    abstract int size();
+    int size;
 
     /** How many have ever been added. */
     abstract long added();

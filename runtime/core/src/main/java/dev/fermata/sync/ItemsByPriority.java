@@ -18,11 +18,6 @@ final class ItemsByPriority<T> extends Items<T> {
     }
 
     @Override
-    int size() {
-        return entries.size();
-    }
-
-    @Override
     long added() {
         return added;
     }
@@ -31,12 +26,14 @@ final class ItemsByPriority<T> extends Items<T> {
     void add(T item) {
         entries.add(new Entry<>(item, added));
         added++;
+        size++;
     }
 
     /** Each taker gets the least that is there when it runs. */
     @Override
     T remove(int promised) {
         Entry<T> least = requireNonNull(entries.pollFirst());
+        size--;
         lastRemoved = least.number;
         return least.item;
     }
@@ -44,5 +41,6 @@ final class ItemsByPriority<T> extends Items<T> {
     @Override
     void giveBack(long number, T item) {
         entries.add(new Entry<>(item, number));
+        size++;
     }
 }

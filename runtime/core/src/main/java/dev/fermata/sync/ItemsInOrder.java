@@ -8,29 +8,30 @@ import org.jspecify.annotations.Nullable;
 
 /** First in, first out. */
 final class ItemsInOrder<T> extends Items<T> {
+    /** An item that came while there was no other. A queue whose taker keeps up needs nothing else. */
+    private @Nullable T front;
+
+    /** The items behind that. */
     private final ArrayDeque<T> line = new ArrayDeque<>(1);
 
-    /** The items that come before those in the line: they were given back, or passed over. */
+    /** The items that come before both: they were given back, or passed over. */
     private @Nullable TreeMap<Long, T> ahead;
 
-    /** The number of the first in the line. */
+    /** The number of the first item that is not ahead. */
     private long head;
-
-    private int size;
-
-    @Override
-    int size() {
-        return size;
-    }
 
     @Override
     long added() {
-        return head + line.size();
+        return head + line.size() + (front == null ? 0 : 1);
     }
 
     @Override
     void add(T item) {
-        line.addLast(item);
+        if (size == 0) {
+            front = item;
+        } else {
+            line.addLast(item);
+        }
         size++;
     }
 
@@ -44,14 +45,20 @@ final class ItemsInOrder<T> extends Items<T> {
             }
         }
         lastRemoved = head++;
-        return line.removeFirst();
+        return removeFirst();
     }
 
-    /** Returns null if the item is in the line, of which it is then the first. */
+    private T removeFirst() {
+        T first = front;
+        front = null;
+        return first != null ? first : line.removeFirst();
+    }
+
+    /** Returns null if the item is the first of those that are not ahead. */
     private @Nullable T removeAhead(int position) {
         Map<Long, T> early = ahead();
         while (early.size() < position) {
-            early.put(head++, line.removeFirst());
+            early.put(head++, removeFirst());
         }
         if (early.size() == position) {
             return null;

@@ -6,11 +6,14 @@ import static dev.fermata.internal.library.Park.park;
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.Waiter;
 import org.jspecify.annotations.Nullable;
 
 /** The queue of one loop. */
 final class LocalChannel<T> extends Channel<T> {
     private final Owner owner = new Owner("For several loops or threads, use AsyncQueue.shared(capacity).");
+
+    private final UsualTaker usualTaker = new UsualTaker();
 
     LocalChannel(int capacity, Items<T> items) {
         super(capacity, items);
@@ -26,14 +29,28 @@ final class LocalChannel<T> extends Channel<T> {
         return new Take<R>(optional) {
             @Override
             protected boolean suspends(Frame caller) {
-                owner.check();
-                T item = tryRemove();
-                if (item != null || isDrained()) {
-                    return gives(caller, answer(item, items.lastRemoved));
-                }
-                return parks(caller, takers.add(new Taker(this)));
+                Object value = takeNow(optional, receipt);
+                return value != null ? gives(caller, value) : parks(caller, joinTakers(optional, receipt));
             }
         };
+    }
+
+    /** Returns null if the caller must wait. */
+    private @Nullable Object takeNow(boolean optional, @Nullable Receipt receipt) {
+        owner.check();
+        T item = tryRemove();
+        return item != null || isDrained() ? answer(item, optional, receipt) : null;
+    }
+
+    private Waiter joinTakers(boolean optional, @Nullable Receipt receipt) {
+        Taker taker = usualTaker.isFree ? usualTaker : new Taker();
+        usualTaker.isFree = false;
+        taker.granted = false;
+        taker.optional = optional;
+        if (taker.receipt != receipt) {
+            taker.receipt = receipt;
+        }
+        return takers.add(taker);
     }
 
     @Override
@@ -73,6 +90,23 @@ final class LocalChannel<T> extends Channel<T> {
     Coroutine<Void> join() {
         owner.check();
         return isFinished() ? done() : park(joiners.add(new Joiner()));
+    }
+
+    /** Most queues have one taker at a time, whose waits then allocate nothing. */
+    private final class UsualTaker extends Taker {
+        boolean isFree = true;
+
+        @Override
+        protected Object outcome() {
+            isFree = true;
+            return super.outcome();
+        }
+
+        @Override
+        protected void cancelled() {
+            super.cancelled();
+            isFree = true;
+        }
     }
 
     private final class Put extends Coroutine<Void> {

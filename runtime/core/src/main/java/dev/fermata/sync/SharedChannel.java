@@ -28,7 +28,7 @@ final class SharedChannel<T> extends Channel<T> {
 
     @Override
     int count() {
-        return items.size() + setAside;
+        return items.size + setAside;
     }
 
     @Override
@@ -49,7 +49,7 @@ final class SharedChannel<T> extends Channel<T> {
                 return monitor.call(() -> {
                     T item = tryRemove();
                     if (item != null || isDrained()) {
-                        return gives(caller, answer(item, items.lastRemoved));
+                        return gives(caller, answer(item, optional, receipt));
                     }
                     return parks(caller, monitor.join(takers, wait -> new SharedTaker(this, wait)));
                 });
@@ -150,7 +150,8 @@ final class SharedChannel<T> extends Channel<T> {
         private long number;
 
         SharedTaker(Take<?> take, Monitor.Wait wait) {
-            super(take);
+            optional = take.optional;
+            receipt = take.receipt;
             this.wait = wait;
         }
 
@@ -171,7 +172,10 @@ final class SharedChannel<T> extends Channel<T> {
             }
             setAside--;
             itemLeft();
-            return take.answer(item, number);
+            if (receipt != null) {
+                receipt.number = number;
+            }
+            return answer(item, optional);
         }
 
         private void setItemAside() {

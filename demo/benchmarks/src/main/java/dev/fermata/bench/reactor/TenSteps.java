@@ -39,7 +39,7 @@ import reactor.core.publisher.Mono;
 @Measurement(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Fork(
         value = 3,
-        jvmArgs = {"-Xms1g", "-Xmx1g", "-XX:+UseG1GC"})
+        jvmArgs = {"-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch"})
 public class TenSteps {
     static final int SUBSCRIPTIONS = 1_000;
     private static final int STEPS = 10;

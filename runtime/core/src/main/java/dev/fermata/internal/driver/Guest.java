@@ -1,6 +1,5 @@
 package dev.fermata.internal.driver;
 
-import dev.fermata.internal.engine.Headroom;
 import dev.fermata.internal.engine.Hosting;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Scheduler;
@@ -114,7 +113,6 @@ public final class Guest implements Hosting {
 
     @Override
     public boolean visit(Runnable news, boolean atOnce) {
-        Headroom.require();
         if (!inside.compareAndSet(false, true)) {
             return false;
         }

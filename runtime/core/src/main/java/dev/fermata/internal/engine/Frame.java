@@ -99,6 +99,10 @@ public abstract class Frame {
             callee.claim(calleeDepth);
             return callee.suspends(this);
         }
+        return mustJoin(awaitable);
+    }
+
+    private boolean mustJoin(@Nullable Object awaitable) {
         Completion target = Completions.toAwait(requireNonNull(awaitable, "Can't await null"));
         return target.hasEnded() ? gives(this, Completions.resultNow(target)) : parks(this, new Join(target));
     }

@@ -202,6 +202,14 @@ public final class Scheduler {
      * @param atOnce whether a host's own call also runs the tasks that the news makes ready
      */
     public boolean runIfOnThread(Runnable news, boolean atOnce) {
+        if (entered != Thread.currentThread() && hosting != null) {
+            Headroom.require();
+        }
+        return runWithHeadroom(news, atOnce);
+    }
+
+    /** As {@link #runIfOnThread}, for a caller that has checked its {@link Headroom}. */
+    public boolean runWithHeadroom(Runnable news, boolean atOnce) {
         if (entered == Thread.currentThread()) {
             news.run();
             return true;

@@ -150,7 +150,7 @@ final class Callback<T extends @Nullable Object> extends Waiter implements Conti
             }
         }
         Runnable news = this::wake;
-        if (!scheduler.runIfOnThread(news, true)) {
+        if (!scheduler.runWithHeadroom(news, true)) {
             // A loop that refuses this has lost its host, and gives the value back as it is abandoned.
             scheduler.inbox.post(Inbox.NEWS, news);
         }
@@ -236,7 +236,8 @@ final class Callback<T extends @Nullable Object> extends Waiter implements Conti
         }
     }
 
-    private synchronized void forget() {
+    /** It needs no lock: the wait has ended, and other threads only ask whether it has. */
+    private void forget() {
         state = State.TAKEN;
         value = null;
         failure = null;

@@ -13,8 +13,15 @@ public interface Releasing {
         return false;
     }
 
+    /** Called before it is awaited, by whoever may later {@link #discard} its value. */
+    default void mayBeDiscarded() {}
+
     /** The awaitable, if it is one. A task is not, since others may await it too. */
     static @Nullable Releasing of(@Nullable Awaitable<?> source) {
-        return source instanceof Releasing releasing ? releasing : null;
+        if (!(source instanceof Releasing releasing)) {
+            return null;
+        }
+        releasing.mayBeDiscarded();
+        return releasing;
     }
 }
