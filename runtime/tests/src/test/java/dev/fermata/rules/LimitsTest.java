@@ -51,6 +51,8 @@ final class LimitsTest {
     void r8_aServerThatRunsOutOfDescriptorsCarriesOn() throws Exception {
         try (ChildJvm child = ChildJvm.withDescriptors(96, DescriptorProgram.class, "serve")) {
             int port = Integer.parseInt(child.readLine());
+            // Unlike a jar, the folder of classes that this runs from needs a descriptor to load each one.
+            assertEchoes(port);
             List<Socket> flood = new ArrayList<>();
             try {
                 while (flood.size() < 110) {
@@ -62,10 +64,14 @@ final class LimitsTest {
                     socket.close();
                 }
             }
-            try (Socket client = new Socket(InetAddress.getLoopbackAddress(), port)) {
-                client.getOutputStream().write(42);
-                assertThat(client.getInputStream().read()).isEqualTo(42);
-            }
+            assertEchoes(port);
+        }
+    }
+
+    private static void assertEchoes(int port) throws IOException {
+        try (Socket client = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            client.getOutputStream().write(42);
+            assertThat(client.getInputStream().readAllBytes()).isEqualTo(new byte[] {42});
         }
     }
 

@@ -7,12 +7,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The fibers that have not ended, oldest first. One that ends leaves a gap, and gaps are closed in bulk. */
 final class LiveFibers {
-    private static final int MIN_CAPACITY = 8;
+    private static final int MIN_CAPACITY = 12;
     private static final int SMALL = 16_384;
 
     private @Nullable Fiber[] fibers = new Fiber[MIN_CAPACITY];
     private int end;
     private int count;
+
+    /** Growth gives four less than a power of two, since with its header a large array would take another of G1's regions. */
+    static int capacityFor(int count) {
+        return 2 * count + 4;
+    }
 
     boolean isEmpty() {
         return count == 0;
@@ -48,7 +53,7 @@ final class LiveFibers {
             end = kept;
         }
         @Nullable Fiber[] old = fibers;
-        fibers = Arrays.copyOf(old, Math.max(MIN_CAPACITY, 2 * count));
+        fibers = Arrays.copyOf(old, capacityFor(count));
         // G1 makes a large array old at once, and then takes what it points to for live, even when it is garbage.
         Arrays.fill(old, null);
     }

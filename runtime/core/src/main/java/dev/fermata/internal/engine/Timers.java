@@ -96,7 +96,7 @@ final class Timers {
 
     /** Closes the gaps, and leaves as much room again. */
     private void resize() {
-        int capacity = Math.max(MIN_CAPACITY, 2 * count);
+        int capacity = LiveFibers.capacityFor(count);
         // Both are made before anything changes, in case the heap is full.
         @Nullable Job[] keptJobs = new Job[capacity];
         long[] keptDeadlines = new long[capacity];
