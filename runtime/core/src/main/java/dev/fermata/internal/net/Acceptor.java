@@ -3,7 +3,6 @@ package dev.fermata.internal.net;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.result;
-import static dev.fermata.Asyncio.sleepMs;
 import static dev.fermata.internal.library.Park.park;
 
 import dev.fermata.Asyncio;
@@ -14,6 +13,7 @@ import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Relay;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.WaitList;
@@ -21,6 +21,7 @@ import dev.fermata.internal.engine.Waiter;
 import dev.fermata.internal.library.Failures;
 import dev.fermata.internal.library.LoopHost;
 import dev.fermata.internal.library.Operation;
+import dev.fermata.internal.library.Sleep;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -32,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What is behind a {@code Server}: a task that accepts at each address, and a task for each connection. */
 public final class Acceptor {
-    /** A failed accept, as when descriptors run out, would fail again at once. */
-    private static final long RETRY_MILLIS = 100;
+    /** A failed accept, as when descriptors run out, would fail again at once. It is worked out now, since loading a class may need a descriptor too. */
+    private static final long RETRY_NANOS = Nanos.ofMillis(100);
 
     public final List<SocketAddress> addresses;
 
@@ -95,7 +96,7 @@ public final class Acceptor {
                 }
             } catch (IOException | OutOfMemoryError e) {
                 Fibers.report(Fibers.current(), "The server on " + where + " could not accept", e);
-                await(sleepMs(RETRY_MILLIS));
+                await(new Sleep(RETRY_NANOS));
             }
         }
     }
