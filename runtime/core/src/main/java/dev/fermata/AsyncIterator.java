@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param <T> the type of its items, which are never null
  */
 public interface AsyncIterator<T> {
-    /** Gives the next item, or nothing at the end. */
+    /** Returns the next item, or nothing at the end. */
     Coroutine<Optional<T>> next();
 
     /** Cleans up when the consumer leaves before the end. {@code awaitEach} calls it; by default it does nothing. */

@@ -45,7 +45,7 @@ public final class Asyncio {
     private Asyncio() {}
 
     /**
-     * Waits for an awaitable while other tasks run, then gives its value or throws its failure as itself. Only for
+     * Waits for an awaitable while other tasks run, then returns its value or throws its failure as itself. Only for
      * async code, where the processor replaces the call.
      *
      * @throws IllegalStateException in code that was compiled without the processor
@@ -115,7 +115,7 @@ public final class Asyncio {
     }
 
     /**
-     * Makes a coroutine of a lambda, which may await and gives its value with a plain {@code return}.
+     * Makes a coroutine of a lambda, which may await and returns its value with a plain {@code return}.
      *
      * @throws IllegalStateException in code that was compiled without the processor
      */
@@ -128,7 +128,7 @@ public final class Asyncio {
         throw NotRewritten.call("async");
     }
 
-    /** Runs main on the loop that {@link #getEventLoop} gives. See {@link Loop#run}. */
+    /** Runs main on the loop that {@link #getEventLoop} returns. See {@link Loop#run}. */
     public static <T extends @Nullable Object> T run(Awaitable<T> main) {
         return getEventLoop().run(main);
     }
@@ -222,7 +222,7 @@ public final class Asyncio {
     }
 
     /**
-     * Runs all concurrently and gives their values in argument order. The first failure cancels the others and is
+     * Runs all concurrently and returns their values in argument order. The first failure cancels the others and is
      * thrown once they have cleaned up, with any further failures suppressed on it. Cancelling the waiter cancels all
      * of them and waits for their cleanup too.
      */
@@ -239,7 +239,7 @@ public final class Asyncio {
     }
 
     /**
-     * Runs all concurrently and gives their outcomes in argument order, like asyncio's {@code return_exceptions=True}.
+     * Runs all concurrently and returns their outcomes in argument order, like asyncio's {@code return_exceptions=True}.
      * A child's failure or cancellation is listed, and cancels nobody.
      */
     @SafeVarargs
@@ -298,7 +298,7 @@ public final class Asyncio {
     }
 
     /**
-     * Runs all concurrently and gives the first outcome, value or failure, once the others have been cancelled and have
+     * Runs all concurrently and returns the first outcome, value or failure, once the others have been cancelled and have
      * cleaned up. Their failures go to the exception handler.
      *
      * @throws IllegalArgumentException if there are none
@@ -315,7 +315,7 @@ public final class Asyncio {
     }
 
     /**
-     * Runs all concurrently, from the first request for an item, and gives their values as they finish. A failure is thrown
+     * Runs all concurrently, from the first request for an item, and returns their values as they finish. A failure is thrown
      * in its turn, and so is a {@link NullPointerException} for a null value. Left early, it cancels and awaits the rest,
      * whose failures go to the exception handler.
      */

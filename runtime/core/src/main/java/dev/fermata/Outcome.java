@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface Outcome<T extends @Nullable Object> {
     /**
-     * It gave a value.
+     * It returned a value.
      *
      * @param value the value, which may be null
      * @param <T> the type of the value
@@ -20,7 +20,7 @@ public sealed interface Outcome<T extends @Nullable Object> {
      * It threw.
      *
      * @param exception what it threw: a {@link CancelledError} if it was cancelled
-     * @param <T> the type of the value that it would have given
+     * @param <T> the type of the value that it would have returned
      */
     record Failure<T extends @Nullable Object>(Throwable exception) implements Outcome<T> {}
 }

@@ -22,12 +22,12 @@ public final class Promise<T extends @Nullable Object> extends Deferred implemen
     /** Makes one that is not done. */
     public Promise() {}
 
-    /** Gives it a value and queues its waiters. Returns false if it was done already. */
+    /** Returns it a value and queues its waiters. Returns false if it was done already. */
     public boolean complete(T value) {
         return settleWithValue(value);
     }
 
-    /** Gives it a failure and queues its waiters. Returns false if it was done already. */
+    /** Returns it a failure and queues its waiters. Returns false if it was done already. */
     public boolean fail(Throwable cause) {
         return settleWithFailure(requireNonNull(cause, "cause"), cause instanceof CancelledError);
     }

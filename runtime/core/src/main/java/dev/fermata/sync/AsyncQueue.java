@@ -75,7 +75,7 @@ public final class AsyncQueue<T> implements AsyncIterator<T> {
         return channel.take(false);
     }
 
-    /** As {@link #take}, but gives nothing once the queue is closed and empty. */
+    /** As {@link #take}, but returns nothing once the queue is closed and empty. */
     @Override
     public Coroutine<Optional<T>> next() {
         return channel.take(true);

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 
-/** Gives an async test one loop, from before its first {@code @BeforeEach} method until after its last {@code @AfterEach}. */
+/** Returns an async test one loop, from before its first {@code @BeforeEach} method until after its last {@code @AfterEach}. */
 final class LoopExtension implements BeforeEachCallback, InvocationInterceptor, ParameterResolver, AfterEachCallback {
     private static final ExtensionContext.Namespace NAMESPACE = ExtensionContext.Namespace.create(LoopExtension.class);
 

@@ -15,7 +15,7 @@ import java.util.function.ToDoubleFunction;
 public final class Echo {
     private static final List<String> SERVERS = List.of("Fermata", "Netty", "Virtual threads");
     private static final List<Integer> CONNECTIONS = List.of(1, 100, 10_000);
-    private static final int ROUNDS = 5;
+    private static final int ROUNDS = 3;
     private static final Duration WARM_UP = Duration.ofSeconds(2);
     private static final Duration LENGTH = Duration.ofSeconds(2);
 

@@ -13,7 +13,7 @@ import java.util.function.ToDoubleFunction;
  * spell of the machine hits both. The clients and the upstreams share the cores, so the server's CPU time is shown too.
  */
 public final class FanOut {
-    private static final int JVMS = 3;
+    private static final int JVMS = 2;
     private static final int TURNS = 10;
     private static final Duration WARM_UP = Duration.ofSeconds(30);
     private static final Duration TURN = Duration.ofSeconds(1);

@@ -19,8 +19,14 @@ import org.openjdk.jmh.annotations.Warmup;
 @Warmup(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Fork(
-        value = 3,
-        jvmArgs = {"-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-Djdk.virtualThreadScheduler.parallelism=1"})
+        value = 2,
+        jvmArgs = {
+            "-Xms1g",
+            "-Xmx1g",
+            "-XX:+UseG1GC",
+            "-XX:+AlwaysPreTouch",
+            "-Djdk.virtualThreadScheduler.parallelism=1"
+        })
 public abstract class Workloads {
     static final int COUNT = 10_000;
     static final int YIELDERS = 100;

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /** What the processor adds to a run of the javac command. */
 public final class BuildTime {
-    private static final int ROUNDS = 9;
+    private static final int ROUNDS = 5;
 
     /** It does nothing, so it shows what javac charges for having any processor. */
     private static final String IDLE_PROCESSOR = "dev.fermata.processor.ClaimingProcessor";
