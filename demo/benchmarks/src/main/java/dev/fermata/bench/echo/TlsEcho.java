@@ -35,6 +35,7 @@ public final class TlsEcho {
     private static final Duration TURN = Duration.ofSeconds(1);
 
     private final Table table = new Table("TLS 1.3 echo");
+    private final List<Connection> opened = new ArrayList<>();
     private final SSLContext context;
 
     private TlsEcho(SSLContext context) {
@@ -79,6 +80,7 @@ public final class TlsEcho {
                         Table.median(rates.get(server).subList(1, TURNS + 1)));
             }
         }
+        opened.forEach(Connection::close);
         return done();
     }
 
@@ -88,6 +90,7 @@ public final class TlsEcho {
         while (all.size() < count) {
             all.add(await(Tls.connect(EchoServer.HOST.getHostAddress(), port, context)));
         }
+        opened.addAll(all);
         return result(all);
     }
 
