@@ -62,9 +62,12 @@ final class Pending<T> {
             toWake = List.copyOf(waiters);
             waiters.clear();
         }
-        for (Continuation<@Nullable Void> waiter : toWake) {
-            waiter.resume(null);
-        }
+        toWake.forEach(Pending::wake);
+    }
+
+    @SuppressWarnings("NullAway") // Before JDK 22 it can't see that the type argument is nullable.
+    private static void wake(Continuation<@Nullable Void> waiter) {
+        waiter.resume(null);
     }
 
     /** Blocks for at most this long. */
@@ -94,7 +97,7 @@ final class Pending<T> {
 
     private synchronized void add(Continuation<@Nullable Void> waiter) {
         if (done) {
-            waiter.resume(null);
+            wake(waiter);
         } else {
             waiters.add(waiter);
             waiter.onCancel(() -> remove(waiter));
