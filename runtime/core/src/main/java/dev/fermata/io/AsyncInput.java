@@ -27,7 +27,7 @@ public interface AsyncInput extends AutoCloseable {
         return new Reader(new StreamSource(requireNonNull(in, "in")));
     }
 
-    /** Waits for some bytes, and returns at most {@code max}, which must be 1 or more. At the end of the stream it returns none. */
+    /** Waits for some bytes, and returns at most {@code max}, which must be 1 or more. At the end of the stream the array is empty. */
     Coroutine<byte[]> read(int max) throws IOException;
 
     /** Waits for exactly {@code n} bytes. If the stream ends first, that is an {@link EOFException}. */

@@ -100,9 +100,10 @@ public final class Simulation {
         }
     }
 
+    /** A failure prints its seed as a Java literal too, and people paste either. */
     private static long parse(String seed) {
         try {
-            return Long.parseLong(seed);
+            return Long.parseLong(seed.replaceFirst("L$", ""));
         } catch (NumberFormatException e) {
             throw new IllegalArgumentException("-Dfermata.seed must be a whole number, not " + seed, e);
         }

@@ -136,10 +136,12 @@ final class FailuresTest {
         System.setProperty("fermata.seed", "42");
         try {
             Simulation.create().explore(draw);
+            System.setProperty("fermata.seed", "42L");
+            Simulation.create().explore(draw);
         } finally {
             System.clearProperty("fermata.seed");
         }
-        assertThat(draws).containsExactly(draws.get(0), draws.get(0));
+        assertThat(draws).containsExactly(draws.get(0), draws.get(0), draws.get(0));
     }
 
     private static void assertNotDeterministic(String evidence, Scenario scenario) {

@@ -3,12 +3,16 @@ package dev.fermata.vertx;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.waitFor;
 import static dev.fermata.vertx.VertxAsync.await;
 import static dev.fermata.vertx.VertxAsync.from;
 import static dev.fermata.vertx.VertxAsync.iterate;
 import static dev.fermata.vertx.VertxAsync.route;
 import static dev.fermata.vertx.VertxAsync.write;
 
+import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.annotations.Async;
@@ -23,6 +27,8 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
@@ -32,6 +38,7 @@ import org.junit.jupiter.api.Test;
 /** The examples of the manual's page. Each "before" must do what its "after" does. */
 final class ManualTest {
     private final Vertx vertx = Vertx.vertx();
+    private final CompletableFuture<Void> abandoned = new CompletableFuture<>();
     private HttpClient client;
 
     Future<String> fetchWithCompose(String path, int redirectsLeft) {
@@ -60,6 +67,23 @@ final class ManualTest {
         throw new IllegalStateException("Too many redirects");
     }
 
+    @Async
+    Future<List<String>> both(String first, String second) {
+        return Future.succeededFuture(await(waitFor(gather(get(first), get(second)), Duration.ofMillis(700))));
+    }
+
+    @Async
+    Coroutine<String> get(String path) {
+        HttpClientRequest request = await(client.request(HttpMethod.GET, path));
+        try {
+            HttpClientResponse response = await(request.send());
+            return result(await(response.body()).toString());
+        } catch (CancelledError e) {
+            request.reset();
+            throw e;
+        }
+    }
+
     void addRoutes(Router router) {
         router.post("/echo").handler(route(this::echo));
     }
@@ -84,6 +108,7 @@ final class ManualTest {
         addRoutes(router);
         router.get("/old").handler(routing -> routing.redirect("/new"));
         router.get("/new").handler(routing -> routing.end("tea"));
+        router.get("/never").handler(routing -> routing.response().closeHandler(abandoned::complete));
         int port = vertx.createHttpServer()
                 .requestHandler(router)
                 .listen(0, "127.0.0.1")
@@ -104,6 +129,18 @@ final class ManualTest {
         assertThat(onEventLoop(() -> fetch("/old", 1))).isEqualTo("tea");
         assertThat(onEventLoop(() -> fetchWithCompose("/old", 0))).isEqualTo("Too many redirects");
         assertThat(onEventLoop(() -> fetch("/old", 0))).isEqualTo("Too many redirects");
+    }
+
+    @Test
+    void aTimeoutResetsTheRequestThatIsLeft() {
+        // The first request loads the client's classes, which must not count against the timeout.
+        assertThat(onEventLoop(() -> fetch("/new", 0))).isEqualTo("tea");
+        assertThat(onEventLoop(() -> both("/new", "/new").map(List::toString))).isEqualTo("[tea, tea]");
+        assertThat(onEventLoop(() -> both("/new", "/never")
+                        .map(List::toString)
+                        .otherwise(e -> e.getClass().getSimpleName())))
+                .isEqualTo("TimeoutError");
+        abandoned.join();
     }
 
     @Test
