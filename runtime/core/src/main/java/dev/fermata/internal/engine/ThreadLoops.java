@@ -24,7 +24,9 @@ final class ThreadLoops {
         if (active != null || guests.isEmpty()) {
             return active;
         }
-        dropDeparted();
+        if (!guests.get(0).isOnThisThread()) {
+            dropDeparted();
+        }
         return guests.isEmpty() ? null : guests.get(0);
     }
 
