@@ -127,6 +127,7 @@
           <arguments>
             <argument>-Druntime.path=${dev.fermata:fermata-runtime:jar}${path.separator}${dev.fermata:fermata-annotations:jar}</argument>
             <argument>-Dprocessor.path=${dev.fermata:fermata-processor:jar}${path.separator}${com.palantir.javapoet:javapoet:jar}</argument>
+            <argument>-Dclasses.path=${project.build.outputDirectory}</argument>
             <argument>-Dservice.path=${project.build.outputDirectory}${path.separator}${service.dependencies}</argument>
             <argument>-classpath</argument>
             <argument>${project.build.outputDirectory}${path.separator}${bench.dependencies}</argument>

@@ -15,9 +15,6 @@ import java.util.stream.IntStream;
 public final class BuildTime {
     private static final int ROUNDS = 5;
 
-    /** It does nothing, so it shows what javac charges for having any processor. */
-    private static final String IDLE_PROCESSOR = "dev.fermata.processor.ClaimingProcessor";
-
     private static final String ASYNC_METHOD = """
             @dev.fermata.annotations.Async
             dev.fermata.Coroutine<Integer> method%d(int rounds) {
@@ -70,9 +67,11 @@ public final class BuildTime {
         List<Double> idle = new ArrayList<>();
         List<Double> with = new ArrayList<>();
         String processors = "--processor-path=" + System.getProperty("processor.path");
+        // Fermata's processor must not be on this path, since it starts by itself.
+        String idlePath = "--processor-path=" + System.getProperty("classes.path");
         for (int round = 0; round < ROUNDS; round++) {
             without.add(millis(sources, "-proc:none"));
-            idle.add(millis(sources, processors, "-processor", IDLE_PROCESSOR));
+            idle.add(millis(sources, idlePath, "-processor", IdleProcessor.class.getName()));
             with.add(millis(sources, processors));
         }
         table.put(title, "`-proc:none`", Table.median(without));
