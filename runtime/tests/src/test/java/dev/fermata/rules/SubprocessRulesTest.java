@@ -91,10 +91,13 @@ final class SubprocessRulesTest {
     }
 
     @Test
-    void n2_oneThatStaysIsKilledAfterTwoSeconds() throws IOException {
+    void n2_oneThatStaysIsKilledAfterTwoSeconds() {
         Loop loop = Loop.withVirtualTime();
-        assertThat(loop.run(statusAfterLeaving(STUBBORN))).isEqualTo(128 + 9);
-        assertThat(loop.time()).isEqualTo(Duration.ofSeconds(2));
+        loop.run(async(() -> {
+            assertThat(await(statusAfterLeaving(STUBBORN))).isEqualTo(128 + 9);
+            // Not after the run, whose end may jump a second while other threads close the pipes (S9).
+            assertThat(loop.time()).isEqualTo(Duration.ofSeconds(2));
+        }));
     }
 
     @Test
@@ -110,8 +113,8 @@ final class SubprocessRulesTest {
             await(waitAll(List.of(leaving)));
             assertThat(leaving.isCancelled()).isTrue();
             assertThat(ProcessHandle.of(child.pid())).isEmpty();
+            assertThat(loop.time()).isEqualTo(Duration.ZERO);
         }));
-        assertThat(loop.time()).isEqualTo(Duration.ZERO);
     }
 
     @Test
