@@ -6,7 +6,7 @@
 
   <groupId>dev.fermata</groupId>
   <artifactId>fermata-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>Fermata</name>
@@ -23,6 +23,7 @@
     <module>runtime/vertx</module>
     <module>runtime/mutiny</module>
     <module>runtime/context</module>
+    <module>runtime/combined-tests</module>
     <module>runtime/bom</module>
     <module>processor/tests</module>
     <module>demo/examples</module>

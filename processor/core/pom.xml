@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.fermata</groupId>
     <artifactId>fermata-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 

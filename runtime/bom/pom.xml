@@ -7,7 +7,7 @@
   <!-- It has no parent, since a project that imports it would get the parent's versions too. -->
   <groupId>dev.fermata</groupId>
   <artifactId>fermata-bom</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>Fermata BOM</name>

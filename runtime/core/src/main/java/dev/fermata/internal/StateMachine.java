@@ -23,7 +23,17 @@ import org.jspecify.annotations.Nullable;
  * A rewritten async body. A generated subclass holds the variables that live across an await, and a {@link Step} holds
  * the logic. A step has suspended if the machine {@link #isResuming} when it returns.
  *
- * <p>Neither this class nor its supertypes may declare member types: they would hide users' types in the subclasses.
+ * <ol>
+ *   <li>The runtime calls the step once to start, and once for each resume. Awaits are numbered from 1, in source order.
+ *   <li>The step starts an await with {@link #suspendsOn}. On true it saves its variables and returns, and runs no user
+ *       code on the way out. What it returns then is ignored.
+ *   <li>On false, or on a resume once it has skipped to that await, it calls {@link #awaited()} exactly once.
+ *   <li>A step that returns while the machine {@link #isRunning} has ended with that value. One that throws has failed.
+ *   <li>The runtime calls {@link #release} before each save and at the end, and {@link #position} for stack traces.
+ * </ol>
+ *
+ * <p>Neither this class nor its supertypes may declare member types: they would hide users' types in the subclasses. Nor
+ * may they have a method called {@code save}, since the subclasses declare their own.
  *
  * @param <T> the type of the body's value
  */

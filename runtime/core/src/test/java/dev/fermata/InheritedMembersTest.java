@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-final class PublicSurfaceTest {
+final class InheritedMembersTest {
     @ParameterizedTest
     @ValueSource(classes = {Coroutine.class, Task.class, Promise.class, Loop.class})
     void apiClassesInheritNoPublicMemberFromTheEngine(Class<?> type) {
