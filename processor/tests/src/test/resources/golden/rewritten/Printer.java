@@ -29,7 +29,7 @@ abstract class Printer {
                     try {
                         while (true) {
                             if (machine.isRunning()) {
-                                if (machine.suspendsOn(linesItems.next(), 1)) return machine.save(linesItems, null); // line 14
+                                if (machine.suspendsOn(machine.next(linesItems), 1)) return machine.save(linesItems, null); // line 14
                             }
                             if (machine.reaches(1)) {
                                 Optional<String> item = machine.awaited();

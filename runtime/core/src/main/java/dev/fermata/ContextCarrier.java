@@ -17,4 +17,18 @@ public interface ContextCarrier<S extends @Nullable Object> {
 
     /** Makes a snapshot this thread's context. The call is left out if {@link #capture} has just returned that very object. */
     void install(S state);
+
+    /**
+     * Gives this thread an empty context, for a task that must not inherit one. By default this does nothing, and the task
+     * has what its loop's thread has between jobs.
+     */
+    default void clear() {}
+
+    /**
+     * Whether the code that gets the outcome of a task, such as a subscriber, runs in the context that the task was started
+     * with. By default it has the thread's own.
+     */
+    default boolean appliesToSubscribers() {
+        return false;
+    }
 }

@@ -53,6 +53,11 @@ public final class Loop implements Executor {
             }
 
             @Override
+            public Loop newLoop(Clock clock) {
+                return new Loop(clock);
+            }
+
+            @Override
             public CancelledError newCancellation() {
                 return new CancelledError(null, false);
             }
@@ -169,7 +174,7 @@ public final class Loop implements Executor {
         Runnable bound = Simulator.bind(scheduler, requireNonNull(callback, "callback"));
         Runnable queue = () -> scheduler.callSoon(bound, null);
         if (!scheduler.inbox.accepts(Inbox.CALLBACK)
-                || !(scheduler.runIfOnThread(queue, false) || scheduler.inbox.post(Inbox.CALLBACK, queue))) {
+                || !(scheduler.runIfOnThread(queue, null) || scheduler.inbox.post(Inbox.CALLBACK, queue))) {
             throw host.refusal();
         }
     }

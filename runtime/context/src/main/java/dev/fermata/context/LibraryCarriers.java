@@ -2,6 +2,7 @@ package dev.fermata.context;
 
 import dev.fermata.ContextCarrier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
 
 /**
  * Carries the context of whichever libraries are present. Only {@link java.util.ServiceLoader} should make one.
@@ -17,11 +18,15 @@ public final class LibraryCarriers implements ContextCarrier<LibraryCarriers.Sta
 
     /** What a thread or a task has in each library. No field names a library's type, since it may be absent. */
     public static final class State {
-        private final @Nullable Object micrometer = MICROMETER ? MicrometerCarrier.capture() : null;
-        private final @Nullable Object mdc = MDC ? MdcCarrier.capture() : null;
-        private final @Nullable Object openTelemetry = OPEN_TELEMETRY ? OpenTelemetryCarrier.capture() : null;
+        private final @Nullable Object micrometer;
+        private final @Nullable Object mdc;
+        private final @Nullable Object openTelemetry;
 
-        private State() {}
+        private State(@Nullable Object micrometer, @Nullable Object mdc, @Nullable Object openTelemetry) {
+            this.micrometer = micrometer;
+            this.mdc = mdc;
+            this.openTelemetry = openTelemetry;
+        }
     }
 
     /** For {@link java.util.ServiceLoader}. */
@@ -29,7 +34,18 @@ public final class LibraryCarriers implements ContextCarrier<LibraryCarriers.Sta
 
     @Override
     public State capture() {
-        return new State();
+        return new State(
+                MICROMETER ? MicrometerCarrier.capture() : null,
+                MDC ? MdcCarrier.capture() : null,
+                OPEN_TELEMETRY ? OpenTelemetryCarrier.capture() : null);
+    }
+
+    @Override
+    public void clear() {
+        install(new State(
+                MICROMETER ? MicrometerCarrier.empty() : null,
+                null,
+                OPEN_TELEMETRY ? OpenTelemetryCarrier.empty() : null));
     }
 
     @Override

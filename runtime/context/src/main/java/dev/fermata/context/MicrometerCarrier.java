@@ -63,6 +63,10 @@ final class MicrometerCarrier {
 
     private MicrometerCarrier() {}
 
+    static Object empty() {
+        return new Snapshot(LEVEL.get(), List.of());
+    }
+
     static Object capture() {
         List<Entry> entries = List.of();
         for (ThreadLocalAccessor<?> accessor : ACCESSORS) {

@@ -15,6 +15,10 @@ final class OpenTelemetryCarrier {
 
     private OpenTelemetryCarrier() {}
 
+    static Object empty() {
+        return Context.root();
+    }
+
     static Object capture() {
         return Context.current();
     }

@@ -3,15 +3,29 @@ package dev.fermata.adapter;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncIterator;
+import dev.fermata.Continuation;
+import dev.fermata.Coroutine;
+import dev.fermata.Loop;
+import dev.fermata.internal.driver.Guest;
+import dev.fermata.internal.engine.Clock;
+import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.flow.Publication;
+import dev.fermata.internal.flow.Published;
+import dev.fermata.internal.flow.StreamCall;
 import dev.fermata.internal.flow.Subscribed;
+import dev.fermata.internal.library.Access;
+import dev.fermata.internal.library.BodyCall;
 import dev.fermata.internal.library.NotRewritten;
+import dev.fermata.internal.library.Suspend;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Flow;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** What adapters need besides {@link Launch} and {@link dev.fermata.Asyncio#suspend}. */
+/** What adapters need besides {@link Launch}. */
 public final class Adapters {
     /** How many items {@code iterate} requests ahead, unless it is told otherwise. */
     public static final int DEFAULT_PREFETCH = 32;
@@ -19,13 +33,74 @@ public final class Adapters {
     private Adapters() {}
 
     /**
+     * Returns a coroutine that awaits a cold value, such as a {@code Mono}. It is as {@link dev.fermata.Asyncio#suspend}, with
+     * these differences:
+     *
+     * <ul>
+     *   <li>{@code start} also gets the {@link Parent} to send along with the subscription.
+     *   <li>{@code onCancel} runs inside the cancel, in the awaiting task's context.
+     *   <li>The await ends only after the cleanup of each {@link Launch} that {@code onCancel} has cancelled, and of each child
+     *       that an operator has.
+     * </ul>
+     */
+    public static <T extends @Nullable Object> Coroutine<T> subscribe(BiConsumer<Continuation<T>, Parent> start) {
+        return Suspend.subscription("a subscription", requireNonNull(start, "start"));
+    }
+
+    /**
+     * As {@link #subscribe}, for a future, whose work is under way. So {@code start} is called even if the task has been
+     * cancelled already, and the cancel then follows.
+     */
+    public static <T extends @Nullable Object> Coroutine<T> listen(Object future, Consumer<Continuation<T>> start) {
+        return Suspend.future("a future", requireNonNull(future, "Can't await null"), requireNonNull(start, "start"));
+    }
+
+    /**
+     * Returns a coroutine for a cold value that is the adapter's own. In place of a subscription, it runs the body in the
+     * awaiting task, and then gives that its context back.
+     *
+     * @param onDiscard releases a value that a {@code gather} or the like doesn't pass on. It has the caller's context.
+     */
+    public static <T extends @Nullable Object> Coroutine<T> call(
+            Callable<? extends Coroutine<T>> body, Consumer<? super T> onDiscard) {
+        return BodyCall.of(requireNonNull(body, "body"), requireNonNull(onDiscard, "onDiscard"));
+    }
+
+    /**
+     * As {@link #call}, for a cold stream that is the adapter's own. {@code awaitEach} runs the body in its own task. Code that
+     * calls {@code next()} itself may go on after a timeout, so it gets the items of the subscription instead.
+     */
+    public static <T> AsyncIterator<T> callEach(Callable<AsyncIterator<T>> body, AsyncIterator<T> subscription) {
+        return new StreamCall<>(requireNonNull(body, "body"), requireNonNull(subscription, "subscription"));
+    }
+
+    /**
+     * Whether the running task has been cancelled from outside, and must not get another value. An adapter that has a short
+     * cut for values that are ready leaves that out then.
+     */
+    public static boolean isCancelDue() {
+        return Fibers.isCancelDue(Fibers.current());
+    }
+
+    /**
      * As {@link dev.fermata.Asyncio#publish}, with a way to release an item that is emitted after the subscription has been
      * cancelled. The iterator is asked for inside the subscription's task, so that code may set a {@link dev.fermata.TaskLocal}.
      */
     public static <T> Flow.Publisher<T> publish(Callable<AsyncIterator<T>> items, Consumer<? super T> onDiscard) {
-        requireNonNull(items, "items");
-        requireNonNull(onDiscard, "onDiscard");
-        return subscriber -> Publication.start(items, requireNonNull(subscriber, "subscriber"), onDiscard);
+        return new Published<>(requireNonNull(items, "items"), requireNonNull(onDiscard, "onDiscard"));
+    }
+
+    /** As {@link #publish(Callable, Consumer)}, for one subscriber whose origin is known. */
+    public static <T> void publish(
+            Origin origin,
+            Callable<AsyncIterator<T>> items,
+            Flow.Subscriber<? super T> subscriber,
+            Consumer<? super T> onDiscard) {
+        Publication.start(
+                origin.place(),
+                requireNonNull(items, "items"),
+                requireNonNull(subscriber, "subscriber"),
+                requireNonNull(onDiscard, "onDiscard"));
     }
 
     /**
@@ -34,11 +109,31 @@ public final class Adapters {
      */
     public static <T> AsyncIterator<T> iterate(
             Flow.Publisher<T> publisher, int prefetch, Consumer<? super T> onDiscard) {
+        requireNonNull(publisher, "publisher");
+        AsyncIterator<T> subscription =
+                subscribeEach((reader, parent) -> publisher.subscribe(reader), prefetch, onDiscard);
+        return publisher instanceof Published<T> own ? callEach(own.items(), subscription) : subscription;
+    }
+
+    /** As {@link #iterate}, where {@code start} subscribes the reader, and sends the {@link Parent} along. */
+    public static <T> AsyncIterator<T> subscribeEach(
+            BiConsumer<Flow.Subscriber<T>, Parent> start, int prefetch, Consumer<? super T> onDiscard) {
         if (prefetch < 1) {
             throw new IllegalArgumentException("The prefetch must be 1 or more, not " + prefetch);
         }
-        return new Subscribed<>(
-                requireNonNull(publisher, "publisher"), prefetch, requireNonNull(onDiscard, "onDiscard"));
+        return new Subscribed<>(requireNonNull(start, "start"), prefetch, requireNonNull(onDiscard, "onDiscard"));
+    }
+
+    /**
+     * Makes a loop that runs as jobs of the host, one step at a time, until either is shut down.
+     *
+     * @throws java.util.concurrent.RejectedExecutionException if the host has been
+     */
+    public static Loop loopOn(HostScheduler host) {
+        LongSupplier time = host.clock();
+        Loop loop = Access.get().newLoop(time == null ? Clock.system() : Clock.of(time));
+        Guest.start(Access.get().hostOf(loop).scheduler, host);
+        return loop;
     }
 
     /** Whether a loop runs on this thread, so that a blocking wait here would hold it up and might never end. */

@@ -11,4 +11,10 @@ public interface HostFinder {
     /** Returns the executor whose only thread is the calling one, or null if this finder knows of none. */
     @Nullable
     ScheduledExecutorService hostOfThisThread();
+
+    /**
+     * Has a host that this finder returned run the action on its own thread as it shuts down, so that the cleanup of its
+     * tasks starts there and then. By default this does nothing, and Fermata notices within half a second.
+     */
+    default void whenEnding(ScheduledExecutorService host, Runnable action) {}
 }

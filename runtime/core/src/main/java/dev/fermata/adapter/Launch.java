@@ -6,34 +6,28 @@ import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.Task;
-import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Completions;
-import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.library.BodyStart;
 import dev.fermata.internal.library.Errand;
-import dev.fermata.internal.library.Finished;
 import dev.fermata.internal.library.Placement;
 import dev.fermata.internal.library.Tasks;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A task that code outside Fermata starts and cancels, such as the one behind a subscription. All methods are safe from any
- * thread.
- *
- * <p>Its loop is picked as it is made: that of the calling task, or else one on the calling thread if a {@link HostFinder}
- * knows that as an event loop, or else one of the shared loops, of which there is one for each core. The task starts with the
- * {@link dev.fermata.TaskLocal}s and carried values that the caller has at that moment.
+ * thread. Its loop and its context are picked as it is made, by its {@link Origin}.
  *
  * @param <T> the type of the task's value
  */
 public final class Launch<T extends @Nullable Object> {
-    private final AtomicBoolean started = new AtomicBoolean();
-    private final AtomicBoolean cancelled = new AtomicBoolean();
-    private final Consumer<? super Outcome<T>> ended;
     private final Errand<T> errand;
+
+    /** Makes one for the {@linkplain Origin#caller caller}. */
+    public Launch(Consumer<? super Outcome<T>> ended) {
+        this(Origin.caller(), ended);
+    }
 
     /**
      * Makes one that has not started.
@@ -43,19 +37,8 @@ public final class Launch<T extends @Nullable Object> {
      *     value after {@link #cancel}, which this must then release; if it fails instead, that goes to the loop's exception
      *     handler.
      */
-    public Launch(Consumer<? super Outcome<T>> ended) {
-        this.ended = requireNonNull(ended, "ended");
-        errand = new Errand<>(Placement.pick()) {
-            @Override
-            protected void ended(Task<T> done) {
-                deliver(done);
-            }
-
-            @Override
-            protected void abandoned(@Nullable Throwable reason) {
-                cancelledBy(reason);
-            }
-        };
+    public Launch(Origin origin, Consumer<? super Outcome<T>> ended) {
+        errand = new Launched<>(origin.place(), requireNonNull(ended, "ended"));
     }
 
     /**
@@ -65,42 +48,51 @@ public final class Launch<T extends @Nullable Object> {
      * @throws IllegalStateException if this has been called before
      */
     public void start(Callable<? extends Coroutine<T>> body) {
+        errand.start(BodyStart.of(requireNonNull(body, "body")), null);
+    }
+
+    /**
+     * As {@link #start(Callable)}, for a task whose outcome goes to a future. Stack traces and dumps then go on from the task
+     * into the one that awaits the future with {@link Adapters#listen}.
+     */
+    public void start(Object future, Coroutine<T> body) {
         requireNonNull(body, "body");
-        if (started.getAndSet(true)) {
-            throw new IllegalStateException("A Launch starts only once. Make a new one for each task.");
-        }
-        Coroutine<T> root = run(body);
-        Fibers.claim(root, 1);
-        if (!errand.start(root, true)) {
-            cancelledBy(null);
-        }
+        errand.start(BodyStart.of(() -> body), requireNonNull(future, "future"));
     }
 
-    /** Cancels the task. If it has yet to start, the body is never called. Only the first call counts, so that a repeat doesn't interrupt the cleanup. */
+    /**
+     * Cancels the task. If it has yet to start, the body is never called. Once this has returned, the body gets no further
+     * value and subscribes to nothing more, but for its cleanup. Only the first call counts, so that a repeat doesn't
+     * interrupt that.
+     */
     public void cancel() {
-        if (!cancelled.getAndSet(true)) {
-            errand.cancel();
+        errand.cancel();
+    }
+
+    private static final class Launched<T extends @Nullable Object> extends Errand<T> {
+        private final Consumer<? super Outcome<T>> ended;
+
+        Launched(Placement placement, Consumer<? super Outcome<T>> ended) {
+            super(placement);
+            this.ended = ended;
         }
-    }
 
-    @Async
-    private Coroutine<T> run(Callable<? extends Coroutine<T>> body) {
-        return Finished.orCoroutineOf(body);
-    }
-
-    private void deliver(Task<T> done) {
-        Throwable failure = Completions.failure(done);
-        if (done.isCancelled()) {
-            cancelledBy(failure);
-        } else if (failure != null && errand.isCancelled()) {
-            Completions.report(done, done + " failed after it was cancelled");
-            cancelledBy(new CancelledError());
-        } else {
-            ended.accept(Tasks.<T>outcomeOf(done));
+        @Override
+        protected void ended(Task<T> done) {
+            Throwable failure = Completions.failure(done);
+            if (Completions.isCancelled(done)) {
+                abandoned(failure);
+            } else if (failure != null && isCancelled()) {
+                Completions.report(done, done + " failed after it was cancelled");
+                abandoned(new CancelledError());
+            } else {
+                ended.accept(Tasks.<T>outcomeOf(done));
+            }
         }
-    }
 
-    private void cancelledBy(@Nullable Throwable cause) {
-        ended.accept(new Outcome.Failure<T>(Errand.cancellation(cause)));
+        @Override
+        protected void abandoned(@Nullable Throwable reason) {
+            ended.accept(new Outcome.Failure<T>(cancellation(reason)));
+        }
     }
 }

@@ -55,6 +55,11 @@ final class Bodies {
         return innermost == null ? null : innermost.machine;
     }
 
+    /** Whether no machine is behind the innermost. */
+    boolean isAlone() {
+        return levels == 1;
+    }
+
     /** Drops the innermost machine, and returns the one behind it. */
     @Nullable
     StateMachine<?> pop() {

@@ -17,6 +17,7 @@ import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.flow.StreamCall;
 import dev.fermata.internal.library.Failures;
 import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Tasks;
@@ -24,7 +25,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs state machines from one {@code emit} to the next, in the task of whoever asks. */
-final class Generator<T> implements AsyncIterator<T> {
+public final class Generator<T> implements AsyncIterator<T> {
     private static final String CANCELLED =
             "A cancel or timeout struck inside next() and ended this generator, so it has"
                     + " no more items. To wait with a keep-alive, make next() a task and await waitFor(shield(task), ...) until"
@@ -36,6 +37,17 @@ final class Generator<T> implements AsyncIterator<T> {
 
     /** The loop that will stop it if it is left. */
     private @Nullable Scheduler watchedBy;
+
+    /** Whether its consumer keeps a context apart for it, so that what it sets there flows back to nobody. */
+    private boolean hasOwnContext;
+
+    /** Notes that of an iterator, and returns it. */
+    public static <T> AsyncIterator<T> withOwnContext(AsyncIterator<T> items) {
+        if (requireNonNull(items, "The iterator to publish is null") instanceof Generator<T> generator) {
+            generator.hasOwnContext = true;
+        }
+        return items;
+    }
 
     Generator(StateMachine<?> machine) {
         this(new Bodies(machine));
@@ -200,11 +212,15 @@ final class Generator<T> implements AsyncIterator<T> {
         }
 
         private void delegate(Handover handover) {
-            Bodies other = bodiesOf((AsyncIterator<?>) handover.subject);
+            AsyncIterator<?> items = (AsyncIterator<?>) handover.subject;
+            boolean replaces = handover.kind == Handover.Kind.REST;
             try {
-                bodies.push(other, handover.kind == Handover.Kind.REST, owner);
-            } catch (StackOverflowError tooDeep) {
-                requireNonNull(bodies.innermost()).failAwait(tooDeep);
+                if (replaces && owner.hasOwnContext && bodies.isAlone() && items instanceof StreamCall<?> call) {
+                    items = call.takeOver();
+                }
+                bodies.push(bodiesOf(items), replaces, owner);
+            } catch (Exception | StackOverflowError failure) {
+                requireNonNull(bodies.innermost()).failAwait(failure);
             }
         }
 

@@ -11,10 +11,12 @@ import dev.fermata.Timeout;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.flow.StreamCall;
 import dev.fermata.internal.library.Failures;
 import dev.fermata.internal.library.SharedLoop;
 import dev.fermata.internal.library.Stage;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -177,6 +179,11 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     /** As {@link #emitAll}, where the generator has nothing left to do. It is never resumed. */
     public final Awaitable<Void> continueWith(AsyncIterator<?> items) {
         return new Handover(Handover.Kind.REST, Objects.requireNonNull(items, "A generator returned null"));
+    }
+
+    /** What an {@code awaitEach} awaits for its next item. */
+    public final <V> Coroutine<Optional<V>> next(AsyncIterator<V> iterator) {
+        return iterator instanceof StreamCall<V> call ? call.nextInLoop() : iterator.next();
     }
 
     /** What to await when an {@code awaitEach} is left, by this failure or by none. An exhausted iterator is null. */

@@ -3,6 +3,9 @@ package dev.fermata.mutiny;
 import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.adapter.Launch;
+import dev.fermata.adapter.Origin;
+import io.smallrye.mutiny.Context;
+import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.smallrye.mutiny.operators.AbstractUni;
 import io.smallrye.mutiny.subscription.UniSubscriber;
@@ -11,28 +14,45 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a task for each subscriber. */
+/** Runs a task for each subscriber. An await calls the body instead. */
 final class AsyncUni<T extends @Nullable Object> extends AbstractUni<T> {
-    private final Callable<Coroutine<T>> body;
+    final Callable<Coroutine<T>> body;
 
-    AsyncUni(Callable<Coroutine<T>> body) {
+    /** What Mutiny's interceptors have made of it. That is kept inside, so that an await still knows this for ours. */
+    private final @Nullable Uni<T> intercepted;
+
+    private AsyncUni(Callable<Coroutine<T>> body, @Nullable Uni<T> intercepted) {
         this.body = body;
+        this.intercepted = intercepted;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Without interceptors it is the very object.
+    static <T extends @Nullable Object> Uni<T> of(Callable<Coroutine<T>> body) {
+        Uni<T> plain = new AsyncUni<>(body, null);
+        Uni<T> intercepted = Infrastructure.onUniCreation(plain);
+        return intercepted == plain ? plain : new AsyncUni<>(body, intercepted);
     }
 
     @Override
     public void subscribe(UniSubscriber<? super T> subscriber) {
-        Run<T> run = new Run<>(subscriber);
+        if (intercepted != null) {
+            AbstractUni.subscribe(intercepted, subscriber);
+            return;
+        }
+        Context context = subscriber.context();
+        Run<T> run = new Run<>(subscriber, TaskContext.originOf(context));
         subscriber.onSubscribe(run);
-        run.launch.start(TaskContext.with(subscriber.context(), body));
+        run.launch.start(TaskContext.with(context, body));
     }
 
     private static final class Run<T extends @Nullable Object> implements UniSubscription {
-        private final Launch<T> launch = new Launch<>(this::ended);
+        private final Launch<T> launch;
         private final UniSubscriber<? super T> subscriber;
         private volatile boolean cancelled;
 
-        Run(UniSubscriber<? super T> subscriber) {
+        Run(UniSubscriber<? super T> subscriber, Origin origin) {
             this.subscriber = subscriber;
+            launch = new Launch<>(origin, this::ended);
         }
 
         @Override

@@ -10,9 +10,7 @@ import dev.fermata.annotations.AwaitAdapter;
 import dev.fermata.annotations.ReturnAdapter;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
-import io.smallrye.mutiny.infrastructure.Infrastructure;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +50,9 @@ public final class MutinyAsync {
     /** A coroutine that subscribes when it is awaited, for {@code waitFor} or {@code gather}. */
     public static <T extends @Nullable Object> Coroutine<T> from(Uni<T> uni) {
         requireNonNull(uni, "Can't await null");
-        return Asyncio.suspend(waiting -> new UniWaiter<>(waiting).subscribeTo(uni));
+        return uni instanceof AsyncUni<T> own
+                ? Adapters.call(own.body, dropped -> {})
+                : Adapters.subscribe((waiting, await) -> new UniWaiter<>(waiting, await).subscribeTo(uni));
     }
 
     /** {@link #iterate(Multi, int)} with a prefetch of 32. */
@@ -69,8 +69,11 @@ public final class MutinyAsync {
      */
     public static <T> AsyncIterator<T> iterate(Multi<T> multi, int prefetch) {
         requireNonNull(multi, "multi");
-        Flow.Publisher<T> withContext = reader -> multi.subscribe().withSubscriber(new MultiReader<T>(reader));
-        return Adapters.iterate(withContext, prefetch, dropped -> {});
+        AsyncIterator<T> subscription = Adapters.subscribeEach(
+                (reader, iteration) -> multi.subscribe().withSubscriber(new MultiReader<T>(reader, iteration)),
+                prefetch,
+                dropped -> {});
+        return multi instanceof AsyncMulti<T> own ? Adapters.callEach(own.body, subscription) : subscription;
     }
 
     /**
@@ -80,7 +83,7 @@ public final class MutinyAsync {
      */
     @ReturnAdapter(via = "from")
     public static <T extends @Nullable Object> Uni<T> uni(Callable<Coroutine<T>> body) {
-        return Infrastructure.onUniCreation(new AsyncUni<>(requireNonNull(body, "body")));
+        return AsyncUni.of(requireNonNull(body, "body"));
     }
 
     /**
@@ -89,6 +92,6 @@ public final class MutinyAsync {
      */
     @ReturnAdapter(via = "iterate")
     public static <T> Multi<T> multi(Callable<AsyncIterator<T>> body) {
-        return Infrastructure.onMultiCreation(new AsyncMulti<>(requireNonNull(body, "body")));
+        return AsyncMulti.of(requireNonNull(body, "body"));
     }
 }

@@ -1,25 +1,30 @@
 package dev.fermata.mutiny;
 
 import dev.fermata.TaskLocal;
+import dev.fermata.adapter.Origin;
+import dev.fermata.adapter.Parent;
 import io.smallrye.mutiny.Context;
 import java.util.concurrent.Callable;
 
-/** The subscriber's context, which its task and that task's children share. */
+/** Mutiny's Context on its way from a subscriber into a task, which shares it with its children. */
 final class TaskContext {
-    private static final TaskLocal<Context> CONTEXT = new TaskLocal<>();
+    private static final TaskLocal<Context> OF_TASK = new TaskLocal<>();
 
     private TaskContext() {}
 
-    /** The running task's. Without one it is new each time, since a context can be written to. */
-    static Context current() {
-        Context context = CONTEXT.get();
-        return context == null ? Context.empty() : context;
+    /** The Context for a subscription of that await. */
+    static AwaitContext of(Parent await) {
+        return new AwaitContext(await.get(OF_TASK), await);
     }
 
-    /** Wraps what a new task calls first. */
-    static <T> Callable<T> with(Context context, Callable<T> body) {
+    static Origin originOf(Context subscribers) {
+        return Origin.of(AwaitContext.parentIn(subscribers), !subscribers.isEmpty());
+    }
+
+    /** Wraps what a subscriber's task calls first. */
+    static <T> Callable<T> with(Context subscribers, Callable<T> body) {
         return () -> {
-            CONTEXT.set(context);
+            OF_TASK.set(subscribers);
             return body.call();
         };
     }

@@ -2,6 +2,7 @@ package dev.fermata.mutiny;
 
 import dev.fermata.Continuation;
 import dev.fermata.Outcome;
+import dev.fermata.adapter.Parent;
 import io.smallrye.mutiny.Context;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
@@ -12,7 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** One await of a {@code Uni}. Its signals may come from any thread. */
 final class UniWaiter<T extends @Nullable Object> implements UniSubscriber<T> {
     private final Continuation<T> waiter;
-    private final Context context = TaskContext.current();
+    private final Parent await;
+
+    /** Made when it is first asked for, which most Unis never do. */
+    private volatile @Nullable AwaitContext context;
+
     private @Nullable UniSubscription subscription;
     private boolean cancelled;
 
@@ -21,7 +26,8 @@ final class UniWaiter<T extends @Nullable Object> implements UniSubscriber<T> {
 
     private @Nullable Outcome<T> outcome;
 
-    UniWaiter(Continuation<T> waiter) {
+    UniWaiter(Continuation<T> waiter, Parent await) {
+        this.await = await;
         this.waiter = waiter;
     }
 
@@ -44,8 +50,18 @@ final class UniWaiter<T extends @Nullable Object> implements UniSubscriber<T> {
     }
 
     @Override
-    public Context context() {
-        return context;
+    public synchronized Context context() {
+        if (context == null) {
+            context = TaskContext.of(await);
+        }
+        return context.copy;
+    }
+
+    private void writeContextBack() {
+        AwaitContext used = context;
+        if (used != null) {
+            used.writeBack();
+        }
     }
 
     @Override
@@ -71,6 +87,7 @@ final class UniWaiter<T extends @Nullable Object> implements UniSubscriber<T> {
         if (current != null) {
             current.cancel();
         }
+        writeContextBack();
     }
 
     @Override
@@ -107,6 +124,7 @@ final class UniWaiter<T extends @Nullable Object> implements UniSubscriber<T> {
     }
 
     private void deliver(Outcome<T> signal) {
+        writeContextBack();
         if (signal instanceof Outcome.Success<T> success) {
             waiter.resume(success.value());
         } else if (signal instanceof Outcome.Failure<T> failure && !waiter.fail(failure.exception())) {

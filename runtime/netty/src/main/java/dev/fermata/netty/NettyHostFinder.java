@@ -2,6 +2,7 @@ package dev.fermata.netty;
 
 import dev.fermata.adapter.HostFinder;
 import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.SingleThreadEventExecutor;
 import io.netty.util.internal.ThreadExecutorMap;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +30,19 @@ public final class NettyHostFinder implements HostFinder {
         return hasNetty ? EventLoops.current() : null;
     }
 
+    @Override
+    public void whenEnding(ScheduledExecutorService host, Runnable action) {
+        EventLoops.whenEnding(host, action);
+    }
+
     /** A class of its own, so that verifying the finder loads nothing of Netty's. */
     private static final class EventLoops {
+        static void whenEnding(ScheduledExecutorService host, Runnable action) {
+            if (host instanceof SingleThreadEventExecutor loop) {
+                loop.addShutdownHook(action);
+            }
+        }
+
         /**
          * Netty's other executors are no hosts: the global one gives up its thread when idle, and those of an
          * EventExecutorGroup are there for handlers that block.
@@ -38,7 +50,7 @@ public final class NettyHostFinder implements HostFinder {
         static @Nullable ScheduledExecutorService current() {
             return ThreadExecutorMap.currentExecutor() instanceof EventLoop loop
                             && loop.inEventLoop()
-                            && !loop.isShutdown()
+                            && !loop.isShuttingDown()
                     ? loop
                     : null;
         }

@@ -10,6 +10,7 @@ import dev.fermata.annotations.AwaitAdapter;
 import dev.fermata.annotations.ReturnAdapter;
 import java.util.concurrent.Callable;
 import org.reactivestreams.Publisher;
+import reactor.core.Fuseable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -55,16 +56,24 @@ public final class ReactorAsync {
 
     /** Returns a coroutine that subscribes when it is awaited, for {@code waitFor}, {@code gather} and the like. */
     public static <T> Coroutine<T> from(Mono<T> mono) {
-        requireNonNull(mono, "mono");
-        return Asyncio.suspend(waiting -> MonoWait.subscribeTo(mono).accept(waiting));
+        return MonoWait.of(requireNonNull(mono, "mono"));
     }
 
     /**
-     * What the processor calls for {@code await(mono)} and {@code return mono}; in your own code, use {@link #from}. It
-     * subscribes in the call, which makes a Mono that ends at once cheap, so its result must be awaited straight away.
+     * What the processor calls for {@code await(mono)}; in your own code, use {@link #from}. It may get the value in the call,
+     * which makes a Mono that is ready cheap, so its result must be awaited straight away.
      */
     public static <T> Coroutine<T> subscribeNow(Mono<T> mono) {
-        return MonoWait.start(requireNonNull(mono, "Can't await null. For no value, use Mono.empty()."));
+        requireNonNull(mono, "Can't await null. For no value, use Mono.empty().");
+        return mono instanceof Callable<?> ready && !Adapters.isCancelDue() ? MonoWait.call(ready) : MonoWait.of(mono);
+    }
+
+    /**
+     * What the processor calls for {@code return mono}. It is as {@link #subscribeNow}, but a value that exists already is
+     * passed on even after a cancel, so that it reaches the discard hook.
+     */
+    public static <T> Coroutine<T> returned(Mono<T> mono) {
+        return mono instanceof Fuseable.ScalarCallable<?> finished ? MonoWait.call(finished) : subscribeNow(mono);
     }
 
     /** As {@link #iterate(Publisher, int)}, with a prefetch of 32. */
@@ -81,14 +90,15 @@ public final class ReactorAsync {
      */
     public static <T> AsyncIterator<T> iterate(Publisher<T> publisher, int prefetch) {
         Source<T> source = new Source<>(requireNonNull(publisher, "publisher"));
-        return Adapters.iterate(source, prefetch, source::discard);
+        AsyncIterator<T> subscription = Adapters.subscribeEach(source::subscribe, prefetch, source::discard);
+        return publisher instanceof TaskFlux<T> own ? Adapters.callEach(own.items, subscription) : subscription;
     }
 
     /**
      * Returns a cold Mono, which calls {@code body} in a new task for each subscriber, and is empty if the coroutine ends
      * with null. Cancelling the subscription cancels the task. An {@code @Async} method that returns a Mono calls this.
      */
-    @ReturnAdapter(via = "subscribeNow")
+    @ReturnAdapter(via = "returned")
     public static <T> Mono<T> mono(Callable<Coroutine<T>> body) {
         return TaskMono.of(requireNonNull(body, "body"));
     }

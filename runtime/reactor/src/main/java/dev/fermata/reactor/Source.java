@@ -1,5 +1,6 @@
 package dev.fermata.reactor;
 
+import dev.fermata.adapter.Parent;
 import java.util.concurrent.Flow;
 import org.reactivestreams.FlowAdapters;
 import org.reactivestreams.Publisher;
@@ -10,7 +11,7 @@ import reactor.core.Exceptions;
 import reactor.util.context.Context;
 
 /** A publisher as one iterator reads it: with the Context of the task that subscribes. */
-final class Source<T> implements Flow.Publisher<T> {
+final class Source<T> {
     private final Publisher<T> publisher;
     private volatile Context context = Context.empty();
 
@@ -18,9 +19,8 @@ final class Source<T> implements Flow.Publisher<T> {
         this.publisher = publisher;
     }
 
-    @Override
-    public void subscribe(Flow.Subscriber<? super T> reader) {
-        context = TaskContext.get();
+    void subscribe(Flow.Subscriber<? super T> reader, Parent iteration) {
+        context = TaskContext.of(iteration);
         publisher.subscribe(new InContext<T>(FlowAdapters.toSubscriber(reader), context));
     }
 

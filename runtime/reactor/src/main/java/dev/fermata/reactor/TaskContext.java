@@ -1,24 +1,40 @@
 package dev.fermata.reactor;
 
 import dev.fermata.TaskLocal;
+import dev.fermata.adapter.Origin;
+import dev.fermata.adapter.Parent;
+import java.util.concurrent.Callable;
 import reactor.util.context.Context;
 
-/** The Context of the subscriber that a task works for. Child tasks inherit it. */
+/** Reactor's Context on its way from a subscriber into a task, and from there into what the task awaits. */
 final class TaskContext {
-    /** Null stands for the empty one. */
+    /** That of the subscriber that a task works for. Null stands for the empty one. */
     private static final TaskLocal<Context> OF_TASK = new TaskLocal<>();
 
     private TaskContext() {}
 
-    static Context get() {
+    static Context current() {
         Context context = OF_TASK.get();
         return context == null ? Context.empty() : context;
     }
 
-    @SuppressWarnings("ReferenceEquality") // It only saves a copy of the task's locals.
-    static void set(Context context) {
-        if (context != get()) {
-            OF_TASK.set(context);
-        }
+    /** The Context for a subscription of that await. It names the await, which so follows it through all operators. */
+    static Context of(Parent await) {
+        Context inherited = await.get(OF_TASK);
+        return inherited == null ? Context.of(Parent.class, await) : inherited.put(Parent.class, await);
+    }
+
+    static Origin originOf(Context subscribers) {
+        return Origin.of(subscribers.getOrDefault(Parent.class, null), !subscribers.isEmpty())
+                .orOn(VirtualTime::loop);
+    }
+
+    /** Wraps what a subscriber's task calls first. */
+    static <T> Callable<T> with(Context subscribers, Callable<T> body) {
+        return () -> {
+            Context own = subscribers.delete(Parent.class);
+            OF_TASK.set(own.isEmpty() ? null : own);
+            return body.call();
+        };
     }
 }

@@ -8,7 +8,6 @@ import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.reactor.ReactorAsync.await;
-import static dev.fermata.reactor.ReactorAsync.from;
 import static dev.fermata.reactor.ReactorAsync.iterate;
 
 import dev.fermata.Coroutine;
@@ -23,7 +22,7 @@ import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;
 import reactor.core.publisher.Mono;
 
-/** A publisher that breaks the protocol fails one await, and the loop carries on. */
+/** A publisher that breaks the protocol affects one await at most, and the loop carries on. */
 final class BrokenPublisherTest extends Fixture {
     enum Breach {
         TOO_MANY(IllegalStateException.class),
@@ -71,44 +70,65 @@ final class BrokenPublisherTest extends Fixture {
         return done();
     }
 
-    private void assertEachValueWasDiscarded(Breach breach) {
-        assertThat(discarded.remove("first")).isTrue();
+    /** The await has had the value that {@code block()} would return, and the hooks have had the rest. */
+    private void assertTheRestWentToTheHooks(Breach breach) {
         assertThat(drain(discarded)).isEqualTo(breach.extras());
+        assertThat(drain(dropped)).hasSize(breach == Breach.COMPLETES_TWICE ? 0 : 1);
     }
 
     @ParameterizedTest
     @EnumSource
-    void a1_aMonoThatBreaksItAsItIsSubscribedTo(Breach breach) {
+    void b10_aMonoThatBreaksItAsItIsSubscribedTo(Breach breach) {
         inTask(async(() -> {
-            assertThat(await(failureOf(waitOn(new Puppet(breach::commit))))).isInstanceOf(breach.failure);
-            assertEachValueWasDiscarded(breach);
-            assertThat(await(failureOf(from(new Puppet(breach::commit))))).isInstanceOf(breach.failure);
-            assertEachValueWasDiscarded(breach);
-            assertThat(await(Mono.just("fine").hide())).isEqualTo("fine");
+            assertThat(await(waitOn(new Puppet(breach::commit)))).isEqualTo("first");
+            assertTheRestWentToTheHooks(breach);
         }));
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"TOO_MANY", "NULL_ITEM", "NULL_FAILURE"})
-    void a1_aMonoThatBreaksItWhileTheTaskWaits(Breach breach) {
+    @EnumSource
+    void b10_aMonoThatBreaksItWhileTheTaskWaits(Breach breach) {
         Puppet source = new Puppet();
         inTask(async(() -> {
             Task<String> waiter = createTask(waitOn(source));
             await(settle());
             breach.commit(source.subscriber);
-            assertThat(await(failureOf(waiter))).isInstanceOf(breach.failure);
+            assertThat(await(waiter)).isEqualTo("first");
         }));
-        assertEachValueWasDiscarded(breach);
+        assertTheRestWentToTheHooks(breach);
+    }
+
+    @Test
+    void a1_aNullInPlaceOfTheValueFailsTheAwait() {
+        Puppet source = new Puppet(subscriber -> subscriber.onNext(null));
+        inTask(async(() -> {
+            assertThat(await(failureOf(waitOn(source)))).isInstanceOf(NullPointerException.class);
+        }));
+    }
+
+    @Test
+    void b10_aCallbackThatThrowsEndsTheAwaitAsItEndsBlock() {
+        RuntimeException bug = new IllegalArgumentException("from the callback");
+        Runnable broken = () -> {
+            throw bug;
+        };
+        inTask(async(() -> {
+            assertThat(await(Mono.just("value").doAfterTerminate(broken))).isEqualTo("value");
+            assertThat(await(failureOf(waitOn(Mono.<String>empty().doOnSubscribe(unused -> broken.run())))))
+                    .isSameInstanceAs(bug);
+        }));
+        assertThat(drain(dropped)).containsExactly(bug);
     }
 
     @Test
     void a1_aMonoThatSendsTooManyIsCancelled() {
         Puppet source = new Puppet(Breach.TOO_MANY::commit);
         inTask(async(() -> {
-            assertThat(await(failureOf(waitOn(source)))).hasMessageThat().contains("iterate(publisher)");
+            assertThat(await(source)).isEqualTo("first");
         }));
         assertThat(source.cancels.get()).isEqualTo(1);
-        assertEachValueWasDiscarded(Breach.TOO_MANY);
+        assertThat(dropped.get(0)).hasMessageThat().contains("iterate(publisher)");
+        assertTheRestWentToTheHooks(Breach.TOO_MANY);
     }
 
     @Test
@@ -117,8 +137,9 @@ final class BrokenPublisherTest extends Fixture {
         inTask(async(() -> {
             assertThat(await(source)).isNull();
         }));
-        source.subscriber.onComplete();
-        assertThat(drain(dropped).get(0)).hasMessageThat().contains("only once");
+        IOException late = new IOException("late");
+        source.subscriber.onError(late);
+        assertThat(drain(dropped)).containsExactly(late);
     }
 
     @Test

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -123,8 +124,7 @@ final class SharedPermitRulesTest extends Scenario {
             held.close();
             get(next);
             assertThat(served).containsExactly(1);
-            assertThat(stranded.stream().allMatch(CompletableFuture::isCompletedExceptionally))
-                    .isTrue();
+            stranded.forEach(future -> assertThrows(RejectedExecutionException.class, () -> get(future)));
         } finally {
             host.shutdownNow();
         }

@@ -25,12 +25,12 @@ final class TaskFuture {
             return Guarded.start(context, body);
         }
         Promise<T> promise = context == null ? Promise.promise() : context.promise();
-        launch(body, promise::tryComplete, promise::tryFail);
+        launch(promise.future(), body, promise::tryComplete, promise::tryFail);
         return promise.future();
     }
 
     private static <T extends @Nullable Object> void launch(
-            Coroutine<T> body, Consumer<T> onValue, Consumer<Throwable> onFailure) {
+            Future<T> future, Coroutine<T> body, Consumer<T> onValue, Consumer<Throwable> onFailure) {
         Launch<T> launch = new Launch<>(outcome -> {
             if (outcome instanceof Outcome.Success<T> success) {
                 onValue.accept(success.value());
@@ -38,7 +38,7 @@ final class TaskFuture {
                 onFailure.accept(failure.exception());
             }
         });
-        launch.start(() -> body);
+        launch.start(future, body);
     }
 
     /** The superclass is no API: Vert.x's module doesn't export it, and a later version may change it. */
@@ -66,7 +66,7 @@ final class TaskFuture {
 
         static <T extends @Nullable Object> Future<T> start(@Nullable ContextInternal context, Coroutine<T> body) {
             Guarded<T> future = new Guarded<>(context);
-            launch(body, future::tryComplete, future::tryFail);
+            launch(future, body, future::tryComplete, future::tryFail);
             return future;
         }
 

@@ -55,8 +55,7 @@ public final class VertxAsync {
 
     /** A coroutine that awaits the future, for {@code waitFor} or {@code gather}. */
     public static <T extends @Nullable Object> Coroutine<T> from(Future<T> future) {
-        requireNonNull(future, "Can't await null");
-        return Asyncio.suspend(waiting -> FutureListener.listen(future, waiting));
+        return Adapters.listen(future, waiting -> FutureListener.listen(future, waiting));
     }
 
     /**

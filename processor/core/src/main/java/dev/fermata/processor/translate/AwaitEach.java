@@ -23,7 +23,7 @@ import javax.lang.model.type.TypeMirror;
  *   =>
  * items = source;
  * try {
- *   while (true) { item = await(items.next()); if (item.isEmpty()) { items = null; break; } T x = item.get(); body }
+ *   while (true) { item = await(machine.next(items)); if (item.isEmpty()) { items = null; break; } T x = item.get(); body }
  * } finally { await(machine.stop(items, itemsFailure)); }
  * }</pre>
  */
@@ -73,7 +73,7 @@ final class AwaitEach {
     }
 
     private Local next() {
-        Code next = Code.at(line, items, ".next()");
+        Code next = Code.at(line, facts.call("next", items));
         if (itemType.isWritable()) {
             lowering.awaits.suspend(next, line);
             return lowering.locals.hold("item", itemType, lowering.awaits.outcome(line, Code.of()));

@@ -12,7 +12,13 @@ public final class Carriers {
     /** Stands for the state of a carrier that failed to capture it. */
     private static final Object UNKNOWN = new Object();
 
+    /** Stands for an empty state. */
+    static final Object BLANK = new Object();
+
     private static volatile ContextCarrier<?>[] all = {};
+
+    /** The indexes of those that apply to subscribers. */
+    private static volatile int[] ofSubscribers = {};
 
     static {
         for (ContextCarrier<?> carrier :
@@ -29,11 +35,20 @@ public final class Carriers {
             ContextCarrier<?>[] more = Arrays.copyOf(all, all.length + 1);
             more[all.length] = carrier;
             all = more;
+            if (carrier.appliesToSubscribers()) {
+                int[] indexes = Arrays.copyOf(ofSubscribers, ofSubscribers.length + 1);
+                indexes[indexes.length - 1] = more.length - 1;
+                ofSubscribers = indexes;
+            }
         }
     }
 
     public static void add(ThreadLocal<?> local) {
         add(new OfThreadLocal<>(local));
+    }
+
+    static int[] ofSubscribers() {
+        return ofSubscribers;
     }
 
     static int count() {
@@ -54,7 +69,11 @@ public final class Carriers {
     static void replace(int index, @Nullable Object captured, @Nullable Object state) {
         if (state != captured && state != UNKNOWN) {
             try {
-                Unchecked.<ContextCarrier<@Nullable Object>>cast(all[index]).install(state);
+                if (state == BLANK) {
+                    all[index].clear();
+                } else {
+                    Unchecked.<ContextCarrier<@Nullable Object>>cast(all[index]).install(state);
+                }
             } catch (Throwable failure) {
                 report(index, failure);
             }
@@ -80,6 +99,11 @@ public final class Carriers {
         @Override
         public void install(T state) {
             local.set(state);
+        }
+
+        @Override
+        public void clear() {
+            local.remove();
         }
     }
 }

@@ -25,16 +25,17 @@ public final class Carrying implements StepWatcher {
         }
     }
 
-    /** Calls foreign code from the running fiber as if between two steps: it neither sees nor changes the fiber's context. */
-    public static <T> void callOutside(Fiber running, Consumer<? super T> code, T argument) {
+    /** As {@link Locals#callSubscriber}, from the running fiber. The code neither sees nor changes that one's context. */
+    public static <T> void callSubscriber(
+            Fiber running, @Nullable Locals subscribed, Consumer<? super T> code, T argument) {
         Carrying carrying = Scheduler.of(running).watcher instanceof Carrying installed ? installed : null;
         if (carrying != null) {
             carrying.leave(running);
         }
         Locals locals = Locals.of(running);
-        Fibers.setLocals(running, null);
+        Fibers.setLocals(running, Locals.OUTSIDE);
         try {
-            code.accept(argument);
+            Locals.callSubscriber(subscribed, code, argument);
         } finally {
             Fibers.setLocals(running, locals);
             if (carrying != null) {

@@ -4,16 +4,22 @@ import dev.fermata.TaskLocal;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Unchecked;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A task's context. It never changes, so tasks share one until a value is set. Null stands for one with nothing in it. */
 public final class Locals {
     private static final @Nullable Object[] NO_STATES = {};
     private static final Locals EMPTY = new Locals(Map.of(), NO_STATES);
+
+    /** That of a task which is calling a subscriber, and so doesn't count as running. */
+    static final Locals OUTSIDE = new Locals(Map.of(), NO_STATES);
 
     /** That of the task for which this thread is making a blocking call. */
     private static final ThreadLocal<@Nullable Locals> LENT = new ThreadLocal<>();
@@ -35,7 +41,8 @@ public final class Locals {
 
     /** As {@link #capture()}, given the fiber that is running, if any. */
     public static @Nullable Locals capture(@Nullable Fiber running) {
-        Locals locals = visibleIn(running);
+        Locals visible = visibleIn(running);
+        Locals locals = visible == OUTSIDE ? null : visible;
         int carriers = Carriers.count();
         return carriers == 0 ? locals : (locals == null ? EMPTY : locals).withThreadsStates(carriers);
     }
@@ -49,13 +56,40 @@ public final class Locals {
     }
 
     public static @Nullable Object get(TaskLocal<?> key) {
-        Locals locals = visibleIn(runningFiber());
-        return locals == null ? null : locals.values.get(key);
+        return valueIn(visibleIn(runningFiber()), key);
     }
 
     public static @Nullable Object get(Fiber fiber, TaskLocal<?> key) {
-        Locals locals = of(fiber);
+        return valueIn(of(fiber), key);
+    }
+
+    public static @Nullable Object valueIn(@Nullable Locals locals, TaskLocal<?> key) {
         return locals == null ? null : locals.values.get(key);
+    }
+
+    /** One that has nothing of anybody's. */
+    public static Locals blank() {
+        Object[] states = new Object[Carriers.count()];
+        Arrays.fill(states, Carriers.BLANK);
+        return new Locals(Map.of(), states);
+    }
+
+    /** Whether the running fiber is in its own code, rather than a subscriber's. */
+    public static boolean isInOwnCode(Fiber running) {
+        return of(running) != OUTSIDE;
+    }
+
+    /** Makes a captured context that of the running fiber, from now on. */
+    public static void switchTo(Fiber running, @Nullable Locals captured) {
+        Locals current = of(running);
+        Locals wanted = captured == null ? EMPTY : captured;
+        if (wanted.states.length > 0) {
+            wanted.enter(new Object[wanted.states.length]);
+        }
+        Locals base = current == null ? EMPTY : current;
+        if (base.values != wanted.values) {
+            Fibers.setLocals(running, new Locals(wanted.values, base.states));
+        }
     }
 
     /** As {@link #capture()}, with one value changed. */
@@ -90,21 +124,54 @@ public final class Locals {
     /** Makes a call that sees the caller's context on whichever thread it runs, and leaves nothing there. */
     public static <T extends @Nullable Object> Callable<T> lendTo(Callable<T> call) {
         Locals captured = capture();
+        return () -> callIn(captured, call);
+    }
+
+    /** Runs code in a captured context, inside a task or not, and leaves nothing of that behind. */
+    public static void runIn(@Nullable Locals captured, Runnable code) {
+        var unused = callIn(captured, Executors.callable(code, true));
+    }
+
+    private static <T extends @Nullable Object> T callIn(@Nullable Locals captured, Callable<T> call) {
         Locals lent = captured == null ? EMPTY : captured;
-        return () -> {
-            // A direct executor makes the call inside the task.
-            Fiber running = runningFiber();
-            Locals before = visibleIn(running);
-            @Nullable Object[] own = new Object[lent.states.length];
-            lent.enter(own);
-            show(running, lent);
-            try {
-                return call.call();
-            } finally {
-                show(running, before);
-                lent.leave(own);
-            }
-        };
+        Fiber running = runningFiber();
+        Locals before = visibleIn(running);
+        @Nullable Object[] own = new Object[lent.states.length];
+        lent.enter(own);
+        show(running, lent);
+        try {
+            return call.call();
+        } catch (Exception failure) {
+            throw Unchecked.rethrow(failure);
+        } finally {
+            show(running, before);
+            lent.leave(own);
+        }
+    }
+
+    /** Calls a subscriber with as much of the context that it subscribed in as applies to subscribers. */
+    public static <T> void callSubscriber(@Nullable Locals subscribed, Consumer<? super T> code, T argument) {
+        int[] carriers = Carriers.ofSubscribers();
+        if (subscribed == null || carriers.length == 0) {
+            code.accept(argument);
+        } else {
+            subscribed.callWith(carriers, 0, code, argument);
+        }
+    }
+
+    private <T> void callWith(int[] carriers, int next, Consumer<? super T> code, T argument) {
+        if (next == carriers.length || carriers[next] >= states.length) {
+            code.accept(argument);
+            return;
+        }
+        int carrier = carriers[next];
+        Object own = Carriers.capture(carrier);
+        Carriers.replace(carrier, own, states[carrier]);
+        try {
+            callWith(carriers, next + 1, code, argument);
+        } finally {
+            Carriers.replace(carrier, Carriers.capture(carrier), own);
+        }
     }
 
     /** Installs the carried states, and keeps the thread's own in the array. */

@@ -1,11 +1,10 @@
 package dev.fermata.internal.driver;
 
+import dev.fermata.adapter.HostScheduler;
 import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Nanos;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -15,17 +14,32 @@ import java.util.concurrent.TimeUnit;
 final class Alarms {
     private static final long MAX_DELAY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    private record Alarm(long time, Future<?> job) {}
-
-    private final ScheduledExecutorService executor;
+    private final HostScheduler host;
     private final Clock clock;
     private final Runnable ring;
 
     /** Earliest first. */
     private final Deque<Alarm> pending = new ArrayDeque<>(2);
 
-    Alarms(ScheduledExecutorService executor, Clock clock, Runnable ring) {
-        this.executor = executor;
+    private final class Alarm implements Runnable {
+        final long time;
+        final Runnable cancel;
+        volatile boolean hasRung;
+
+        Alarm(long now, long delay) {
+            time = now + delay;
+            cancel = host.schedule(this, delay);
+        }
+
+        @Override
+        public void run() {
+            hasRung = true;
+            ring.run();
+        }
+    }
+
+    Alarms(HostScheduler host, Clock clock, Runnable ring) {
+        this.host = host;
         this.clock = clock;
         this.ring = ring;
     }
@@ -35,18 +49,18 @@ final class Alarms {
         if (deadline == Nanos.FOREVER) {
             return;
         }
-        long now = clock.now();
-        while (!pending.isEmpty() && pending.getFirst().time() <= now) {
+        while (!pending.isEmpty() && pending.getFirst().hasRung) {
             pending.removeFirst();
         }
-        if (pending.isEmpty() || pending.getFirst().time() > deadline) {
-            long delay = Math.min(deadline - now, MAX_DELAY_NANOS);
-            pending.addFirst(new Alarm(now + delay, executor.schedule(ring, delay, TimeUnit.NANOSECONDS)));
+        if (pending.isEmpty() || pending.getFirst().time > deadline) {
+            long now = clock.now();
+            long delay = Nanos.until(deadline, now);
+            pending.addFirst(new Alarm(now, clock.isHostsOwn() ? delay : Math.min(delay, MAX_DELAY_NANOS)));
         }
     }
 
     void cancelAll() {
-        pending.forEach(alarm -> alarm.job().cancel(false));
+        pending.forEach(alarm -> alarm.cancel.run());
         pending.clear();
     }
 }

@@ -1,12 +1,15 @@
 package dev.fermata.internal.driver;
 
+import dev.fermata.adapter.HostScheduler;
 import dev.fermata.internal.engine.Hosting;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.TaskTree;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -17,19 +20,26 @@ import org.jspecify.annotations.Nullable;
  * of them in between.
  */
 public final class Guest implements Hosting {
-    /** How many turns a host's own call may run, so that tasks which keep waking each other can't hold it for ever. */
-    private static final int MAX_TURNS_AT_ONCE = 100;
-
-    /** An executor may drop our jobs without a word, so it is checked this often from another thread. */
+    /** A host may drop our jobs without a word, so it is checked this often from another thread. */
     private static final Executor LATER = CompletableFuture.delayedExecutor(500, TimeUnit.MILLISECONDS, Runnable::run);
+
+    /** How long another thread of an executor has to show that there is one. */
+    private static final long PROBE_MILLIS = 200;
 
     /** Owns the loops of pools between their turns. It is never started. */
     private static final Thread NOBODY = new Thread(null, null, "any thread of the executor's pool", 0, false);
 
+    /** What is known of the host's threads. */
+    private enum Threads {
+        ONE,
+        SEVERAL,
+        UNKNOWN
+    }
+
     private final Scheduler scheduler;
-    private final ScheduledExecutorService executor;
-    private final Alarms alarms;
+    private final HostScheduler host;
     private final AtomicBoolean turnQueued = new AtomicBoolean();
+    private final Runnable queuedTurn = this::takeQueuedTurn;
 
     /** Held by whoever is inside the scheduler. It guards the fields that are not volatile. */
     private final AtomicBoolean inside = new AtomicBoolean();
@@ -37,66 +47,96 @@ public final class Guest implements Hosting {
     /** Whether a turn was due while somebody else was inside. */
     private volatile boolean turnMissed;
 
-    private volatile @Nullable RejectedExecutionException hostLost;
+    /** Null until the host is lost. */
+    private volatile @Nullable Refuge refuge;
+
+    private volatile Threads threads;
+    private Alarms alarms;
+    private boolean hasMoved;
     private @Nullable Thread home;
     private @Nullable Thread formerHome;
     private @Nullable Cleanup cleanup;
 
-    private Guest(Scheduler scheduler, ScheduledExecutorService executor) {
+    private Guest(Scheduler scheduler, HostScheduler host, Threads threads) {
         this.scheduler = scheduler;
-        this.executor = executor;
-        alarms = new Alarms(executor, scheduler.clock, this::takeTurn);
+        this.host = host;
+        this.threads = threads;
+        alarms = new Alarms(host, scheduler.clock, this::takeTurn);
     }
 
     /** Starts a new scheduler. */
     public static void start(Scheduler scheduler, ScheduledExecutorService executor) {
-        Guest guest = attach(scheduler, executor);
-        guest.wake();
-        if (guest.hostLost != null) {
-            throw new RejectedExecutionException("The executor has been shut down");
+        Threads threads = Threads.UNKNOWN;
+        if (executor instanceof ThreadPoolExecutor pool) {
+            threads = pool.getCorePoolSize() > 1 ? Threads.SEVERAL : Threads.ONE;
         }
-        guest.watchHost();
+        attach(scheduler, new ExecutorHost(executor), threads).begin();
     }
 
-    /** Starts a new scheduler from the executor's own thread, and gives it its first turn now. */
-    public static void startHere(Scheduler scheduler, ScheduledExecutorService executor) {
-        Guest guest = attach(scheduler, executor);
+    /** Starts a new scheduler that belongs to no thread between its turns. */
+    public static void start(Scheduler scheduler, HostScheduler host) {
+        attach(scheduler, host, Threads.SEVERAL).begin();
+    }
+
+    /** Starts a new scheduler from the executor's only thread, and gives it its first turn now. */
+    public static Guest startHere(Scheduler scheduler, ScheduledExecutorService executor) {
+        Guest guest = attach(scheduler, new ExecutorHost(executor), Threads.ONE);
         guest.takeTurn();
         guest.watchHost();
+        return guest;
     }
 
-    private static Guest attach(Scheduler scheduler, ScheduledExecutorService executor) {
-        Guest guest = new Guest(scheduler, executor);
+    private static Guest attach(Scheduler scheduler, HostScheduler host, Threads threads) {
+        Guest guest = new Guest(scheduler, host, threads);
         scheduler.claim(guest);
         Uninterrupted.install(scheduler);
         scheduler.inbox.wakeThrough(guest);
         return guest;
     }
 
+    private void begin() {
+        wake();
+        if (refuge != null) {
+            throw new RejectedExecutionException("The executor has been shut down");
+        }
+        watchHost();
+    }
+
     private void watchHost() {
-        if (executor.isTerminated()) {
-            // Users' callbacks will run, and the thread of delays is shared with the whole JVM.
-            new Thread(this::canRunAgain, "fermata-shutdown").start();
-        } else if (!scheduler.hasEnded()) {
+        checkThread();
+        if (refuge == null && !scheduler.hasEnded()) {
             LATER.execute(this::watchHost);
         }
     }
 
     @Override
-    public boolean canRunAgain() {
-        if (hostLost == null && executor.isShutdown()) {
-            loseHost(new RejectedExecutionException("The executor was shut down before its loop"));
+    public void checkThread() {
+        if (refuge == null && host.isShutdown()) {
+            loseHost(hostHasEnded());
         }
-        return hostLost == null;
+    }
+
+    /** Called among the last jobs of a host that is ending. The cleanup starts there, on the thread that it is used to. */
+    public void leaveEndingHost() {
+        RejectedExecutionException reason = hostHasEnded();
+        scheduler.inbox.post(Inbox.NEWS, () -> shutDownFor(reason));
+        takeTurn();
+        loseHost(reason);
+    }
+
+    private static RejectedExecutionException hostHasEnded() {
+        return new RejectedExecutionException("The executor was shut down before its loop");
     }
 
     @Override
     public void wake() {
-        if (!canRunAgain() || !turnQueued.compareAndSet(false, true)) {
+        checkThread();
+        if (!turnQueued.compareAndSet(false, true)) {
             return;
         }
         try {
-            executor.execute(this::takeQueuedTurn);
+            Refuge moved = refuge;
+            (moved == null ? host : moved.host).execute(queuedTurn);
         } catch (RejectedExecutionException refusal) {
             loseHost(refusal);
         } catch (Throwable failure) {
@@ -105,14 +145,33 @@ public final class Guest implements Hosting {
         }
     }
 
-    private void loseHost(RejectedExecutionException reason) {
-        hostLost = reason;
-        scheduler.inbox.refuse(Inbox.NEWS);
-        takeTurn();
+    private synchronized void loseHost(RejectedExecutionException reason) {
+        if (refuge == null && !scheduler.hasEnded()) {
+            scheduler.inbox.refuse(Inbox.TASK);
+            threads = Threads.SEVERAL;
+            Refuge moved = new Refuge(scheduler, reason);
+            refuge = moved;
+            moved.host.execute(queuedTurn);
+        }
     }
 
     @Override
-    public boolean visit(Runnable news, boolean atOnce) {
+    public boolean canRunElsewhere() {
+        if (threads == Threads.UNKNOWN) {
+            Thread asker = Thread.currentThread();
+            CompletableFuture<Boolean> elsewhere =
+                    CompletableFuture.supplyAsync(() -> !Thread.currentThread().equals(asker), host::execute);
+            if (elsewhere
+                    .completeOnTimeout(false, PROBE_MILLIS, TimeUnit.MILLISECONDS)
+                    .join()) {
+                threads = Threads.SEVERAL;
+            }
+        }
+        return threads == Threads.SEVERAL;
+    }
+
+    @Override
+    public boolean visit(Runnable news, @Nullable TaskTree atOnce) {
         if (!inside.compareAndSet(false, true)) {
             return false;
         }
@@ -122,27 +181,22 @@ public final class Guest implements Hosting {
             return false;
         }
         Scheduler outer = scheduler.enter();
+        boolean hostWasInterrupted = Thread.interrupted();
         try {
-            news.run();
-            if (atOnce && outer == null) {
-                runWokenTasks();
+            if (atOnce != null && outer == null) {
+                scheduler.runTree(news, atOnce);
+            } else {
+                news.run();
             }
         } finally {
             if (!leave(outer)) {
                 takeTurn();
             }
+            if (hostWasInterrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
         return true;
-    }
-
-    private void runWokenTasks() {
-        boolean hostWasInterrupted = Thread.interrupted();
-        for (int turns = 0; turns < MAX_TURNS_AT_ONCE && scheduler.hasWokenJobs(); turns++) {
-            scheduler.turn(null);
-        }
-        if (hostWasInterrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 
     private void takeQueuedTurn() {
@@ -171,23 +225,42 @@ public final class Guest implements Hosting {
         if (scheduler.hasEnded()) {
             return;
         }
-        if (hostLost != null) {
-            scheduler.abandon();
-            end(hostLost);
-            return;
-        }
         if (home != Thread.currentThread()) {
             formerHome = home;
             home = Thread.currentThread();
         }
+        Refuge moved = refuge;
+        if (moved != null && !hasMoved) {
+            moveTo(moved);
+        }
         scheduler.readMail();
         if (cleanup == null && scheduler.shutdownRequested) {
             cleanup = new Cleanup(scheduler);
+            if (scheduler.endReason() != null) {
+                // With the host gone, a task that is ready must not take a permit or an item first.
+                cleanup.step();
+            }
         }
         scheduler.turn(null);
         if (cleanup != null && finishes(cleanup)) {
-            end(null);
+            end();
+        } else if (moved != null && moved.hasGivenUp()) {
+            scheduler.abandon();
+            end();
         }
+    }
+
+    private void shutDownFor(Throwable reason) {
+        scheduler.endsFor(reason);
+        scheduler.shutdownRequested = true;
+    }
+
+    private void moveTo(Refuge moved) {
+        hasMoved = true;
+        shutDownFor(moved.reason);
+        scheduler.clock.leaveHost();
+        alarms.cancelAll();
+        alarms = new Alarms(moved.host, scheduler.clock, this::takeTurn);
     }
 
     private static boolean finishes(Cleanup cleanup) {
@@ -199,26 +272,38 @@ public final class Guest implements Hosting {
         return true;
     }
 
-    private void end(@Nullable Throwable reason) {
+    private void end() {
         alarms.cancelAll();
-        scheduler.end(reason);
+        try {
+            scheduler.end(scheduler.endReason());
+        } finally {
+            closeRefuge();
+        }
+    }
+
+    private synchronized void closeRefuge() {
+        if (refuge != null) {
+            refuge.close();
+        }
     }
 
     /**
-     * Leaves the scheduler and arranges its next turn. Returns false if the caller must take that one itself: the host is
-     * gone, or the heap is too full for a job and only a task's end can free it.
+     * Leaves the scheduler and arranges its next turn. Returns false if the caller must take that one itself: the heap is too
+     * full for a job, and only a task's end can free it.
      */
     private boolean leave(@Nullable Scheduler outer) {
         try {
-            boolean busy;
+            boolean busy = false;
             try {
                 // The last task of a cleanup may have ended in a host's own call.
                 busy = scheduler.hasReadyJobs() || (cleanup != null && !cleanup.isWaiting());
                 if (!scheduler.hasEnded() && !busy) {
                     alarms.ringBy(scheduler.firstDeadline());
                 }
+            } catch (RejectedExecutionException refusal) {
+                loseHost(refusal);
             } finally {
-                boolean roams = formerHome != null && formerHome.isAlive();
+                boolean roams = threads == Threads.SEVERAL || (formerHome != null && formerHome.isAlive());
                 try {
                     scheduler.leave(outer, roams || home == null ? NOBODY : home);
                 } finally {
@@ -228,11 +313,9 @@ public final class Guest implements Hosting {
             if (!scheduler.hasEnded() && (busy || turnMissed || scheduler.inbox.hasMail())) {
                 wake();
             }
-        } catch (RejectedExecutionException refusal) {
-            loseHost(refusal);
+            return true;
         } catch (OutOfMemoryError full) {
             return false;
         }
-        return hostLost == null || scheduler.hasEnded();
     }
 }

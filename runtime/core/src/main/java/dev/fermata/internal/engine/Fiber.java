@@ -39,6 +39,13 @@ public abstract class Fiber extends Completion {
 
         @Nullable
         String label;
+
+        @Nullable
+        TaskTree tree;
+
+        /** Who started it from outside the loop. That is woken in a turn of its own after the fiber's end. */
+        @Nullable
+        Waiter starter;
     }
 
     /** Queues a new fiber. The root must have been claimed. */
@@ -47,6 +54,10 @@ public abstract class Fiber extends Completion {
         this.scheduler = scheduler;
         this.frame = root.asRoot();
         this.born = scheduler.coarseTime();
+        Fiber creator = scheduler.currentFiber();
+        if (creator != null && (creator.treeIfAny() != null || scheduler.isHosted())) {
+            details().tree = creator.tree();
+        }
         this.number = scheduler.admit(this);
     }
 
@@ -70,6 +81,48 @@ public abstract class Fiber extends Completion {
         return details == null ? null : details.scope;
     }
 
+    final @Nullable TaskTree treeIfAny() {
+        return details == null ? null : details.tree;
+    }
+
+    /** A task that needs one and has none is its root. */
+    final TaskTree tree() {
+        Details own = details();
+        if (own.tree == null) {
+            own.tree = new TaskTree();
+        }
+        return own.tree;
+    }
+
+    final @Nullable Waiter starter() {
+        return details == null ? null : details.starter;
+    }
+
+    /** Wakes its starter, once. Returns false if it has none. */
+    final boolean tellStarter() {
+        Waiter starter = starter();
+        if (starter != null) {
+            details().starter = null;
+            starter.wake();
+        }
+        return starter != null;
+    }
+
+    /** One that yields gives way to all others, as does the check for a failure that nobody has awaited. */
+    @Override
+    final boolean runsWith(TaskTree tree) {
+        return treeIfAny() == tree && status != YIELDED && (frame != null || starter() != null);
+    }
+
+    final boolean isCancelDue() {
+        TaskTree tree = treeIfAny();
+        if (tree == null) {
+            return false;
+        }
+        tree.deliverCancels();
+        return cancelPending && tree.isCancelledFromOutside;
+    }
+
     final @Nullable Object locals() {
         return details == null ? null : details.locals;
     }
@@ -88,8 +141,14 @@ public abstract class Fiber extends Completion {
     final void run() {
         Frame current = frame;
         if (current == null) {
-            reportIfUnawaited();
+            if (!tellStarter()) {
+                reportIfUnawaited();
+            }
             return;
+        }
+        TaskTree tree = treeIfAny();
+        if (tree != null) {
+            tree.deliverCancels();
         }
         if (cancelPending) {
             boolean started = status != NEW;
@@ -244,15 +303,14 @@ public abstract class Fiber extends Completion {
         }
         if (!isFailure) {
             settle(SUCCEEDED, result);
-            return;
-        }
-        Throwable failure = (Throwable) requireNonNull(result);
-        if (scheduler.host.isCancellation(failure)) {
-            settle(CANCELLED, failure);
-            scheduler.host.reportSuppressed(failure, this);
+        } else if (scheduler.host.isCancellation((Throwable) requireNonNull(result))) {
+            settle(CANCELLED, result);
+            scheduler.host.reportSuppressed((Throwable) result, this);
         } else {
-            settle(FAILED, failure);
-            // Behind its waiters and all else that is ready, it runs once more to see if anybody took the failure.
+            settle(FAILED, result);
+        }
+        if (status == FAILED || starter() != null) {
+            // Behind its waiters and all else that is ready, it runs once more to see to its outcome.
             scheduler.enqueue(this);
         }
     }

@@ -64,10 +64,29 @@ public final class Fibers {
         return frame != null && frame.slot instanceof Waiter waiter ? waiter : null;
     }
 
-    /** The fiber whose group, gather or race made it, while that still watches it. */
+    /** The fiber whose group, gather, race or await it works for, while that still watches it. */
     public static @Nullable Fiber parent(Fiber fiber) {
-        Waiter first = fiber.firstWaiter();
-        return first == null ? null : first.parent();
+        Waiter watcher = fiber.starter() != null ? fiber.starter() : fiber.firstWaiter();
+        return watcher == null ? null : watcher.parent();
+    }
+
+    public static TaskTree treeOf(Fiber fiber) {
+        return fiber.tree();
+    }
+
+    /** Puts a new fiber in a tree, and has the starter woken once it has ended, or its loop has. */
+    public static void startedBy(Fiber fiber, Waiter starter, TaskTree tree) {
+        Fiber.Details details = fiber.details();
+        details.starter = starter;
+        details.tree = tree;
+    }
+
+    /**
+     * Whether the running fiber must suspend and take a cancel from outside, rather than start or receive anything
+     * foreign. It sees each cancel that has returned, on any thread.
+     */
+    public static boolean isCancelDue(Fiber running) {
+        return running.isCancelDue();
     }
 
     public static @Nullable Object locals(Fiber fiber) {
@@ -83,6 +102,10 @@ public final class Fibers {
     /** Its place in the order in which its loop's fibers were made. */
     public static int number(Fiber fiber) {
         return fiber.number;
+    }
+
+    public static boolean hasStarted(Fiber fiber) {
+        return fiber.status != Completion.NEW;
     }
 
     public static boolean isRunning(Fiber fiber) {

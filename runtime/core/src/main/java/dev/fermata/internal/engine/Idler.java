@@ -5,8 +5,6 @@ public interface Idler {
     /** Ends the current or next wait. */
     void wake();
 
-    /** False once the loop has lost its thread for good. */
-    default boolean canRunAgain() {
-        return true;
-    }
+    /** Called before each message, so that a loop which has lost its thread takes no new task. */
+    default void checkThread() {}
 }

@@ -25,8 +25,8 @@ public final class Inbox {
     /** Has the loop's thread run the message between two turns, or returns false. */
     public boolean post(int kind, Runnable message) {
         Idler before = idler;
-        if (before != null && !before.canRunAgain()) {
-            return false;
+        if (before != null) {
+            before.checkThread();
         }
         synchronized (this) {
             if (!accepts(kind)) {

@@ -27,6 +27,11 @@ public abstract class Job {
         return false;
     }
 
+    /** Whether it may run inside a host's call for that tree. */
+    boolean runsWith(TaskTree tree) {
+        return false;
+    }
+
     /** Called when its timer fires. It must then queue itself. */
     void timerFired() {}
 }

@@ -86,4 +86,19 @@ final class ReadyQueue {
         last.next = next;
         return next;
     }
+
+    /** Moves all the jobs of another queue, in order, to the back of this one. None may be running. */
+    void takeAll(ReadyQueue other) {
+        Job newest = other.last;
+        if (newest == null) {
+            return;
+        }
+        if (last != null) {
+            Job oldest = newest.next;
+            newest.next = last.next;
+            last.next = oldest;
+        }
+        last = newest;
+        other.last = null;
+    }
 }

@@ -15,6 +15,9 @@ public final class Scheduler {
     /** How many jobs one reading of the clock serves to date new fibers. */
     private static final int JOBS_PER_READING = 256;
 
+    /** How many turns a host's own call may run, so that tasks which keep waking each other can't hold it for ever. */
+    private static final int MAX_TURNS_AT_ONCE = 100;
+
     private static final AtomicLong SERIALS = new AtomicLong();
 
     public final Host host;
@@ -29,6 +32,9 @@ public final class Scheduler {
 
     final long serial = SERIALS.getAndIncrement();
     final ReadyQueue ready = new ReadyQueue();
+    /** The ready jobs that a host's call leaves for a turn of their own. */
+    private final ReadyQueue setAside = new ReadyQueue();
+
     final Timers timers = new Timers();
     final LiveFibers live = new LiveFibers();
     final Canceller canceller = new Canceller(this);
@@ -54,6 +60,7 @@ public final class Scheduler {
     private final AtomicBoolean started = new AtomicBoolean();
     private @Nullable Hosting hosting;
     private volatile boolean ended;
+    private @Nullable Throwable endReason;
 
     /** The thread that may touch it, which for a hosted loop includes the time between turns. */
     private volatile @Nullable Thread thread;
@@ -132,6 +139,7 @@ public final class Scheduler {
     public void end(@Nullable Throwable reason) {
         inbox.refuse(Inbox.NEWS);
         ended = true;
+        endsFor(reason);
         readMail();
         if (poller != null) {
             runGuarded(poller::close, "Closing the loop's sockets");
@@ -139,7 +147,23 @@ public final class Scheduler {
         thread = null;
         entered = null;
         ThreadLoops.get().active = null;
+        for (Job job : ready.toList()) {
+            if (job instanceof Fiber fiber) {
+                fiber.tellStarter();
+            }
+        }
+        live.toList().forEach(Fiber::tellStarter);
         host.ended(reason);
+    }
+
+    /** Notes why it has to end, although it was not meant to. */
+    public void endsFor(@Nullable Throwable reason) {
+        endReason = reason;
+    }
+
+    /** Null unless it has to end, although it was not meant to. */
+    public @Nullable Throwable endReason() {
+        return endReason;
     }
 
     /** Gives up on the live fibers and runs no more jobs, but lets go of what they hold and loses no failure. */
@@ -193,28 +217,55 @@ public final class Scheduler {
 
     /** Passes on news from any thread: now on the loop's own, otherwise between two turns. False if it has ended. */
     public boolean runOnLoop(Runnable news) {
-        return runIfOnThread(news, false) || inbox.post(Inbox.NEWS, news);
+        if (entered != Thread.currentThread() && hosting != null) {
+            Headroom.require();
+        }
+        return runIfOnThread(news, null) || inbox.post(Inbox.NEWS, news);
     }
 
     /**
      * Runs the news now if this is the loop's thread, and otherwise returns false.
      *
-     * @param atOnce whether a host's own call also runs the tasks that the news makes ready
+     * @param atOnce the tree whose tasks a host's own call runs too, as far as the news makes them ready
      */
-    public boolean runIfOnThread(Runnable news, boolean atOnce) {
-        if (entered != Thread.currentThread() && hosting != null) {
-            Headroom.require();
-        }
-        return runWithHeadroom(news, atOnce);
-    }
-
-    /** As {@link #runIfOnThread}, for a caller that has checked its {@link Headroom}. */
-    public boolean runWithHeadroom(Runnable news, boolean atOnce) {
+    public boolean runIfOnThread(Runnable news, @Nullable TaskTree atOnce) {
         if (entered == Thread.currentThread()) {
             news.run();
             return true;
         }
         return isOnThisThread() && hosting != null && hosting.visit(news, atOnce);
+    }
+
+    /** Runs the news, and then what that leads to in one tree. All other jobs keep their order, and wait. */
+    public void runTree(Runnable news, TaskTree tree) {
+        setAside.takeAll(ready);
+        try {
+            news.run();
+            int turns = 0;
+            Job lastOfTurn = ready.last;
+            for (Job job = ready.first(); job != null && turns < MAX_TURNS_AT_ONCE; ) {
+                Job next = job.runsWith(tree) ? run(job) : putAside(job);
+                if (job == lastOfTurn) {
+                    lastOfTurn = ready.last;
+                    turns++;
+                }
+                job = next;
+            }
+        } finally {
+            setAside.takeAll(ready);
+            ready.takeAll(setAside);
+        }
+    }
+
+    private @Nullable Job putAside(Job first) {
+        Job next = ready.movePast(first, false);
+        setAside.add(first);
+        return next;
+    }
+
+    /** Whether a blocking wait of the calling thread would keep the loop from running. */
+    public boolean needsThisThread() {
+        return isOnThisThread() && (entered == Thread.currentThread() || hosting == null || !hosting.canRunElsewhere());
     }
 
     /** Runs code whose failure must go to the exception handler and no further. */
@@ -307,16 +358,6 @@ public final class Scheduler {
         return !ready.isEmpty();
     }
 
-    /** Whether a job is ready for another reason than that it yielded. */
-    public boolean hasWokenJobs() {
-        for (Job job = ready.first(); job != null; job = job == ready.last ? null : job.next) {
-            if (!job.hasYielded()) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     /** Whether there is mail or an interrupt. */
     public boolean hasNews() {
         return inbox.hasMail() || Thread.currentThread().isInterrupted();
@@ -394,7 +435,7 @@ public final class Scheduler {
     }
 
     private static void runWatched(Job job, StepWatcher watcher) {
-        Fiber fiber = job instanceof Fiber running ? running : null;
+        Fiber fiber = job instanceof Fiber running && !running.hasEnded() ? running : null;
         watcher.beforeStep(fiber);
         try {
             job.run();

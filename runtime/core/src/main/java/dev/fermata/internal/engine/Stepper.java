@@ -86,5 +86,8 @@ public final class Stepper {
         scheduler.live.remove(fiber);
         fiber.frame = null;
         fiber.settle(Completion.CANCELLED, cancellation);
+        if (fiber.starter() != null && fiber.next == null) {
+            scheduler.enqueue(fiber);
+        }
     }
 }

@@ -103,6 +103,10 @@ public class Waiter {
             parked.makeReady();
             fiber = null;
         }
+        leaveList();
+    }
+
+    protected final void leaveList() {
         if (list != null) {
             list.remove(this);
         }

@@ -1,35 +1,54 @@
 package dev.fermata.internal.flow;
 
+import dev.fermata.adapter.Parent;
+import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.TaskTree;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.inspect.AsyncTraces;
+import dev.fermata.internal.library.Family;
 import dev.fermata.sync.AsyncQueue;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Flow;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a publisher's signals on any thread, holds it to the protocol, and queues its items on one loop. The subscription is
- * used only on that loop, and never under the lock.
+ * Takes a publisher's signals on any thread, holds it to the protocol, and queues its items on one loop. After the first
+ * request, the subscription is used only on that loop. It is never used under the lock.
  */
 final class Intake<T> implements Flow.Subscriber<T> {
     final Scheduler scheduler;
     final AsyncQueue<T> items = new AsyncQueue<>();
 
+    final Family family;
+    private final TaskTree tree;
     private final int prefetch;
     private final Consumer<? super T> onDiscard;
+    private final Runnable readNews = this::readNews;
+
+    /** How many items have ever been requested. It grows on the loop, but for the first request. */
+    private volatile long requested;
+
+    /** How many have been accepted. Signals come one at a time, so only one thread at a time uses it. */
+    private long received;
+
+    /** The loop's thread while it is calling the publisher, if the items that come meanwhile may skip the lock. */
+    private @Nullable Thread caller;
+
+    /** How many items have reached the queue. Only the loop uses it. */
+    private long queued;
 
     // Guarded by the lock.
     private final Queue<T> arrived = new ArrayDeque<>();
     private Flow.@Nullable Subscription subscription;
     private boolean subscribed;
-    private int requested;
     private boolean ended;
     private boolean broken;
     private @Nullable Throwable failure;
@@ -37,48 +56,63 @@ final class Intake<T> implements Flow.Subscriber<T> {
     private boolean left;
     private boolean newsPosted;
 
-    /** Whether a request has had to wait for the subscription. Only the loop uses it. */
-    private boolean owesRequest;
+    /** Set under the lock while items are in {@link #arrived}, and once no more are wanted. */
+    private volatile boolean needsLock;
 
-    Intake(Scheduler scheduler, int prefetch, Consumer<? super T> onDiscard) {
-        this.scheduler = scheduler;
+    Intake(Fiber reader, int prefetch, Consumer<? super T> onDiscard) {
         this.prefetch = prefetch;
         this.onDiscard = onDiscard;
+        scheduler = Scheduler.of(reader);
+        family = new Family(reader);
+        tree = Fibers.treeOf(reader);
+        requested = prefetch;
     }
 
-    void subscribeTo(Flow.Publisher<T> publisher) {
-        callPublisher(() -> publisher.subscribe(this));
+    void subscribe(BiConsumer<Flow.Subscriber<T>, Parent> start) {
+        family.subscribe(() -> callPublisher(() -> start.accept(this, family)));
     }
 
     @Override
     public void onSubscribe(Flow.Subscription offered) {
         checkNotNull(offered, "subscription");
-        boolean isSecond;
+        boolean isWanted;
         synchronized (this) {
-            isSecond = subscribed;
+            isWanted = !subscribed && !left && !broken;
             subscribed = true;
-            if (!isSecond && !ended) {
+            if (isWanted && !ended) {
                 subscription = offered;
             }
         }
-        if (isSecond) {
+        if (!isWanted) {
             offered.cancel();
-        } else {
-            tellLoop();
+            return;
+        }
+        // A source that drops what nobody has asked for may send its first item as soon as this returns.
+        try {
+            offered.request(prefetch);
+        } catch (Throwable thrown) {
+            breakOff(thrown);
         }
     }
 
     @Override
     public void onNext(T item) {
         checkNotNull(item, "item");
+        if (caller == Thread.currentThread() && !needsLock && received < requested) {
+            received++;
+            queued++;
+            items.offer(item);
+            return;
+        }
         boolean wasWanted;
         boolean wasRequested;
         synchronized (this) {
             wasWanted = !left && !broken;
-            wasRequested = requested > 0 && !ended;
+            wasRequested = received < requested && !ended;
             if (wasWanted && wasRequested) {
-                requested--;
+                received++;
                 arrived.add(item);
+                needsLock = true;
             }
         }
         if (wasWanted && wasRequested) {
@@ -113,6 +147,7 @@ final class Intake<T> implements Flow.Subscriber<T> {
             isSecond = ended;
             isUnwanted = left || broken;
             ended = true;
+            needsLock = true;
             subscription = null;
             if (!isSecond && !isUnwanted) {
                 failure = thrown;
@@ -150,13 +185,14 @@ final class Intake<T> implements Flow.Subscriber<T> {
                 unseen = null;
             }
             broken = true;
+            needsLock = true;
         }
         reportUnseen(unseen);
         tellLoop();
     }
 
     private void tellLoop() {
-        if (scheduler.runIfOnThread(this::readNews, true)) {
+        if (scheduler.runIfOnThread(readNews, tree)) {
             return;
         }
         synchronized (this) {
@@ -165,8 +201,8 @@ final class Intake<T> implements Flow.Subscriber<T> {
             }
             newsPosted = true;
         }
-        if (!scheduler.inbox.post(Inbox.NEWS, this::readNews)) {
-            cancel();
+        if (!scheduler.inbox.post(Inbox.NEWS, readNews)) {
+            cancel(Runnable::run);
         }
     }
 
@@ -178,53 +214,56 @@ final class Intake<T> implements Flow.Subscriber<T> {
             while (!left && !arrived.isEmpty()) {
                 // That only queues a waiter, so no foreign code runs under the lock.
                 items.offer(arrived.remove());
+                queued++;
             }
             isUnwanted = left || broken;
             isOver = ended || isUnwanted;
+            needsLock = isOver;
         }
         if (isOver) {
             items.close();
         }
         if (isUnwanted) {
-            cancel();
-        } else if (owesRequest) {
-            requestMore();
+            cancel(family::unsubscribe);
         }
     }
 
     /** Tops the requests up to the prefetch, once most of it has been taken. */
     void requestMore() {
-        Flow.Subscription source;
-        int more;
-        synchronized (this) {
-            source = subscription;
-            owesRequest = !subscribed;
-            int outstanding = requested + arrived.size() + items.size();
-            if (source == null || broken || outstanding > prefetch / 4) {
-                return;
-            }
-            more = prefetch - outstanding;
-            requested += more;
+        long outstanding = requested - queued + items.size();
+        if (outstanding > prefetch / 4) {
+            return;
         }
-        callPublisher(() -> source.request(more));
+        Flow.Subscription source;
+        synchronized (this) {
+            source = broken ? null : subscription;
+        }
+        if (source != null) {
+            long more = prefetch - outstanding;
+            requested = requested + more;
+            callPublisher(() -> source.request(more));
+        }
     }
 
-    private void cancel() {
+    private void cancel(Consumer<Runnable> how) {
         Flow.Subscription source;
         synchronized (this) {
             source = subscription;
             subscription = null;
         }
         if (source != null) {
-            scheduler.runGuarded(source::cancel, "Cancelling a subscription");
+            scheduler.runGuarded(() -> how.accept(source::cancel), "Cancelling a subscription");
         }
     }
 
     private void callPublisher(Runnable call) {
+        caller = Thread.currentThread();
         try {
             call.run();
         } catch (Throwable thrown) {
             breakOff(thrown);
+        } finally {
+            caller = null;
         }
     }
 
@@ -248,10 +287,12 @@ final class Intake<T> implements Flow.Subscriber<T> {
         synchronized (this) {
             unseen = left || endSeen ? null : failure;
             left = true;
+            needsLock = true;
             late = List.copyOf(arrived);
             arrived.clear();
         }
-        cancel();
+        cancel(family::unsubscribe);
+        family.close();
         items.close();
         dropItemsIfLeft();
         late.forEach(this::discard);

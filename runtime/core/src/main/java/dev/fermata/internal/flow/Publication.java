@@ -3,27 +3,27 @@ package dev.fermata.internal.flow;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
-import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncIterator;
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.Task;
 import dev.fermata.annotations.Async;
+import dev.fermata.internal.Generator;
 import dev.fermata.internal.context.Carrying;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.library.Errand;
 import dev.fermata.internal.library.Placement;
+import dev.fermata.internal.library.Releasing;
 import dev.fermata.internal.library.Suspend;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Flow;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -33,8 +33,11 @@ import org.jspecify.annotations.Nullable;
 public final class Publication<T> implements Flow.Subscription {
     private final Errand<Void> errand;
     private final Consumer<? super T> onDiscard;
-    private final AtomicLong demand = new AtomicLong();
-    private final AtomicBoolean stopped = new AtomicBoolean();
+    private final Consumer<T> deliver = this::deliver;
+
+    /** How many items have ever been requested. */
+    private final AtomicLong requested = new AtomicLong();
+
     private final AtomicReference<@Nullable Continuation<Boolean>> waitingForDemand = new AtomicReference<>();
 
     /** Null once it has cancelled or has had its last signal. */
@@ -42,17 +45,18 @@ public final class Publication<T> implements Flow.Subscription {
 
     private volatile @Nullable IllegalArgumentException badRequest;
 
-    /** Whether the task is asking for an item. Only then is it cancelled, so that no cancel interrupts its cleanup. */
-    private boolean pulling;
+    // Only the task uses these two.
+    private long sent;
+    private @Nullable Releasing sourceOfItem;
 
-    private Publication(Flow.Subscriber<? super T> subscriber, Consumer<? super T> onDiscard) {
+    private Publication(Placement placement, Flow.Subscriber<? super T> subscriber, Consumer<? super T> onDiscard) {
         this.subscriber = subscriber;
         this.onDiscard = onDiscard;
-        errand = new Errand<>(Placement.pick()) {
+        errand = new Errand<>(placement) {
             @Override
             protected void ended(Task<Void> done) {
                 Throwable failure = Completions.failure(done);
-                if (!finish(done.isCancelled() ? cancellation(failure) : failure)) {
+                if (!finish(Completions.isCancelled(done) ? cancellation(failure) : failure)) {
                     Completions.report(done, "A stream failed after its subscription was cancelled");
                 }
             }
@@ -65,25 +69,26 @@ public final class Publication<T> implements Flow.Subscription {
     }
 
     public static <T> void start(
-            Callable<AsyncIterator<T>> items, Flow.Subscriber<? super T> subscriber, Consumer<? super T> onDiscard) {
-        Publication<T> publication = new Publication<>(subscriber, onDiscard);
+            Placement placement,
+            Callable<AsyncIterator<T>> items,
+            Flow.Subscriber<? super T> subscriber,
+            Consumer<? super T> onDiscard) {
+        Publication<T> publication = new Publication<>(placement, subscriber, onDiscard);
         // No item may be sent before this has returned.
         subscriber.onSubscribe(publication);
         Coroutine<Void> root = publication.send(items);
         Fibers.claim(root, 1);
-        if (!publication.errand.start(root, true)) {
-            publication.finish(Errand.cancellation(null));
-        }
+        publication.errand.start(root, null);
     }
 
     @Override
     public void request(long count) {
         if (count > 0) {
-            demand.accumulateAndGet(count, (had, more) -> had + more < 0 ? Long.MAX_VALUE : had + more);
+            requested.accumulateAndGet(count, (had, more) -> had + more < 0 ? Long.MAX_VALUE : had + more);
             wake();
-        } else if (!stopped.get()) {
+        } else if (subscriber != null && badRequest == null) {
             badRequest = badRequest(count);
-            stop();
+            errand.cancel();
         }
     }
 
@@ -95,22 +100,11 @@ public final class Publication<T> implements Flow.Subscription {
     @Override
     public void cancel() {
         subscriber = null;
-        stop();
-    }
-
-    private void stop() {
-        if (!stopped.getAndSet(true)) {
-            errand.host.scheduler.runOnLoop(() -> {
-                if (pulling) {
-                    errand.cancel();
-                }
-                wake();
-            });
-        }
+        errand.cancel();
     }
 
     private void wake() {
-        Continuation<Boolean> waiting = waitingForDemand.getAndSet(null);
+        Continuation<Boolean> waiting = waitingForDemand.get() == null ? null : waitingForDemand.getAndSet(null);
         if (waiting != null) {
             waiting.resume(true);
         }
@@ -118,59 +112,52 @@ public final class Publication<T> implements Flow.Subscription {
 
     @Async
     private Coroutine<Void> send(Callable<AsyncIterator<T>> source) {
-        if (!await(hasDemand())) {
-            return done();
-        }
+        await(demand());
         Fiber task = Fibers.current();
         Pace pace = new Pace();
         for (T item : awaitEach(pull(source))) {
-            Carrying.callOutside(task, this::deliver, item);
-            // A cancel from inside the body is still pending, and must strike here rather than in the cleanup.
-            if (pace.isDue(errand.host.scheduler) || errand.isCancelled()) {
+            sent++;
+            Carrying.callSubscriber(task, errand.startingContext(), deliver, item);
+            // A cancel that is pending must strike here, rather than in the cleanup.
+            if (pace.isDue(Scheduler.of(task)) || Fibers.isCancelDue(task)) {
                 await(sleep(0));
             }
-            if (!await(hasDemand())) {
-                break;
+            if (sent == requested.get()) {
+                await(demand());
             }
         }
         return done();
     }
 
-    /** Waits for demand and uses up one item of it, or returns false if the subscription is over. */
     @Async
-    private Coroutine<Boolean> hasDemand() {
-        while (demand.get() == 0 && !stopped.get()) {
-            await(new Suspend<Boolean>("demand from a subscriber", waiting -> {
+    private Coroutine<Void> demand() {
+        while (sent == requested.get()) {
+            await(Suspend.<Boolean>subscription("demand from a subscriber", (waiting, parent) -> {
                 waitingForDemand.set(waiting);
-                if (demand.get() > 0 || stopped.get()) {
+                if (sent < requested.get()) {
                     wake();
                 }
             }));
         }
-        if (stopped.get()) {
-            return result(false);
-        }
-        demand.getAndUpdate(left -> left == Long.MAX_VALUE ? left : left - 1);
-        return result(true);
+        return done();
     }
 
     private AsyncIterator<T> pull(Callable<AsyncIterator<T>> source) {
         AsyncIterator<T> items;
         try {
-            items = requireNonNull(source.call(), "The iterator to publish is null");
+            items = Generator.withOwnContext(source.call());
         } catch (Exception failure) {
             throw Unchecked.rethrow(failure);
         }
+        if (items instanceof Generator<T> || items instanceof StreamCall<T>) {
+            return items;
+        }
         return new AsyncIterator<>() {
-            @Async
             @Override
             public Coroutine<Optional<T>> next() {
-                pulling = true;
-                try {
-                    return items.next();
-                } finally {
-                    pulling = false;
-                }
+                Coroutine<Optional<T>> next = items.next();
+                sourceOfItem = Releasing.of(next);
+                return next;
             }
 
             @Override
@@ -183,20 +170,21 @@ public final class Publication<T> implements Flow.Subscription {
     private void deliver(T item) {
         Flow.Subscriber<? super T> receiver = subscriber;
         try {
-            if (receiver == null || stopped.get()) {
-                onDiscard.accept(item);
-            } else {
+            if (receiver != null && badRequest == null) {
                 receiver.onNext(item);
+            } else if (sourceOfItem != null) {
+                sourceOfItem.discard(Optional.of(item));
+            } else {
+                onDiscard.accept(item);
             }
         } catch (Throwable failure) {
             cancel();
-            errand.host.report("A subscriber failed on an item, so its subscription is cancelled", failure, null);
+            errand.host().report("A subscriber failed on an item, so its subscription is cancelled", failure, null);
         }
     }
 
     /** Sends the last signal, and returns whether that was the one given. */
     private boolean finish(@Nullable Throwable failure) {
-        stopped.set(true);
         Flow.Subscriber<? super T> receiver = subscriber;
         subscriber = null;
         Throwable misuse = badRequest;

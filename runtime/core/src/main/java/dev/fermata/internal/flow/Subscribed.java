@@ -8,14 +8,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncIterator;
 import dev.fermata.Coroutine;
+import dev.fermata.adapter.Parent;
 import dev.fermata.annotations.Async;
+import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.Owner;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.library.Operation;
 import dev.fermata.internal.library.Releasing;
 import java.util.Optional;
 import java.util.concurrent.Flow;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +31,12 @@ public final class Subscribed<T> implements AsyncIterator<T> {
     private final Consumer<? super T> onDiscard;
 
     /** Null once it has subscribed or been stopped. */
-    private Flow.@Nullable Publisher<T> publisher;
+    private @Nullable BiConsumer<Flow.Subscriber<T>, Parent> start;
 
     private @Nullable Intake<T> intake;
 
-    public Subscribed(Flow.Publisher<T> publisher, int prefetch, Consumer<? super T> onDiscard) {
-        this.publisher = publisher;
+    public Subscribed(BiConsumer<Flow.Subscriber<T>, Parent> start, int prefetch, Consumer<? super T> onDiscard) {
+        this.start = start;
         this.prefetch = prefetch;
         this.onDiscard = onDiscard;
     }
@@ -48,40 +52,68 @@ public final class Subscribed<T> implements AsyncIterator<T> {
             @Override
             protected Coroutine<Void> run() {
                 owner.check();
-                publisher = null;
-                if (intake != null) {
-                    intake.scheduler.loose.forget(Subscribed.this);
-                    intake.leave();
+                start = null;
+                if (intake == null) {
+                    return done();
                 }
-                return done();
+                intake.scheduler.loose.forget(Subscribed.this);
+                intake.leave();
+                return intake.family.cleanup();
             }
         };
     }
 
-    private void subscribeTo(Flow.Publisher<T> source) {
-        publisher = null;
-        Intake<T> started = new Intake<>(Scheduler.of(Fibers.current()), prefetch, onDiscard);
+    private void subscribe(BiConsumer<Flow.Subscriber<T>, Parent> source) {
+        start = null;
+        Intake<T> started = new Intake<>(Fibers.current(), prefetch, onDiscard);
         intake = started;
         // The publisher reaches only the intake, so the loop can tell when this iterator has been dropped.
         started.scheduler.loose.watch(this, self -> started.leave());
-        started.subscribeTo(source);
+        started.subscribe(source);
     }
 
     private final class Next extends Operation<Optional<T>> {
         private @Nullable Releasing take;
+        private boolean mayBeDiscarded;
+
+        @Override
+        public void mayBeDiscarded() {
+            mayBeDiscarded = true;
+        }
+
+        /** An item that is there already, and can't come back, needs no frame. */
+        @Override
+        protected boolean suspends(Frame caller) {
+            Intake<T> source = intake;
+            if (source != null && !mayBeDiscarded && source.scheduler.isOnThisThread()) {
+                Fiber reader = source.scheduler.currentFiber();
+                if (reader != null && !Fibers.isCancelDue(reader) && !pace.isDue(source.scheduler)) {
+                    source.requestMore();
+                    T item = source.items.poll();
+                    if (item != null) {
+                        return gives(caller, Optional.of(item));
+                    }
+                }
+            }
+            return super.suspends(caller);
+        }
 
         @Async
         @Override
         protected Coroutine<Optional<T>> run() {
             owner.check();
-            if (publisher != null) {
-                subscribeTo(publisher);
+            if (Fibers.isCancelDue(Fibers.current())) {
+                await(sleep(0));
+            }
+            if (start != null) {
+                subscribe(start);
             }
             Intake<T> source = intake;
             if (source == null) {
                 return result(Optional.empty());
             }
             Scheduler scheduler = source.scheduler;
+            source.family.awaitedBy(Fibers.current());
             if (pace.isDue(scheduler)) {
                 await(sleep(0));
             }
@@ -96,6 +128,8 @@ public final class Subscribed<T> implements AsyncIterator<T> {
                 scheduler.callbacksAwaited--;
             }
             if (item.isEmpty()) {
+                await(source.family.cleanup());
+                source.family.close();
                 source.throwIfFailed();
             }
             return result(item);

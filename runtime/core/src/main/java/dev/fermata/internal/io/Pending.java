@@ -92,7 +92,7 @@ final class Pending<T> {
     }
 
     Coroutine<Void> whenDone() {
-        return Unchecked.cast(new Suspend<@Nullable Void>(description, this::add));
+        return Unchecked.cast(Suspend.<@Nullable Void>of(description, this::add));
     }
 
     private synchronized void add(Continuation<@Nullable Void> waiter) {

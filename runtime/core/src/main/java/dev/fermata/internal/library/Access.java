@@ -5,13 +5,15 @@ import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.Task;
 import dev.fermata.internal.context.Locals;
+import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Scheduler;
+import java.lang.invoke.MethodHandles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the library needs of the API's classes and users must not have. {@link Loop} supplies it as it is initialised. */
 public abstract class Access {
-    @SuppressWarnings({"NullAway.Init", "NonFinalStaticField"}) // Nothing uses it before there is a loop.
+    @SuppressWarnings({"NullAway.Init", "NonFinalStaticField"}) // Loop installs it.
     private static Access installed;
 
     protected Access() {}
@@ -21,10 +23,23 @@ public abstract class Access {
     }
 
     public static Access get() {
+        if (installed == null) {
+            initialiseLoop();
+        }
         return installed;
     }
 
+    private static void initialiseLoop() {
+        try {
+            MethodHandles.lookup().ensureInitialized(Loop.class);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(e.toString(), e);
+        }
+    }
+
     public abstract LoopHost hostOf(Loop loop);
+
+    public abstract Loop newLoop(Clock clock);
 
     /** Queues a task for a coroutine that has been claimed. */
     public abstract <T extends @Nullable Object> Task<T> newTask(

@@ -73,7 +73,7 @@ public final class Call<T extends @Nullable Object> extends Wrapper<T> {
     private void start(Errand<T> errand) {
         Coroutine<T> work = (Coroutine<T>) takeInner();
         Fibers.claim(work, childDepth());
-        if (!errand.start(work, false)) {
+        if (!errand.start(work, null, false)) {
             if (work instanceof Stage<T> stage) {
                 stage.giveUp();
             }
@@ -105,7 +105,7 @@ public final class Call<T extends @Nullable Object> extends Wrapper<T> {
         /** Whether it has passed on a cancel since the caller would last have had a turn. */
         private boolean justCancelled;
 
-        final Errand<T> work = new Errand<>(target) {
+        final Errand<T> work = new Errand<>(Placement.on(target)) {
             @Override
             protected void ended(Task<T> done) {
                 send(Tasks.outcomeOf(done));
@@ -131,7 +131,7 @@ public final class Call<T extends @Nullable Object> extends Wrapper<T> {
             if (isUnwanted || !keep(ending)) {
                 drop(ending, target.scheduler);
             }
-            if (!home.runIfOnThread(this::wake, true)) {
+            if (!home.runIfOnThread(this::wake, null)) {
                 home.inbox.post(Inbox.NEWS, this::wake);
             }
         }
@@ -158,7 +158,7 @@ public final class Call<T extends @Nullable Object> extends Wrapper<T> {
             if (dueShutdownCancel && isEnding(home) && isEnding(target.scheduler)) {
                 work.leaveCancelToShutdown();
             } else {
-                work.cancel();
+                work.cancelAgain();
             }
             dueShutdownCancel &= !isEnding(home);
             justCancelled = true;

@@ -1,164 +1,193 @@
 package dev.fermata.internal.library;
 
-import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.result;
-import static dev.fermata.internal.library.Park.park;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.CancelledError;
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
+import dev.fermata.internal.engine.Completion;
+import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Handles;
 import dev.fermata.internal.engine.Headroom;
 import dev.fermata.internal.engine.Inbox;
+import dev.fermata.internal.engine.Relay;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.TaskTree;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.engine.Waiter;
 import dev.fermata.internal.inspect.AsyncTraces;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One wait for a callback. Any thread may end it, and its lock decides who was first. */
-final class Callback<T extends @Nullable Object> extends Waiter implements Continuation<T> {
-    private enum State {
-        WAITING,
-        ENDED,
+/** One wait for a callback. Any thread may end it, and whoever first sets its result has done so. */
+class Callback<T extends @Nullable Object> extends Relay implements Continuation<T>, Runnable {
+    private static final VarHandle RESULT = Handles.of(MethodHandles.lookup(), "result", Object.class);
+
+    private enum Mark {
+        NULL_VALUE,
         CANCELLED,
         TAKEN
     }
 
-    private final Scheduler scheduler;
-    private final String description;
-    private State state = State.WAITING;
-    private @Nullable Object value;
-    private @Nullable Throwable failure;
+    private record Failed(Throwable failure) {}
 
-    /** The thread that is inside {@code start}, if any. */
+    final Scheduler scheduler;
+    private final Fiber awaiter;
+
+    /** Null unless a host's call can resume the awaiter. */
+    private final @Nullable TaskTree tree;
+
+    private final String description;
+
+    /** Null while it waits. Then a value, a {@link Failed} or a {@link Mark}. */
+    private volatile @Nullable Object result;
+
+    /** The thread that is inside {@code start}, if any. Another thread only finds that it isn't that one. */
     private @Nullable Thread starter = Thread.currentThread();
 
     /** Values to discard that came before {@code start} had had the chance to say how. */
     private @Nullable List<@Nullable Object> early;
 
     private @Nullable Runnable stop;
-    private @Nullable Releasing release;
+    private @Nullable Consumer<? super T> release;
+    private boolean isParked;
+
+    /** Whether a failure will have come straight from the task that last awaited it, so that its trace goes on. */
+    boolean continuesTrace;
 
     /** The release is for values that it drops, unless {@code start} names another. */
-    Callback(Scheduler scheduler, String description, @Nullable Releasing release) {
-        this.scheduler = scheduler;
+    Callback(Fiber awaiter, String description, @Nullable Consumer<? super T> release) {
+        this.awaiter = awaiter;
         this.description = description;
         this.release = release;
+        scheduler = Scheduler.of(awaiter);
+        tree = scheduler.isHosted() ? Fibers.treeOf(awaiter) : null;
     }
 
-    /** Calls {@code start}, and waits until the callback has come. */
-    @Async
-    Coroutine<T> run(Consumer<? super Callback<T>> start, boolean handedOn) {
-        if (!start(start)) {
-            scheduler.callbacksAwaited++;
-            try {
-                await(park(this));
-            } finally {
-                scheduler.callbacksAwaited--;
-            }
-        }
-        Object taken = value;
-        Throwable thrown = failure;
-        forget();
-        if (thrown != null) {
-            AsyncTraces.appendAwaits(thrown, Fibers.current(), handedOn);
-            throw Unchecked.rethrow(thrown);
-        }
-        return result(Unchecked.<T>cast(taken));
-    }
-
-    /** Returns whether the wait is over already. */
-    private boolean start(Consumer<? super Callback<T>> start) {
-        try {
-            start.accept(this);
-        } catch (Throwable thrown) {
-            endStart();
-            stop = null;
-            abort();
-            if (failure == thrown) {
-                failure = null;
-            }
-            cancelled();
-            throw thrown;
-        }
-        return endStart();
-    }
-
-    private boolean endStart() {
-        List<@Nullable Object> toDiscard;
-        boolean ended;
-        synchronized (this) {
-            starter = null;
-            toDiscard = early;
+    /** Called when {@code start} has returned. */
+    final void started() {
+        starter = null;
+        if (early != null) {
+            early.forEach(this::discardNow);
             early = null;
-            ended = state == State.ENDED;
         }
-        if (toDiscard != null) {
-            toDiscard.forEach(this::discardNow);
+    }
+
+    /** Called in place of that if it has thrown. */
+    @SuppressWarnings("ReferenceEquality") // An exception's own equals may take two failures for one.
+    final void startFailed(Throwable thrown) {
+        started();
+        stop = null;
+        if (result instanceof Failed failed && failed.failure == thrown) {
+            result = Mark.CANCELLED;
         }
-        return ended;
+        cancelled();
+    }
+
+    /** Whether the awaiter can go on. */
+    boolean isOver() {
+        return result != null;
+    }
+
+    final boolean hasFailed() {
+        return result instanceof Failed;
+    }
+
+    /** Returns what to park on. */
+    final Waiter park() {
+        isParked = true;
+        scheduler.callbacksAwaited++;
+        return this;
+    }
+
+    /** Throws its failure once the awaiter's frames are linked, so that the trace shows them all. */
+    @Async
+    final Coroutine<T> rethrow() {
+        return result(Unchecked.<T>cast(outcome()));
     }
 
     @Override
-    public boolean resume(T result) {
-        if (end(result, null)) {
+    protected @Nullable Object outcome() {
+        Object taken = take();
+        if (taken instanceof Failed failed) {
+            AsyncTraces.appendAwaits(failed.failure, awaiter, continuesTrace);
+            throw Unchecked.rethrow(failed.failure);
+        }
+        return taken == Mark.NULL_VALUE ? null : taken;
+    }
+
+    /** Lets go of the result, which must have been set. */
+    private @Nullable Object take() {
+        Object taken = result;
+        RESULT.setRelease(this, Mark.TAKEN);
+        stop = null;
+        if (isParked) {
+            isParked = false;
+            scheduler.callbacksAwaited--;
+        }
+        return taken;
+    }
+
+    @Override
+    public final boolean resume(T value) {
+        if (end(value == null ? Mark.NULL_VALUE : value)) {
             return true;
         }
-        synchronized (this) {
-            if (starter != null) {
-                early = early == null ? new ArrayList<>() : early;
-                early.add(result);
-                return false;
-            }
-        }
-        if (release != null && !scheduler.runOnLoop(() -> discardNow(result))) {
-            discardNow(result);
+        if (starter == Thread.currentThread()) {
+            early = early == null ? new ArrayList<>() : early;
+            early.add(value);
+        } else if (!scheduler.runOnLoop(() -> discardNow(value))) {
+            discardNow(value);
         }
         return false;
     }
 
     @Override
-    public boolean fail(Throwable thrown) {
+    public final boolean fail(Throwable thrown) {
         requireNonNull(thrown, "failure");
         if (starter != Thread.currentThread()) {
             // Here the failure may be leaving another task, which made it.
             Fibers.traceInRunning(thrown);
         }
-        return end(null, thrown);
+        return end(new Failed(thrown));
     }
 
-    private boolean end(@Nullable Object result, @Nullable Throwable thrown) {
-        if (starter == null) {
-            Headroom.require();
+    private boolean end(Object ending) {
+        if (starter == Thread.currentThread()) {
+            return RESULT.compareAndSet(this, null, ending);
         }
-        synchronized (this) {
-            if (state != State.WAITING) {
-                return false;
-            }
-            state = State.ENDED;
-            value = result;
-            failure = thrown;
-            if (starter != null) {
-                return true;
-            }
+        checkStack();
+        if (!RESULT.compareAndSet(this, null, ending)) {
+            return false;
         }
-        Runnable news = this::wake;
-        if (!scheduler.runWithHeadroom(news, true)) {
-            // A loop that refuses this has lost its host, and gives the value back as it is abandoned.
-            scheduler.inbox.post(Inbox.NEWS, news);
+        if (!scheduler.runIfOnThread(this, tree)) {
+            // A loop that refuses this has been abandoned, which gives the value back.
+            scheduler.inbox.post(Inbox.NEWS, this);
         }
         return true;
     }
 
+    /** The user's code may end the wait from deep recursion, and catch the overflow. */
+    void checkStack() {
+        Headroom.require();
+    }
+
+    /** Takes the news of its end, on the loop. */
     @Override
-    public void onCancel(Runnable action) {
+    public void run() {
+        wake();
+    }
+
+    @Override
+    public final void onCancel(Runnable action) {
         checkStarting("onCancel");
         Runnable earlier = stop;
         requireNonNull(action, "stop");
@@ -171,10 +200,9 @@ final class Callback<T extends @Nullable Object> extends Waiter implements Conti
     }
 
     @Override
-    public void onDiscard(Consumer<? super T> action) {
+    public final void onDiscard(Consumer<? super T> action) {
         checkStarting("onDiscard");
-        requireNonNull(action, "release");
-        release = dropped -> action.accept(Unchecked.<T>cast(dropped));
+        release = requireNonNull(action, "release");
     }
 
     private void checkStarting(String method) {
@@ -190,64 +218,60 @@ final class Callback<T extends @Nullable Object> extends Waiter implements Conti
     }
 
     /** What takes back its value. */
-    @Nullable
-    Releasing source() {
+    final @Nullable Consumer<? super T> release() {
         return release;
     }
 
+    /** Refuses any later callback. If none has come, this returns what stops the operation, once. */
+    final @Nullable Runnable refuse() {
+        Runnable action = stop;
+        stop = null;
+        return RESULT.compareAndSet(this, null, Mark.CANCELLED) || result == Mark.CANCELLED ? action : null;
+    }
+
     @Override
-    protected synchronized boolean abort() {
-        if (state == State.WAITING) {
-            state = State.CANCELLED;
-        }
+    protected boolean abort() {
+        stop = refuse();
         return true;
     }
 
     @Override
+    protected List<Completion> dependencies() {
+        return List.of();
+    }
+
+    @Override
     protected void cancelled() {
-        abort();
-        State ending = state;
-        Object overtaken = value;
-        Throwable thrown = failure;
-        Runnable action = stop;
-        forget();
-        if (ending == State.CANCELLED && action != null) {
+        Runnable action = refuse();
+        Object overtaken = take();
+        if (action != null) {
             scheduler.runGuarded(action, "Cancelling " + description);
-        } else if (thrown != null) {
-            reportUnseen(thrown);
-        } else if (ending == State.ENDED) {
-            discardNow(overtaken);
+        } else if (overtaken instanceof Failed failed) {
+            reportUnseen(failed.failure);
+        } else if (overtaken != Mark.CANCELLED && overtaken != Mark.TAKEN) {
+            discardNow(overtaken == Mark.NULL_VALUE ? null : overtaken);
         }
     }
 
     @Override
-    protected void killed(boolean wasParked) {
-        scheduler.callbacksAwaited--;
+    protected final void killed(boolean wasParked) {
         stop = null;
         release = null;
         cancelled();
     }
 
     /** Reports a failure that its waiter will never get, unless it only says that the work was cancelled. */
-    void reportUnseen(Throwable thrown) {
+    final void reportUnseen(Throwable thrown) {
         if (!(thrown instanceof CancellationException || thrown instanceof CancelledError)) {
             scheduler.host.report(
                     "The waiter of " + description + " had left when that failed", thrown, scheduler.currentFiber());
         }
     }
 
-    /** It needs no lock: the wait has ended, and other threads only ask whether it has. */
-    private void forget() {
-        state = State.TAKEN;
-        value = null;
-        failure = null;
-        stop = null;
-    }
-
     private void discardNow(@Nullable Object dropped) {
-        Releasing source = release;
+        Consumer<? super T> source = release;
         if (source != null) {
-            scheduler.runGuarded(() -> source.discard(dropped), "Discarding a value");
+            scheduler.runGuarded(() -> source.accept(Unchecked.<T>cast(dropped)), "Discarding a value");
         }
     }
 }

@@ -1,92 +1,281 @@
 package dev.fermata.internal.library;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.Task;
 import dev.fermata.internal.context.Locals;
+import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Handles;
 import dev.fermata.internal.engine.Inbox;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.TaskTree;
 import dev.fermata.internal.engine.Waiter;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task that somebody outside its loop starts, cancels and gets the outcome of. It has the context of whoever made this
- * object. As a waiter it stands in its loop's list of unfinished errands, so that it ends even if the loop gives up.
+ * A task that somebody outside its loop starts, cancels and gets the outcome of. It is woken after the task's end, or after
+ * that of a loop which gives up on it. Until then it stands in the list of its family, if it has one.
  */
-public abstract class Errand<T extends @Nullable Object> extends Waiter {
-    public final LoopHost host;
+public abstract class Errand<T extends @Nullable Object> extends Waiter implements Runnable {
+    private static final int STARTED = 1;
+    private static final int CANCELLED = 2;
+    private static final int ENDED = 4;
 
-    private @Nullable Locals locals = Locals.capture();
-    private volatile boolean cancelled;
+    private static final VarHandle STATE = Handles.of(MethodHandles.lookup(), "state", int.class);
 
-    /** Null before it starts and after it has ended. Only the loop's thread uses it. */
+    @SuppressWarnings("UnusedVariable") // The handle writes it.
+    private volatile int state;
+
+    // Once it has started, these two change only under the lock.
+    private LoopHost host;
+    private TaskTree tree;
+
+    /** The family that waits for its cleanup. The lock guards it. */
+    private @Nullable Family waiter;
+
+    private @Nullable Family family;
+    private @Nullable Locals locals;
+    private @Nullable Coroutine<T> root;
+
+    /** What stands for it in the user's code, so that an await of that finds the task. */
+    private @Nullable Object future;
+
+    // Only the loop's thread uses these two.
     private @Nullable Task<T> task;
+    private boolean hasHadCancel;
 
-    protected Errand(LoopHost host) {
-        this.host = host;
+    protected Errand(Placement placement) {
+        host = placement.host();
+        tree = placement.tree();
+        locals = placement.locals();
+        family = placement.family();
     }
 
     /** Called outside any task, when this one has ended. Its failure counts as delivered. */
     protected abstract void ended(Task<T> done);
 
-    /** Called in place of that if the task can't end: for this reason, or because the loop gave up its cleanup. */
+    /** Called in place of that if the task's loop has had to end: for this reason, or because it gave up its cleanup. */
     protected abstract void abandoned(@Nullable Throwable reason);
+
+    public final LoopHost host() {
+        return host;
+    }
+
+    /** The context that it was started in. */
+    public final @Nullable Locals startingContext() {
+        return locals;
+    }
+
+    /** Null before it starts and after it has ended. */
+    final @Nullable Task<T> task() {
+        return task;
+    }
 
     /**
      * Makes a task of a coroutine that has been claimed, from any thread. Returns false if the loop takes no more.
      *
+     * @param standIn the future that will get its outcome, if any
      * @param atOnce whether a host's own call runs the task up to its first suspension
      */
-    public final boolean start(Coroutine<T> claimed, boolean atOnce) {
-        Runnable start = () -> startTask(claimed);
-        return host.scheduler.runIfOnThread(start, atOnce) || host.scheduler.inbox.post(Inbox.TASK, start);
+    public final boolean start(Coroutine<T> claimed, @Nullable Object standIn, boolean atOnce) {
+        if (hasStarted()) {
+            throw new IllegalStateException("A Launch starts only once. Make a new one for each task.");
+        }
+        root = claimed;
+        future = standIn;
+        note(STARTED);
+        // A loop that is shutting down still takes a child, since its parent's cleanup may be waiting for that.
+        if (host.scheduler.runIfOnThread(this, atOnce ? tree : null)
+                || host.scheduler.inbox.post(family == null ? Inbox.TASK : Inbox.NEWS, this)
+                || (family != null && startElsewhere())) {
+            return true;
+        }
+        tellWaiter(note(ENDED));
+        return false;
     }
 
-    private void startTask(Coroutine<T> claimed) {
+    /** As a framework starts it: at once, and if the loop takes no more, that is its outcome. */
+    public final void start(Coroutine<T> claimed, @Nullable Object standIn) {
+        if (!start(claimed, standIn, true)) {
+            abandoned(null);
+        }
+    }
+
+    private boolean hasStarted() {
+        return (state & STARTED) != 0;
+    }
+
+    /** Its parent's loop has ended. */
+    private boolean startElsewhere() {
+        LoopHost shared = Loops.shared();
+        synchronized (this) {
+            family = null;
+            host = shared;
+            tree = new TaskTree();
+        }
+        return shared.scheduler.inbox.post(Inbox.TASK, this);
+    }
+
+    /** Makes the task, on the loop. */
+    @Override
+    public final void run() {
         try {
-            task = Access.get().newTask(host.scheduler, claimed, locals);
-            locals = null;
-            Completions.markDelivered(task);
-            Completions.whenDone(task, this::wake);
-            host.unfinished.add(this);
+            Task<T> made = Access.get().newTask(host.scheduler, requireNonNull(root), locals);
+            root = null;
+            task = made;
+            Completions.markDelivered(made);
+            Fibers.startedBy(made, this, tree);
+            if (family != null) {
+                family.add(this);
+            }
+            if (future != null) {
+                host.errands.put(future, this);
+            }
         } catch (VirtualMachineError exhausted) {
             task = null;
+            tellWaiter(note(ENDED));
             abandoned(exhausted);
             throw exhausted;
         }
-        if (cancelled) {
-            task.cancel();
+        if (isCancelled()) {
+            cancelOnce();
         }
     }
 
-    /** Cancels the task, from any thread. One that has yet to start never runs. */
-    public final void cancel() {
-        cancelled = true;
-        host.scheduler.runOnLoop(() -> {
-            if (task != null) {
-                task.cancel();
+    /** Makes it the child of an await of its future, unless it is somebody's already or that would make a ring. */
+    final void adoptInto(Family awaiting) {
+        Task<T> own = task;
+        if (own != null && parent() == null && !Tasks.mayWorkFor(requireNonNull(awaiting.awaiter()), own)) {
+            leaveList();
+            synchronized (this) {
+                family = awaiting;
             }
-        });
+            awaiting.add(this);
+        }
+    }
+
+    /**
+     * Cancels the task, from any thread, unless that was done before. One that has yet to start never runs, and no step of
+     * one that has begins without the cancel once this has returned.
+     */
+    public final void cancel() {
+        if (state >= CANCELLED) {
+            return;
+        }
+        Scheduler running = Scheduler.running();
+        Family cancelling = running == null ? null : LoopHost.of(running).cancelling;
+        synchronized (this) {
+            if (note(CANCELLED) != STARTED) {
+                return;
+            }
+            waiter = cancelling != null ? cancelling : family;
+            if (waiter != null) {
+                waiter.expect(this);
+            }
+        }
+        if (cancelling == null || cancelling.host != host || !cancelling.isRelaying()) {
+            onLoop(this::cancelOnce);
+        }
+    }
+
+    /** Cancels the task, even if that interrupts its cleanup. */
+    final void cancelAgain() {
+        if (!isCancelled()) {
+            cancel();
+        } else if (hasStarted()) {
+            onLoop(() -> {
+                if (task != null) {
+                    Completions.cancel(takeCancel());
+                }
+            });
+        }
+    }
+
+    private void onLoop(Runnable cancel) {
+        if (!host.scheduler.runIfOnThread(cancel, null)) {
+            tree.post(cancel, host.scheduler);
+        }
+    }
+
+    private void cancelOnce() {
+        if (task != null && !hasHadCancel) {
+            Completions.cancel(takeCancel());
+        }
+    }
+
+    /** Returns the task, which the caller must cancel. */
+    final Completion takeCancel() {
+        hasHadCancel = true;
+        tree.noteCancel();
+        return requireNonNull(task);
     }
 
     /** Counts as cancelled, on a loop that is shutting down and so cancels the task itself. */
     final void leaveCancelToShutdown() {
-        cancelled = true;
+        note(CANCELLED);
     }
 
     public final boolean isCancelled() {
-        return cancelled;
+        return (state & CANCELLED) != 0;
+    }
+
+    /** Returns the state before. */
+    private int note(int event) {
+        return (int) STATE.getAndBitwiseOr(this, event);
+    }
+
+    @Override
+    protected final @Nullable Fiber parent() {
+        return family == null ? null : family.awaiter();
     }
 
     @Override
     protected final void woken() {
-        Task<T> ending = task;
+        Task<T> ending = requireNonNull(task);
         task = null;
-        if (ending != null && ending.isDone()) {
+        if (future != null) {
+            host.errands.remove(future);
+            future = null;
+        }
+        int before = note(ENDED);
+        try {
+            Locals.callSubscriber(locals, this::signal, ending);
+        } catch (Throwable failure) {
+            host.report("The code that gets the outcome of " + ending + " failed", failure, ending);
+        } finally {
+            tellWaiter(before);
+            family = null;
+            locals = null;
+        }
+    }
+
+    private void signal(Task<T> ending) {
+        Throwable reason = host.scheduler.endReason();
+        if (!Completions.isDone(ending) || (reason != null && Completions.isCancelled(ending))) {
+            abandoned(reason);
+        } else {
             ended(ending);
-        } else if (ending != null) {
-            abandoned(host.endedBy);
+        }
+    }
+
+    private void tellWaiter(int stateBeforeEnd) {
+        if ((stateBeforeEnd & CANCELLED) != 0) {
+            Family waiting;
+            synchronized (this) {
+                waiting = waiter;
+                waiter = null;
+            }
+            if (waiting != null) {
+                waiting.cleanedUp(this);
+            }
         }
     }
 

@@ -4,6 +4,7 @@ import dev.fermata.Awaitable;
 import dev.fermata.CancelledError;
 import dev.fermata.ExceptionContext;
 import dev.fermata.Loop;
+import dev.fermata.adapter.Origin;
 import dev.fermata.internal.driver.Runner;
 import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Completion;
@@ -12,8 +13,6 @@ import dev.fermata.internal.engine.Host;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Leftovers;
 import dev.fermata.internal.engine.Scheduler;
-import dev.fermata.internal.engine.WaitList;
-import dev.fermata.internal.engine.Waiter;
 import dev.fermata.internal.inspect.AsyncTraces;
 import dev.fermata.internal.inspect.SlowSteps;
 import java.lang.ref.WeakReference;
@@ -39,12 +38,16 @@ public final class LoopHost implements Host {
     public final Scheduler scheduler;
     final boolean debug = Boolean.getBoolean("fermata.debug");
 
-    /** The {@link Errand}s that have started and not ended. */
-    final WaitList unfinished = new WaitList();
+    /** For each future that stands for a task which has not ended, the errand of that. */
+    final IdentityHashMap<Object, Errand<?>> errands = new IdentityHashMap<>(0);
 
-    /** Why it has ended, if it was not meant to. */
+    /** The family that is subscribing just now, if its framework has no context to carry it. */
     @Nullable
-    Throwable endedBy;
+    Family subscribing;
+
+    /** The family that is cancelling its subscription just now. */
+    @Nullable
+    Family cancelling;
 
     /** The task that waits for each stage that is behind a shield. */
     final IdentityHashMap<CompletionStage<?>, Completion> shieldedStages = new IdentityHashMap<>(0);
@@ -140,11 +143,7 @@ public final class LoopHost implements Host {
     @Override
     public void ended(@Nullable Throwable reason) {
         LIVE.remove(scheduler);
-        endedBy = reason;
         giveSignalsBack();
-        for (Waiter errand = unfinished.first(); errand != null; errand = unfinished.first()) {
-            scheduler.runGuarded(errand::wake, "Completing a future");
-        }
         complete(ending, reason);
     }
 

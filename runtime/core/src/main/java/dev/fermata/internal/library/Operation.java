@@ -60,7 +60,7 @@ public abstract class Operation<T extends @Nullable Object> extends Coroutine<T>
     }
 
     @Override
-    protected final boolean suspends(Frame caller) {
+    protected boolean suspends(Frame caller) {
         // What the operation awaits has the operation's own depth. The fiber starts it, so the Java stack doesn't grow.
         return continuesIn(caller, run(), Math.max(1, depth - 1));
     }

@@ -1,48 +1,59 @@
 package dev.fermata.internal.library;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fermata.Loop;
-import dev.fermata.adapter.HostFinder;
-import dev.fermata.internal.driver.Guest;
+import dev.fermata.internal.context.Locals;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
-import java.util.List;
-import java.util.ServiceLoader;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
+import dev.fermata.internal.engine.TaskTree;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Picks the loop for work that a framework starts. */
-public final class Placement {
-    private static final List<HostFinder> FINDERS =
-            ServiceLoader.load(HostFinder.class, HostFinder.class.getClassLoader()).stream()
-                    .map(ServiceLoader.Provider::get)
-                    .toList();
+/**
+ * Where and as whom a task runs that is started from outside its loop.
+ *
+ * @param family the await whose child it is, if any
+ */
+public record Placement(
+        LoopHost host,
+        TaskTree tree,
+        @Nullable Locals locals,
+        @Nullable Family family) {
+    /** On the given loop, for the calling task or thread. */
+    public static Placement on(LoopHost host) {
+        Fiber caller = callerIn(Scheduler.running());
+        boolean isAtHome = caller != null && Scheduler.of(caller) == host.scheduler;
+        return new Placement(
+                host, isAtHome ? Fibers.treeOf(requireNonNull(caller)) : new TaskTree(), Locals.capture(), null);
+    }
 
-    private static final List<SharedLoop> PER_CORE = IntStream.rangeClosed(
-                    1, Runtime.getRuntime().availableProcessors())
-            .mapToObj(number -> new SharedLoop("fermata-loop-" + number))
-            .toList();
-
-    private static final AtomicInteger NEXT = new AtomicInteger();
-
-    private Placement() {}
-
-    /** The running loop, or else one on this thread if that is an event loop, or else the next of the shared ones. */
-    public static LoopHost pick() {
+    /** See {@link dev.fermata.adapter.Origin}. */
+    public static Placement of(
+            @Nullable Family given, boolean bringsContext, @Nullable Supplier<@Nullable Loop> lastResort) {
         Scheduler running = Scheduler.running();
-        if (running != null) {
-            return LoopHost.of(running);
+        Fiber caller = callerIn(running);
+        Family parent = given == null && caller != null && !bringsContext
+                ? LoopHost.of(Scheduler.of(caller)).subscribing
+                : given;
+        if (parent != null && parent.isOpen()) {
+            return new Placement(parent.host, parent.tree, parent.locals, parent);
         }
-        for (HostFinder finder : FINDERS) {
-            ScheduledExecutorService executor = finder.hostOfThisThread();
-            if (executor != null && !executor.isShutdown()) {
-                // From now on it is this thread's running loop.
-                Loop loop = Loop.create();
-                LoopHost host = Access.get().hostOf(loop);
-                Guest.startHere(host.scheduler, executor);
-                return host;
-            }
+        LoopHost host = Loops.pick(running, lastResort);
+        if (parent != null) {
+            return new Placement(host, new TaskTree(), parent.locals, null);
+        } else if (caller == null) {
+            return new Placement(
+                    host, new TaskTree(), Locals.capture(running == null ? null : running.currentFiber()), null);
         }
-        return PER_CORE.get(Math.floorMod(NEXT.getAndIncrement(), PER_CORE.size()))
-                .host();
+        return bringsContext
+                ? new Placement(host, new TaskTree(), Locals.blank(), null)
+                : new Placement(host, Fibers.treeOf(caller), Locals.capture(caller), null);
+    }
+
+    private static @Nullable Fiber callerIn(@Nullable Scheduler running) {
+        Fiber fiber = running == null ? null : running.currentFiber();
+        return fiber != null && Locals.isInOwnCode(fiber) ? fiber : null;
     }
 }

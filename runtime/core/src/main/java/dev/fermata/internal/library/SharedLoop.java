@@ -20,11 +20,11 @@ public final class SharedLoop {
         this.name = name;
     }
 
-    /** Starts an async method that returns a future: on the running loop, or else on the one that all of them share. */
+    /** Starts an async method that returns a future: on the caller's loop, or else on the one that all of them share. */
     public static <T extends @Nullable Object> CompletableFuture<T> start(Coroutine<T> coroutine) {
         Fibers.claim(coroutine, 1);
-        Scheduler running = Scheduler.running();
-        CompletableFuture<T> future = running == null ? null : Submission.start(LoopHost.of(running), coroutine, true);
+        LoopHost own = Loops.ofCaller(Scheduler.running());
+        CompletableFuture<T> future = own == null ? null : Submission.start(own, coroutine, true);
         while (future == null) {
             future = Submission.start(OF_FUTURES.host(), coroutine, false);
         }

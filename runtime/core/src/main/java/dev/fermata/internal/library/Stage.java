@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncCloseable;
 import dev.fermata.CancelledError;
+import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Completion;
@@ -98,15 +99,20 @@ public final class Stage<T extends @Nullable Object> extends Operation<T> {
         stage = null;
         Scheduler scheduler = Scheduler.of(Fibers.current());
         boolean handedOn = awaited instanceof LoopFuture<?> own && !own.isObserved();
-        return new Callback<T>(scheduler, "a CompletionStage", isMarked() ? this : null)
-                .run(
-                        callback -> {
-                            if (cancelsStage) {
-                                callback.onCancel(() -> cancel(awaited));
-                            }
-                            awaited.whenComplete((value, thrown) -> complete(callback, value, thrown, scheduler));
-                        },
-                        handedOn);
+        Consumer<Continuation<T>> listen = waiting -> {
+            Callback<T> callback = (Callback<T>) waiting;
+            callback.continuesTrace = handedOn;
+            if (cancelsStage) {
+                callback.onCancel(() -> cancel(awaited));
+            }
+            if (isMarked()) {
+                callback.onDiscard(this::discard);
+            }
+            awaited.whenComplete((value, thrown) -> complete(callback, value, thrown, scheduler));
+        };
+        return awaited instanceof Submission<?>
+                ? Suspend.future("a CompletionStage", awaited, listen)
+                : Suspend.stage("a CompletionStage", listen);
     }
 
     private void complete(Callback<T> callback, T value, @Nullable Throwable thrown, Scheduler scheduler) {

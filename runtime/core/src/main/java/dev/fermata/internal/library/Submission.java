@@ -18,7 +18,7 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
 
     private Submission(LoopHost host) {
         super(List.of(host.scheduler), null);
-        errand = new Errand<>(host) {
+        errand = new Errand<>(Placement.on(host)) {
             @Override
             protected void ended(Task<T> done) {
                 deliver(done);
@@ -35,7 +35,7 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
     public static <T extends @Nullable Object> @Nullable CompletableFuture<T> start(
             LoopHost host, Coroutine<T> claimed, boolean atOnce) {
         Submission<T> future = new Submission<>(host);
-        return future.errand.start(claimed, atOnce) ? future : null;
+        return future.errand.start(claimed, future, atOnce) ? future : null;
     }
 
     @Override
@@ -60,7 +60,7 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
 
     private void deliver(Task<T> ended) {
         Throwable failure = Completions.failure(ended);
-        boolean debug = errand.host.debug;
+        boolean debug = errand.host().debug;
         // Not every dependent stage comes from newIncompleteFuture: those of allOf don't.
         boolean watched = debug && getNumberOfDependents() > 0;
         if (failure == null) {

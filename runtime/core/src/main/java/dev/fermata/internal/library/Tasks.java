@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes tasks, and finds the running one. */
 public final class Tasks {
+    /** How far up a tree is searched, so that a deep one takes linear time. */
+    private static final int MAX_ANCESTORS = 128;
+
     private Tasks() {}
 
     /** Queues a task that is nobody's child. */
@@ -62,6 +65,18 @@ public final class Tasks {
                             : Completions.of(awaitable));
         }
         return children;
+    }
+
+    /** False if the fiber is surely neither the other one nor its descendant. */
+    static boolean mayWorkFor(Fiber fiber, Fiber other) {
+        if (!Fibers.hasStarted(other)) {
+            return false;
+        }
+        Fiber ancestor = fiber;
+        for (int i = 0; i < MAX_ANCESTORS && ancestor != null && ancestor != other; i++) {
+            ancestor = Fibers.parent(ancestor);
+        }
+        return ancestor != null;
     }
 
     /** A copy that holds no null. */

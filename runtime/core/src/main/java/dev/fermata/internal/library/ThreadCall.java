@@ -46,6 +46,9 @@ public final class ThreadCall<T extends @Nullable Object> extends Operation<T> {
     @Override
     protected Coroutine<T> run() {
         Fiber fiber = Fibers.current();
+        if (Fibers.isCancelDue(fiber)) {
+            await(new Sleep(0));
+        }
         Scheduler scheduler = Scheduler.of(fiber);
         BlockingCall<T> call = new BlockingCall<>(scheduler, Locals.lendTo(requireNonNull(body)), leavesOnCancel);
         body = null;

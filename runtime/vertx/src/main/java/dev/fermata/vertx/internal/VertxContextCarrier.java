@@ -40,4 +40,16 @@ public final class VertxContextCarrier implements ContextCarrier<@Nullable Objec
             current.endDispatch(null);
         }
     }
+
+    @Override
+    public void clear() {
+        if (hasVertx) {
+            install(null);
+        }
+    }
+
+    @Override
+    public boolean appliesToSubscribers() {
+        return true;
+    }
 }

@@ -1,0 +1,14 @@
+package dev.fermata.adapter;
+
+import dev.fermata.TaskLocal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An await or an {@code iterate}, as the parent of the bodies that are subscribed to on its behalf. An adapter sends it along
+ * with the subscription, in the framework's own context, and gives it to {@link Origin#of} where it finds one. Only Fermata
+ * implements this.
+ */
+public interface Parent {
+    /** The value that the awaiting task had as it subscribed. Safe from any thread. */
+    <T> @Nullable T get(TaskLocal<T> local);
+}

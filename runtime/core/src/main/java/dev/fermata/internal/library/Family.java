@@ -1,0 +1,207 @@
+package dev.fermata.internal.library;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fermata.Coroutine;
+import dev.fermata.TaskLocal;
+import dev.fermata.adapter.Parent;
+import dev.fermata.internal.context.Locals;
+import dev.fermata.internal.engine.Completion;
+import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Inbox;
+import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.TaskTree;
+import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.engine.WaitList;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bodies that work for one await or {@code iterate}, behind a framework's operators. It never cancels them first: the
+ * cancel goes through the operators, which may keep it back. It waits for the cleanup of those that a cancel has reached.
+ */
+public final class Family implements Parent {
+    final LoopHost host;
+    final TaskTree tree;
+    final @Nullable Locals locals;
+
+    /** Null once the await is over. Another thread may see that late, which only keeps a late body on this loop. */
+    private @Nullable Fiber awaiter;
+
+    /** The children that have started and not ended. */
+    private @Nullable WaitList running;
+
+    /** The tasks that have been cancelled and have yet to end. It is changed under the lock, and null while empty. */
+    private volatile @Nullable Set<Errand<?>> cleaning;
+
+    /** What to run on the loop once there are none of those. The lock guards it. */
+    private @Nullable Runnable whenClean;
+
+    /** Whether a cancel of the awaiter is passing through, which goes on to {@link #tasksToCancel} by itself. */
+    private boolean isRelaying;
+
+    private long lastRelayed = -1;
+
+    /** For the running task. */
+    public Family(Fiber awaiter) {
+        this.awaiter = awaiter;
+        host = LoopHost.of(Scheduler.of(awaiter));
+        tree = Fibers.treeOf(awaiter);
+        locals = Locals.capture(awaiter);
+    }
+
+    @Override
+    public <T> @Nullable T get(TaskLocal<T> local) {
+        return Unchecked.<@Nullable T>cast(Locals.valueIn(locals, local));
+    }
+
+    boolean isOpen() {
+        return awaiter != null;
+    }
+
+    @Nullable
+    Fiber awaiter() {
+        Fiber fiber = awaiter;
+        return fiber == null || Completions.isDone(fiber) ? null : fiber;
+    }
+
+    /** Each item of a stream may be awaited by another task. */
+    public void awaitedBy(Fiber fiber) {
+        if (awaiter != null && awaiter != fiber) {
+            awaiter = fiber;
+        }
+    }
+
+    public void close() {
+        awaiter = null;
+    }
+
+    /** Runs code that subscribes with no context to carry this. What that starts on the spot is a child all the same. */
+    public void subscribe(Runnable code) {
+        Family outer = host.subscribing;
+        host.subscribing = this;
+        try {
+            code.run();
+        } finally {
+            host.subscribing = outer;
+        }
+    }
+
+    void add(Errand<?> child) {
+        if (running == null) {
+            running = new WaitList();
+        }
+        running.add(child);
+    }
+
+    /** The task of the oldest child that has not ended. */
+    @Nullable
+    Completion firstChild() {
+        return running != null && running.first() instanceof Errand<?> child ? child.task() : null;
+    }
+
+    /** Cancels the subscription in the awaiter's context, and takes in each task that this cancels on the spot. */
+    public void unsubscribe(Runnable cancel) {
+        Family outer = host.cancelling;
+        host.cancelling = this;
+        try {
+            host.scheduler.runGuarded(() -> Locals.runIn(locals, cancel), "Cancelling a subscription");
+        } finally {
+            host.cancelling = outer;
+        }
+    }
+
+    /** Passes on a cancel of the awaiter. The subscription, if it is given, has yet to be cancelled. */
+    void relayCancel(@Nullable Runnable cancel) {
+        if (lastRelayed != host.scheduler.jobsRun) {
+            lastRelayed = host.scheduler.jobsRun;
+            for (Errand<?> child : cleaning()) {
+                if (child.host() != host) {
+                    child.cancelAgain();
+                }
+            }
+        }
+        if (cancel != null) {
+            isRelaying = true;
+            unsubscribe(cancel);
+            isRelaying = false;
+        }
+    }
+
+    boolean isRelaying() {
+        return isRelaying;
+    }
+
+    List<Completion> tasksToCancel() {
+        List<Completion> tasks = new ArrayList<>();
+        for (Errand<?> child : cleaning()) {
+            if (child.host() == host && child.task() != null) {
+                tasks.add(child.takeCancel());
+            }
+        }
+        return tasks;
+    }
+
+    private List<Errand<?>> cleaning() {
+        if (cleaning == null) {
+            return List.of();
+        }
+        synchronized (this) {
+            return cleaning == null ? List.of() : List.copyOf(cleaning);
+        }
+    }
+
+    /** Notes a task that has been cancelled, from any thread. */
+    synchronized void expect(Errand<?> child) {
+        Set<Errand<?>> expected = cleaning == null ? new LinkedHashSet<>() : cleaning;
+        expected.add(child);
+        cleaning = expected;
+    }
+
+    /** Notes the end of such a task, from any thread. */
+    void cleanedUp(Errand<?> child) {
+        Runnable waiting;
+        synchronized (this) {
+            Set<Errand<?>> expected = requireNonNull(cleaning);
+            expected.remove(child);
+            if (!expected.isEmpty()) {
+                return;
+            }
+            cleaning = null;
+            waiting = whenClean;
+            whenClean = null;
+        }
+        if (waiting != null && !host.scheduler.runIfOnThread(waiting, null)) {
+            host.scheduler.inbox.post(Inbox.NEWS, waiting);
+        }
+    }
+
+    /** Whether no cleanup is under way. If one is, the action runs on the loop after it. */
+    boolean isCleanOrElse(Runnable action) {
+        if (cleaning == null) {
+            return true;
+        }
+        synchronized (this) {
+            Runnable earlier = whenClean;
+            if (cleaning != null) {
+                whenClean = earlier == null || earlier == action
+                        ? action
+                        : () -> {
+                            earlier.run();
+                            action.run();
+                        };
+            }
+            return cleaning == null;
+        }
+    }
+
+    /** Waits until no cleanup is under way. A cancel meanwhile interrupts that, and is thrown after it. */
+    public Coroutine<Void> cleanup() {
+        return cleaning == null ? Finished.withValue(null) : Suspend.cleanupOf(this);
+    }
+}

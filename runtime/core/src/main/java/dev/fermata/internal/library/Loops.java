@@ -1,0 +1,63 @@
+package dev.fermata.internal.library;
+
+import dev.fermata.Loop;
+import dev.fermata.adapter.HostFinder;
+import dev.fermata.internal.driver.Guest;
+import dev.fermata.internal.engine.Scheduler;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the loop for work that a framework starts. */
+final class Loops {
+    private static final List<HostFinder> FINDERS =
+            ServiceLoader.load(HostFinder.class, HostFinder.class.getClassLoader()).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .toList();
+
+    private static final List<SharedLoop> PER_CORE = IntStream.rangeClosed(
+                    1, Runtime.getRuntime().availableProcessors())
+            .mapToObj(number -> new SharedLoop("fermata-loop-" + number))
+            .toList();
+
+    private static final AtomicInteger NEXT = new AtomicInteger();
+
+    private Loops() {}
+
+    /** That of the caller, or else the one that is supplied, or else the next of the shared ones. */
+    static LoopHost pick(@Nullable Scheduler running, @Nullable Supplier<@Nullable Loop> lastResort) {
+        LoopHost own = ofCaller(running);
+        if (own != null) {
+            return own;
+        }
+        Loop supplied = lastResort == null ? null : lastResort.get();
+        return supplied != null ? Access.get().hostOf(supplied) : shared();
+    }
+
+    static LoopHost shared() {
+        return PER_CORE.get(Math.floorMod(NEXT.getAndIncrement(), PER_CORE.size()))
+                .host();
+    }
+
+    /** The running loop, or else a new one on this thread if that is an event loop. */
+    static @Nullable LoopHost ofCaller(@Nullable Scheduler running) {
+        if (running != null) {
+            return LoopHost.of(running);
+        }
+        for (HostFinder finder : FINDERS) {
+            ScheduledExecutorService executor = finder.hostOfThisThread();
+            if (executor != null && !executor.isShutdown()) {
+                // From now on it is this thread's running loop.
+                Loop loop = Loop.create();
+                LoopHost host = Access.get().hostOf(loop);
+                finder.whenEnding(executor, Guest.startHere(host.scheduler, executor)::leaveEndingHost);
+                return host;
+            }
+        }
+        return null;
+    }
+}
