@@ -363,7 +363,7 @@ public final class Asyncio {
      * Continuation} that ends the await. What {@code start} throws, the await throws. A cancel doesn't wait for the callback.
      */
     public static <T extends @Nullable Object> Coroutine<T> suspend(Consumer<Continuation<T>> start) {
-        return Suspend.of(start);
+        return Suspend.of("a callback", start);
     }
 
     /** As {@link #iterate(Flow.Publisher, int)}, with a prefetch of 32. */

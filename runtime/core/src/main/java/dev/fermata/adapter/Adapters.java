@@ -10,6 +10,7 @@ import dev.fermata.internal.driver.Guest;
 import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.TaskTree;
 import dev.fermata.internal.flow.Publication;
 import dev.fermata.internal.flow.Published;
 import dev.fermata.internal.flow.StreamCall;
@@ -25,7 +26,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What adapters need besides {@link Launch}. */
+/** What adapters need besides {@link Await} and {@link Launch}. */
 public final class Adapters {
     /** How many items {@code iterate} requests ahead, unless it is told otherwise. */
     public static final int DEFAULT_PREFETCH = 32;
@@ -33,26 +34,16 @@ public final class Adapters {
     private Adapters() {}
 
     /**
-     * Returns a coroutine that awaits a cold value, such as a {@code Mono}. It is as {@link dev.fermata.Asyncio#suspend}, with
-     * these differences:
+     * Returns a coroutine that awaits a future. It is as {@link dev.fermata.Asyncio#suspend}, with these differences:
      *
      * <ul>
-     *   <li>{@code start} also gets the {@link Parent} to send along with the subscription.
-     *   <li>{@code onCancel} runs inside the cancel, in the awaiting task's context.
-     *   <li>The await ends only after the cleanup of each {@link Launch} that {@code onCancel} has cancelled, and of each child
-     *       that an operator has.
+     *   <li>The work is under way, so {@code start} is called even if the task has been cancelled, and the cancel follows.
+     *   <li>{@code onCancel} runs inside the cancel, in the awaiting task's context. The await then waits for the cleanup of
+     *       each {@link Launch} that this has cancelled.
      * </ul>
      */
-    public static <T extends @Nullable Object> Coroutine<T> subscribe(BiConsumer<Continuation<T>, Parent> start) {
-        return Suspend.subscription("a subscription", requireNonNull(start, "start"));
-    }
-
-    /**
-     * As {@link #subscribe}, for a future, whose work is under way. So {@code start} is called even if the task has been
-     * cancelled already, and the cancel then follows.
-     */
     public static <T extends @Nullable Object> Coroutine<T> listen(Object future, Consumer<Continuation<T>> start) {
-        return Suspend.future("a future", requireNonNull(future, "Can't await null"), requireNonNull(start, "start"));
+        return Suspend.future("a future", requireNonNull(future, "Can't await null"), start);
     }
 
     /**
@@ -79,7 +70,7 @@ public final class Adapters {
      * cut for values that are ready leaves that out then.
      */
     public static boolean isCancelDue() {
-        return Fibers.isCancelDue(Fibers.current());
+        return TaskTree.isAnyCancelled() && Fibers.isCancelDue(Fibers.current());
     }
 
     /**

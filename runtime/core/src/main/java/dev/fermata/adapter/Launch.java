@@ -7,7 +7,6 @@ import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.Task;
 import dev.fermata.internal.engine.Completions;
-import dev.fermata.internal.library.BodyStart;
 import dev.fermata.internal.library.Errand;
 import dev.fermata.internal.library.Placement;
 import dev.fermata.internal.library.Tasks;
@@ -48,7 +47,7 @@ public final class Launch<T extends @Nullable Object> {
      * @throws IllegalStateException if this has been called before
      */
     public void start(Callable<? extends Coroutine<T>> body) {
-        errand.start(BodyStart.of(requireNonNull(body, "body")), null);
+        errand.start(requireNonNull(body, "body"), null);
     }
 
     /**
@@ -57,7 +56,7 @@ public final class Launch<T extends @Nullable Object> {
      */
     public void start(Object future, Coroutine<T> body) {
         requireNonNull(body, "body");
-        errand.start(BodyStart.of(() -> body), requireNonNull(future, "future"));
+        errand.start(() -> body, requireNonNull(future, "future"));
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.fermata.adapter;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Loop;
+import dev.fermata.TaskLocal;
 import dev.fermata.internal.library.Family;
 import dev.fermata.internal.library.Placement;
 import java.util.function.Supplier;
@@ -10,13 +11,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Whom a body is started for. That decides its loop, its context, and who waits for its cleanup. */
 public final class Origin {
-    private static final Origin CALLER = new Origin(null, false, null);
+    private static final Origin CALLER = new Origin(null, false, null, null, null);
 
     private final @Nullable Family parent;
     private final boolean bringsContext;
     private final @Nullable Supplier<@Nullable Loop> lastResort;
+    private final @Nullable TaskLocal<?> local;
+    private final @Nullable Object value;
 
-    private Origin(@Nullable Family parent, boolean bringsContext, @Nullable Supplier<@Nullable Loop> lastResort) {
+    private Origin(
+            @Nullable Family parent,
+            boolean bringsContext,
+            @Nullable Supplier<@Nullable Loop> lastResort,
+            @Nullable TaskLocal<?> local,
+            @Nullable Object value) {
+        this.local = local;
+        this.value = value;
         this.parent = parent;
         this.bringsContext = bringsContext;
         this.lastResort = lastResort;
@@ -40,15 +50,20 @@ public final class Origin {
      *     happens to make the call.
      */
     public static Origin of(@Nullable Parent parent, boolean bringsContext) {
-        return new Origin((Family) parent, bringsContext, null);
+        return new Origin((Family) parent, bringsContext, null, null, null);
     }
 
     /** The same, but where that would use a shared loop, this uses the one that is supplied then, unless that is null. */
     public Origin orOn(Supplier<@Nullable Loop> lastResort) {
-        return new Origin(parent, bringsContext, requireNonNull(lastResort, "lastResort"));
+        return new Origin(parent, bringsContext, requireNonNull(lastResort, "lastResort"), local, value);
+    }
+
+    /** The same, but the body starts with this value. It is for the framework's own context, so only the last call counts. */
+    public <T> Origin with(TaskLocal<T> local, @Nullable T value) {
+        return new Origin(parent, bringsContext, lastResort, requireNonNull(local, "local"), value);
     }
 
     Placement place() {
-        return Placement.of(parent, bringsContext, lastResort);
+        return Placement.of(parent, bringsContext, lastResort, local, value);
     }
 }

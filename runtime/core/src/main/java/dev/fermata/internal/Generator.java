@@ -22,6 +22,7 @@ import dev.fermata.internal.library.Failures;
 import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Tasks;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs state machines from one {@code emit} to the next, in the task of whoever asks. */
@@ -38,7 +39,10 @@ public final class Generator<T> implements AsyncIterator<T> {
     /** The loop that will stop it if it is left. */
     private @Nullable Scheduler watchedBy;
 
-    /** Whether its consumer keeps a context apart for it, so that what it sets there flows back to nobody. */
+    /**
+     * Whether its consumer keeps a context apart for it, so that what it sets there flows back to nobody.
+     * Such a consumer also stops it.
+     */
     private boolean hasOwnContext;
 
     /** Notes that of an iterator, and returns it. */
@@ -59,12 +63,17 @@ public final class Generator<T> implements AsyncIterator<T> {
 
     @Override
     public Coroutine<Optional<T>> next() {
-        return new Pull<>(false);
+        return new Pull<>(false, null);
+    }
+
+    /** As {@link #next}, but each item goes to the sink first. Only one that it answers false to is returned. */
+    public Coroutine<Optional<T>> feed(Predicate<T> sink) {
+        return new Pull<>(false, sink);
     }
 
     @Override
     public Coroutine<Void> stop() {
-        return new Pull<>(true);
+        return new Pull<>(true, null);
     }
 
     /** Stops the iterator of an {@code awaitEach} that is left early, and loses no failure or cancel on the way. */
@@ -126,6 +135,7 @@ public final class Generator<T> implements AsyncIterator<T> {
     /** Stands in the chain of awaits for the machines, which outlive it, and passes awaits and outcomes through. */
     private final class Pull<R extends @Nullable Object> extends Coroutine<R> {
         private final boolean stops;
+        private final @Nullable Predicate<T> sink;
         private Generator<?> owner = Generator.this;
         private Bodies bodies = owner.bodies;
 
@@ -135,7 +145,8 @@ public final class Generator<T> implements AsyncIterator<T> {
         /** What was thrown at an emit after that. A machine that emits yet again is abandoned. */
         private @Nullable IllegalStateException misuse;
 
-        Pull(boolean stops) {
+        Pull(boolean stops, @Nullable Predicate<T> sink) {
+            this.sink = sink;
             this.stops = stops;
         }
 
@@ -163,7 +174,7 @@ public final class Generator<T> implements AsyncIterator<T> {
             } else if (stops) {
                 stopping = Fibers.newCancellation(fiber);
                 machine.failAwait(stopping);
-            } else if (owner.watchedBy == null) {
+            } else if (owner.watchedBy == null && !owner.hasOwnContext) {
                 owner.watch(Scheduler.of(fiber));
             }
             bodies.busy = true;
@@ -195,17 +206,20 @@ public final class Generator<T> implements AsyncIterator<T> {
                     if (outer != null && stopping != null) {
                         outer.failAwait(stopping);
                     }
-                } else if (!(awaited instanceof Handover handover)) {
+                } else if (machine.hasEmitted) {
+                    machine.hasEmitted = false;
+                    if (stops) {
+                        refuseItem(machine);
+                    } else if (sink == null || !sink.test(Unchecked.<T>cast(awaited))) {
+                        bodies.busy = false;
+                        return Optional.of(requireNonNull(awaited));
+                    }
+                } else if (awaited instanceof Handover handover) {
+                    delegate(handover);
+                } else {
                     slot = awaited;
                     state = 1;
                     return null;
-                } else if (handover.kind != Handover.Kind.ITEM) {
-                    delegate(handover);
-                } else if (stops) {
-                    refuseItem(machine);
-                } else {
-                    bodies.busy = false;
-                    return Optional.of(handover.subject);
                 }
             }
             return finish();

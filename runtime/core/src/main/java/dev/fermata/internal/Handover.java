@@ -3,10 +3,9 @@ package dev.fermata.internal;
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Fiber;
 
-/** What a generator awaits to hand over an item or another iterator. It never runs, since the {@link Generator} takes it. */
+/** What a generator awaits to hand over another iterator. It never runs, since the {@link Generator} takes it. */
 final class Handover extends Coroutine<Void> {
     enum Kind {
-        ITEM,
         /** All the items of an iterator, after which the generator goes on. */
         ITEMS,
         /** All the items of an iterator, after which the generator would only end. */

@@ -11,7 +11,7 @@ import dev.fermata.Timeout;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Unchecked;
-import dev.fermata.internal.flow.StreamCall;
+import dev.fermata.internal.flow.LoopIterator;
 import dev.fermata.internal.library.Failures;
 import dev.fermata.internal.library.SharedLoop;
 import dev.fermata.internal.library.Stage;
@@ -45,6 +45,9 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     private static final int DIRECT_CALL_MASK = 63;
 
     private @Nullable Step<Object, ?> logic;
+
+    /** Whether what it has suspended on is an item for its consumer. */
+    boolean hasEmitted;
 
     /** For generated subclasses. */
     protected StateMachine() {}
@@ -164,11 +167,11 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         return Asyncio.from(stage);
     }
 
-    /** What a generator awaits to emit the item. */
+    /** What a generator awaits, at once, to emit the item. */
     public final <V> Awaitable<Void> emit(V item) {
-        return new Handover(
-                Handover.Kind.ITEM,
-                Objects.requireNonNull(item, "A generator can't emit null. Emit an Optional instead."));
+        slot = Objects.requireNonNull(item, "A generator can't emit null. Emit an Optional instead.");
+        hasEmitted = true;
+        return Emit.ITEM_IN_SLOT;
     }
 
     /** What a generator awaits to emit all the items of the iterator that it returns from inside a {@code try}. */
@@ -183,7 +186,7 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
 
     /** What an {@code awaitEach} awaits for its next item. */
     public final <V> Coroutine<Optional<V>> next(AsyncIterator<V> iterator) {
-        return iterator instanceof StreamCall<V> call ? call.nextInLoop() : iterator.next();
+        return iterator instanceof LoopIterator<V> known ? known.nextInLoop() : iterator.next();
     }
 
     /** What to await when an {@code awaitEach} is left, by this failure or by none. An exhausted iterator is null. */

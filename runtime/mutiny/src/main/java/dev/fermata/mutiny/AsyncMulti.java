@@ -40,6 +40,6 @@ final class AsyncMulti<T> extends AbstractMulti<T> {
             return;
         }
         Context context = subscriber instanceof ContextSupport source ? source.context() : Context.empty();
-        Adapters.<T>publish(TaskContext.originOf(context), TaskContext.with(context, body), subscriber, dropped -> {});
+        Adapters.<T>publish(TaskContext.originOf(context), body, subscriber, dropped -> {});
     }
 }

@@ -4,7 +4,6 @@ import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.adapter.Launch;
 import dev.fermata.adapter.Origin;
-import io.smallrye.mutiny.Context;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.smallrye.mutiny.operators.AbstractUni;
@@ -39,10 +38,9 @@ final class AsyncUni<T extends @Nullable Object> extends AbstractUni<T> {
             AbstractUni.subscribe(intercepted, subscriber);
             return;
         }
-        Context context = subscriber.context();
-        Run<T> run = new Run<>(subscriber, TaskContext.originOf(context));
+        Run<T> run = new Run<>(subscriber, TaskContext.originOf(subscriber.context()));
         subscriber.onSubscribe(run);
-        run.launch.start(TaskContext.with(context, body));
+        run.launch.start(body);
     }
 
     private static final class Run<T extends @Nullable Object> implements UniSubscription {

@@ -6,6 +6,7 @@ import dev.fermata.AsyncIterator;
 import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.adapter.Adapters;
+import dev.fermata.adapter.Await;
 import dev.fermata.annotations.AwaitAdapter;
 import dev.fermata.annotations.ReturnAdapter;
 import io.smallrye.mutiny.Multi;
@@ -52,7 +53,7 @@ public final class MutinyAsync {
         requireNonNull(uni, "Can't await null");
         return uni instanceof AsyncUni<T> own
                 ? Adapters.call(own.body, dropped -> {})
-                : Adapters.subscribe((waiting, await) -> new UniWaiter<>(waiting, await).subscribeTo(uni));
+                : Await.later(uni, UniWaiter<T>::new);
     }
 
     /** {@link #iterate(Multi, int)} with a prefetch of 32. */

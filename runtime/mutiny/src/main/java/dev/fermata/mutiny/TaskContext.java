@@ -4,7 +4,6 @@ import dev.fermata.TaskLocal;
 import dev.fermata.adapter.Origin;
 import dev.fermata.adapter.Parent;
 import io.smallrye.mutiny.Context;
-import java.util.concurrent.Callable;
 
 /** Mutiny's Context on its way from a subscriber into a task, which shares it with its children. */
 final class TaskContext {
@@ -18,14 +17,7 @@ final class TaskContext {
     }
 
     static Origin originOf(Context subscribers) {
-        return Origin.of(AwaitContext.parentIn(subscribers), !subscribers.isEmpty());
-    }
-
-    /** Wraps what a subscriber's task calls first. */
-    static <T> Callable<T> with(Context subscribers, Callable<T> body) {
-        return () -> {
-            OF_TASK.set(subscribers);
-            return body.call();
-        };
+        return Origin.of(AwaitContext.parentIn(subscribers), !subscribers.isEmpty())
+                .with(OF_TASK, subscribers);
     }
 }

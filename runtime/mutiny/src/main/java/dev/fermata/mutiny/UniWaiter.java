@@ -1,8 +1,7 @@
 package dev.fermata.mutiny;
 
-import dev.fermata.Continuation;
 import dev.fermata.Outcome;
-import dev.fermata.adapter.Parent;
+import dev.fermata.adapter.Await;
 import io.smallrye.mutiny.Context;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
@@ -11,9 +10,7 @@ import io.smallrye.mutiny.subscription.UniSubscription;
 import org.jspecify.annotations.Nullable;
 
 /** One await of a {@code Uni}. Its signals may come from any thread. */
-final class UniWaiter<T extends @Nullable Object> implements UniSubscriber<T> {
-    private final Continuation<T> waiter;
-    private final Parent await;
+final class UniWaiter<T extends @Nullable Object> extends Await<Uni<T>, T> implements UniSubscriber<T> {
 
     /** Made when it is first asked for, which most Unis never do. */
     private volatile @Nullable AwaitContext context;
@@ -26,18 +23,13 @@ final class UniWaiter<T extends @Nullable Object> implements UniSubscriber<T> {
 
     private @Nullable Outcome<T> outcome;
 
-    UniWaiter(Continuation<T> waiter, Parent await) {
-        this.await = await;
-        this.waiter = waiter;
-    }
-
-    void subscribeTo(Uni<T> uni) {
-        waiter.onCancel(this::cancel);
+    @Override
+    protected void subscribe(Uni<T> uni) {
         try {
             uni.subscribe().withSubscriber(this);
         } catch (Throwable failure) {
             onFailure(failure);
-            cancel();
+            stop();
         }
         Outcome<T> early;
         synchronized (this) {
@@ -52,7 +44,7 @@ final class UniWaiter<T extends @Nullable Object> implements UniSubscriber<T> {
     @Override
     public synchronized Context context() {
         if (context == null) {
-            context = TaskContext.of(await);
+            context = TaskContext.of(asParent());
         }
         return context.copy;
     }
@@ -78,7 +70,12 @@ final class UniWaiter<T extends @Nullable Object> implements UniSubscriber<T> {
         }
     }
 
-    private void cancel() {
+    /** Mutiny has no way to release an item. */
+    @Override
+    protected void discard(T item) {}
+
+    @Override
+    protected void stop() {
         UniSubscription current;
         synchronized (this) {
             cancelled = true;
@@ -126,8 +123,8 @@ final class UniWaiter<T extends @Nullable Object> implements UniSubscriber<T> {
     private void deliver(Outcome<T> signal) {
         writeContextBack();
         if (signal instanceof Outcome.Success<T> success) {
-            waiter.resume(success.value());
-        } else if (signal instanceof Outcome.Failure<T> failure && !waiter.fail(failure.exception())) {
+            resume(success.value());
+        } else if (signal instanceof Outcome.Failure<T> failure && !fail(failure.exception())) {
             Infrastructure.handleDroppedException(failure.exception());
         }
     }

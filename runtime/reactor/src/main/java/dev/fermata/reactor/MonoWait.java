@@ -1,12 +1,10 @@
 package dev.fermata.reactor;
 
 import dev.fermata.Asyncio;
-import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.adapter.Adapters;
-import dev.fermata.adapter.Parent;
+import dev.fermata.adapter.Await;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscriber;
 import org.reactivestreams.Subscription;
@@ -19,15 +17,10 @@ import reactor.util.context.Context;
  * One await of a Mono. As with {@code block()}, the first value or failure decides, and what breaks the protocol
  * after that goes to Reactor's hooks.
  */
-final class MonoWait<T> implements CoreSubscriber<T>, Runnable, Consumer<T> {
-    private final Continuation<T> waiter;
-    private final Parent await;
+final class MonoWait<T> extends Await<Mono<T>, T> implements CoreSubscriber<T> {
 
     /** Made when it is first asked for, which many Monos never do. */
     private @Nullable Context context;
-
-    /** The task's thread while it is inside {@code subscribe}. Another thread only finds that it isn't that one. */
-    private @Nullable Thread subscriber = Thread.currentThread();
 
     // Guarded by the lock, but for the task's own thread inside subscribe.
     private @Nullable Subscription subscription;
@@ -40,17 +33,14 @@ final class MonoWait<T> implements CoreSubscriber<T>, Runnable, Consumer<T> {
     /** Whether it has completed inside {@code subscribe} with no value. A failure that follows there still counts. */
     private boolean seemsEmpty;
 
-    private MonoWait(Continuation<T> waiter, Parent await) {
-        this.waiter = waiter;
-        this.await = await;
+    /** Returns a coroutine that calls the Mono's body, or else subscribes, when it is awaited. */
+    static <T> Coroutine<T> later(Mono<T> mono) {
+        return mono instanceof TaskMono<T> own ? own.call() : later(mono, MonoWait::new);
     }
 
-    /** Returns a coroutine that calls the Mono's body, or else subscribes. */
-    static <T> Coroutine<T> of(Mono<T> mono) {
-        if (mono instanceof TaskMono<T> own) {
-            return Adapters.call(own.body, value -> Unwanted.value(value, TaskContext.current()));
-        }
-        return Adapters.subscribe((waiter, await) -> new MonoWait<>(waiter, await).subscribeTo(mono));
+    /** As {@link #later}, for a caller that awaits the result at once. */
+    static <T> Coroutine<T> start(Mono<T> mono) {
+        return mono instanceof TaskMono<T> own ? own.call() : new MonoWait<T>().now(mono);
     }
 
     /** Reactor marks a Mono that needs no subscription as a Callable, and flatMap takes the same short cut. */
@@ -70,20 +60,17 @@ final class MonoWait<T> implements CoreSubscriber<T>, Runnable, Consumer<T> {
         return (T) value;
     }
 
-    private void subscribeTo(Mono<T> mono) {
-        waiter.onCancel(this);
-        waiter.onDiscard(this);
+    @Override
+    protected void subscribe(Mono<T> mono) {
         try {
             // Only this overload applies Reactor's hooks.
             mono.subscribe((Subscriber<T>) this);
         } catch (Throwable fatal) {
-            run();
+            stop();
             throw fatal;
-        } finally {
-            subscriber = null;
-            if (seemsEmpty) {
-                waiter.resume(nullIfEmpty(null));
-            }
+        }
+        if (seemsEmpty) {
+            resume(nullIfEmpty(null));
         }
     }
 
@@ -91,7 +78,7 @@ final class MonoWait<T> implements CoreSubscriber<T>, Runnable, Consumer<T> {
     public Context currentContext() {
         Context made = context;
         if (made == null) {
-            made = TaskContext.of(await);
+            made = TaskContext.of(asParent());
             context = made;
         }
         return made;
@@ -99,7 +86,7 @@ final class MonoWait<T> implements CoreSubscriber<T>, Runnable, Consumer<T> {
 
     @Override
     public void onSubscribe(Subscription given) {
-        if (isInsideSubscribe() ? keep(given) : keepSafely(given)) {
+        if (isSubscribing() ? keep(given) : keepSafely(given)) {
             given.request(Long.MAX_VALUE);
         } else {
             given.cancel();
@@ -118,9 +105,8 @@ final class MonoWait<T> implements CoreSubscriber<T>, Runnable, Consumer<T> {
         return keep(given);
     }
 
-    /** Cancels the subscription. */
     @Override
-    public void run() {
+    protected void stop() {
         Subscription current;
         synchronized (this) {
             current = isCancelled ? null : subscription;
@@ -131,9 +117,8 @@ final class MonoWait<T> implements CoreSubscriber<T>, Runnable, Consumer<T> {
         }
     }
 
-    /** Discards a value. */
     @Override
-    public void accept(@Nullable T unwanted) {
+    protected void discard(@Nullable T unwanted) {
         if (unwanted != null) {
             Unwanted.value(unwanted, currentContext());
         }
@@ -144,12 +129,12 @@ final class MonoWait<T> implements CoreSubscriber<T>, Runnable, Consumer<T> {
         if (item == null) {
             breach(new NullPointerException("The awaited Mono emitted null. One with no value must only complete."));
         } else if (isDecided) {
-            accept(item);
+            discard(item);
             breach(new IllegalStateException("The awaited Mono emitted a second value, or one after its end. To read"
                     + " several, use iterate(publisher)."));
         } else {
             isDecided = true;
-            waiter.resume(item);
+            resume(item);
         }
     }
 
@@ -160,7 +145,7 @@ final class MonoWait<T> implements CoreSubscriber<T>, Runnable, Consumer<T> {
             return;
         }
         isDecided = true;
-        if (!waiter.fail(Exceptions.unwrap(thrown))) {
+        if (!fail(Exceptions.unwrap(thrown))) {
             Unwanted.failure(thrown, currentContext());
         }
     }
@@ -171,22 +156,18 @@ final class MonoWait<T> implements CoreSubscriber<T>, Runnable, Consumer<T> {
             return;
         }
         isDecided = true;
-        if (isInsideSubscribe()) {
+        if (isSubscribing()) {
             seemsEmpty = true;
         } else {
-            waiter.resume(nullIfEmpty(null));
+            resume(nullIfEmpty(null));
         }
     }
 
     private void breach(RuntimeException breach) {
         if (!brokeProtocol) {
             brokeProtocol = true;
-            run();
+            stop();
             onError(breach);
         }
-    }
-
-    private boolean isInsideSubscribe() {
-        return subscriber == Thread.currentThread();
     }
 }

@@ -56,7 +56,7 @@ public final class ReactorAsync {
 
     /** Returns a coroutine that subscribes when it is awaited, for {@code waitFor}, {@code gather} and the like. */
     public static <T> Coroutine<T> from(Mono<T> mono) {
-        return MonoWait.of(requireNonNull(mono, "mono"));
+        return MonoWait.later(requireNonNull(mono, "mono"));
     }
 
     /**
@@ -65,7 +65,9 @@ public final class ReactorAsync {
      */
     public static <T> Coroutine<T> subscribeNow(Mono<T> mono) {
         requireNonNull(mono, "Can't await null. For no value, use Mono.empty().");
-        return mono instanceof Callable<?> ready && !Adapters.isCancelDue() ? MonoWait.call(ready) : MonoWait.of(mono);
+        return mono instanceof Callable<?> ready && !Adapters.isCancelDue()
+                ? MonoWait.call(ready)
+                : MonoWait.start(mono);
     }
 
     /**

@@ -3,13 +3,15 @@ package dev.fermata.reactor;
 import dev.fermata.TaskLocal;
 import dev.fermata.adapter.Origin;
 import dev.fermata.adapter.Parent;
-import java.util.concurrent.Callable;
 import reactor.util.context.Context;
 
 /** Reactor's Context on its way from a subscriber into a task, and from there into what the task awaits. */
 final class TaskContext {
     /** That of the subscriber that a task works for. Null stands for the empty one. */
     private static final TaskLocal<Context> OF_TASK = new TaskLocal<>();
+
+    private static final Origin WITHOUT_CONTEXT =
+            Origin.caller().orOn(VirtualTime::loop).with(OF_TASK, null);
 
     private TaskContext() {}
 
@@ -25,16 +27,12 @@ final class TaskContext {
     }
 
     static Origin originOf(Context subscribers) {
-        return Origin.of(subscribers.getOrDefault(Parent.class, null), !subscribers.isEmpty())
-                .orOn(VirtualTime::loop);
-    }
-
-    /** Wraps what a subscriber's task calls first. */
-    static <T> Callable<T> with(Context subscribers, Callable<T> body) {
-        return () -> {
-            Context own = subscribers.delete(Parent.class);
-            OF_TASK.set(own.isEmpty() ? null : own);
-            return body.call();
-        };
+        if (subscribers.isEmpty()) {
+            return WITHOUT_CONTEXT;
+        }
+        Context own = subscribers.delete(Parent.class);
+        return Origin.of(subscribers.getOrDefault(Parent.class, null), true)
+                .orOn(VirtualTime::loop)
+                .with(OF_TASK, own.isEmpty() ? null : own);
     }
 }

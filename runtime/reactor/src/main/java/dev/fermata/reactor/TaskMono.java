@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
+import dev.fermata.adapter.Adapters;
 import dev.fermata.adapter.Launch;
 import dev.fermata.adapter.Origin;
 import java.util.concurrent.Callable;
@@ -14,11 +15,10 @@ import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
-import reactor.util.context.Context;
 
 /** Runs a task for each subscriber. An await calls the body instead. */
 final class TaskMono<T> extends Mono<T> {
-    final Callable<Coroutine<T>> body;
+    private final Callable<Coroutine<T>> body;
 
     /** What Reactor's assembly hooks have made of it. That is kept inside, so that an await still knows this for ours. */
     private final @Nullable Mono<T> hooked;
@@ -35,16 +35,19 @@ final class TaskMono<T> extends Mono<T> {
         return hooked == plain ? plain : new TaskMono<>(body, hooked);
     }
 
+    Coroutine<T> call() {
+        return Adapters.call(body, value -> Unwanted.value(value, TaskContext.current()));
+    }
+
     @Override
     public void subscribe(CoreSubscriber<? super T> subscriber) {
         if (hooked != null) {
             hooked.subscribe(subscriber);
             return;
         }
-        Context context = subscriber.currentContext();
-        Run<T> run = new Run<>(subscriber, TaskContext.originOf(context));
+        Run<T> run = new Run<>(subscriber, TaskContext.originOf(subscriber.currentContext()));
         subscriber.onSubscribe(run);
-        run.launch.start(TaskContext.with(context, body));
+        run.launch.start(body);
     }
 
     /** The value, the request and the cancel each set a bit. Whichever completes a pair sends or discards the value. */

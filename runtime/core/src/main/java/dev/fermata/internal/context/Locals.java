@@ -24,6 +24,10 @@ public final class Locals {
     /** That of the task for which this thread is making a blocking call. */
     private static final ThreadLocal<@Nullable Locals> LENT = new ThreadLocal<>();
 
+    /** Saves the look-up of that. Only the thread that sets it needs to see it. */
+    @SuppressWarnings("NonFinalStaticField")
+    private static boolean isEverLent;
+
     private final Map<TaskLocal<?>, Object> values;
 
     /** One for each carrier, as they were when the task was last suspended. */
@@ -67,6 +71,10 @@ public final class Locals {
         return locals == null ? null : locals.values.get(key);
     }
 
+    public static @Nullable Locals with(@Nullable Locals locals, TaskLocal<?> key, @Nullable Object value) {
+        return locals == null && value == null ? null : (locals == null ? EMPTY : locals).with(key, value);
+    }
+
     /** One that has nothing of anybody's. */
     public static Locals blank() {
         Object[] states = new Object[Carriers.count()];
@@ -101,7 +109,7 @@ public final class Locals {
     /** Runs a callback, outside any task, with this one value. */
     public static void runWith(TaskLocal<?> key, Object value, Runnable callback) {
         Locals before = LENT.get();
-        LENT.set(EMPTY.with(key, value));
+        show(null, EMPTY.with(key, value));
         try {
             callback.run();
         } finally {
@@ -223,13 +231,14 @@ public final class Locals {
     }
 
     private static @Nullable Locals visibleIn(@Nullable Fiber running) {
-        return running != null ? of(running) : LENT.get();
+        return running != null ? of(running) : isEverLent ? LENT.get() : null;
     }
 
     private static void show(@Nullable Fiber running, @Nullable Locals locals) {
         if (running != null) {
             Fibers.setLocals(running, locals);
         } else {
+            isEverLent = true;
             LENT.set(locals);
         }
     }

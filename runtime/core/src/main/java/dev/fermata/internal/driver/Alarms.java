@@ -21,6 +21,9 @@ final class Alarms {
     /** Earliest first. */
     private final Deque<Alarm> pending = new ArrayDeque<>(2);
 
+    /** When the first of those rings, if that is known. */
+    private long earliest = Nanos.FOREVER;
+
     private final class Alarm implements Runnable {
         final long time;
         final Runnable cancel;
@@ -46,9 +49,17 @@ final class Alarms {
 
     /** Makes sure that one rings at the deadline or before. */
     void ringBy(long deadline) {
-        if (deadline == Nanos.FOREVER) {
-            return;
+        if (deadline < earliest) {
+            set(deadline);
         }
+    }
+
+    /** Called in each turn, since an alarm may have rung for it. */
+    void mayHaveRung() {
+        earliest = Nanos.FOREVER;
+    }
+
+    private void set(long deadline) {
         while (!pending.isEmpty() && pending.getFirst().hasRung) {
             pending.removeFirst();
         }
@@ -57,6 +68,7 @@ final class Alarms {
             long delay = Nanos.until(deadline, now);
             pending.addFirst(new Alarm(now, clock.isHostsOwn() ? delay : Math.min(delay, MAX_DELAY_NANOS)));
         }
+        earliest = pending.getFirst().time;
     }
 
     void cancelAll() {

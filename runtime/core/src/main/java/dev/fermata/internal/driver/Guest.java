@@ -89,7 +89,7 @@ public final class Guest implements Hosting {
     private static Guest attach(Scheduler scheduler, HostScheduler host, Threads threads) {
         Guest guest = new Guest(scheduler, host, threads);
         scheduler.claim(guest);
-        Uninterrupted.install(scheduler);
+        scheduler.clearInterrupts();
         scheduler.inbox.wakeThrough(guest);
         return guest;
     }
@@ -151,7 +151,7 @@ public final class Guest implements Hosting {
             threads = Threads.SEVERAL;
             Refuge moved = new Refuge(scheduler, reason);
             refuge = moved;
-            moved.host.execute(queuedTurn);
+            moved.start(queuedTurn);
         }
     }
 
@@ -233,6 +233,7 @@ public final class Guest implements Hosting {
         if (moved != null && !hasMoved) {
             moveTo(moved);
         }
+        alarms.mayHaveRung();
         scheduler.readMail();
         if (cleanup == null && scheduler.shutdownRequested) {
             cleanup = new Cleanup(scheduler);
@@ -242,6 +243,7 @@ public final class Guest implements Hosting {
             }
         }
         scheduler.turn(null);
+        scheduler.forgetTime();
         if (cleanup != null && finishes(cleanup)) {
             end();
         } else if (moved != null && moved.hasGivenUp()) {
@@ -298,7 +300,7 @@ public final class Guest implements Hosting {
                 // The last task of a cleanup may have ended in a host's own call.
                 busy = scheduler.hasReadyJobs() || (cleanup != null && !cleanup.isWaiting());
                 if (!scheduler.hasEnded() && !busy) {
-                    alarms.ringBy(scheduler.firstDeadline());
+                    alarms.ringBy(scheduler.nextTurnBy());
                 }
             } catch (RejectedExecutionException refusal) {
                 loseHost(refusal);
@@ -307,7 +309,7 @@ public final class Guest implements Hosting {
                 try {
                     scheduler.leave(outer, roams || home == null ? NOBODY : home);
                 } finally {
-                    inside.set(false);
+                    letGo();
                 }
             }
             if (!scheduler.hasEnded() && (busy || turnMissed || scheduler.inbox.hasMail())) {
@@ -316,6 +318,15 @@ public final class Guest implements Hosting {
             return true;
         } catch (OutOfMemoryError full) {
             return false;
+        }
+    }
+
+    /** Whoever misses a turn must be seen to have, unless that can only be the refuge, which tries again by itself. */
+    private void letGo() {
+        if (threads == Threads.ONE) {
+            inside.setRelease(false);
+        } else {
+            inside.set(false);
         }
     }
 }

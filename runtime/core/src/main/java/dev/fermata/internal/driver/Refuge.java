@@ -30,6 +30,11 @@ final class Refuge {
         this.reason = reason;
         thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         thread.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
+    }
+
+    /** It takes a turn now and then, in case it misses one while the host's thread is still inside the loop. */
+    void start(Runnable turn) {
+        var unusedTurns = thread.scheduleWithFixedDelay(turn, 0, CANCEL_EVERY_NANOS, TimeUnit.NANOSECONDS);
         Runnable insist = () -> scheduler.inbox.post(Inbox.NEWS, this::cancelAgain);
         var unused =
                 thread.scheduleWithFixedDelay(insist, scheduler.graceNanos, CANCEL_EVERY_NANOS, TimeUnit.NANOSECONDS);

@@ -61,7 +61,7 @@ public final class Runner implements Idler {
 
     /** Runs a new scheduler on a thread of its own until it is shut down. */
     public static void startDaemon(Scheduler scheduler, String name) {
-        Uninterrupted.install(scheduler);
+        scheduler.clearInterrupts();
         Supplier<Completion> never = () -> Completions.of(new Deferred() {});
         Thread thread = new Thread(null, () -> run(scheduler, never, true), name, 0, false);
         thread.setDaemon(true);

@@ -65,8 +65,8 @@ final class Canceller {
         if (waiter.onCancelPath && waiter.fiber != null) {
             // The tasks await each other in a ring, so none would ever end unless one stops waiting.
             waiter.fiber.abandon(waiter);
-        } else if (waiter.cancelledAt != scheduler.jobsRun) {
-            waiter.cancelledAt = scheduler.jobsRun;
+        } else if (waiter.cancelledAt != (int) scheduler.jobsRun) {
+            waiter.cancelledAt = (int) scheduler.jobsRun;
             waiter.onCancelPath = true;
             path.push(waiter);
             List<Completion> dependencies = waiter.dependencies();

@@ -43,9 +43,8 @@ public abstract class Fiber extends Completion {
         @Nullable
         TaskTree tree;
 
-        /** Who started it from outside the loop. That is woken in a turn of its own after the fiber's end. */
         @Nullable
-        Waiter starter;
+        Starter starter;
     }
 
     /** Queues a new fiber. The root must have been claimed. */
@@ -94,7 +93,7 @@ public abstract class Fiber extends Completion {
         return own.tree;
     }
 
-    final @Nullable Waiter starter() {
+    final @Nullable Starter starter() {
         return details == null ? null : details.starter;
     }
 
@@ -154,18 +153,30 @@ public abstract class Fiber extends Completion {
             boolean started = status != NEW;
             status = RUNNING;
             current = started ? deliverCancel(current) : cancelUnstarted(current);
-            if (current == null) {
-                return;
-            }
         } else {
+            boolean isNew = status == NEW;
             status = RUNNING;
             if (current.slot instanceof Waiter waiter) {
                 deliver(waiter, current);
+            } else if (isNew && tree != null && current.isPlaceholder()) {
+                current = makeRoot(current);
             }
         }
-        do {
+        while (current != null) {
             current = advance(current);
-        } while (current != null);
+        }
+    }
+
+    /** Returns null if that has failed, which ends the fiber. */
+    private @Nullable Frame makeRoot(Frame placeholder) {
+        try {
+            Frame root = requireNonNull(requireNonNull(starter()).makeRoot(), "Can't await null");
+            root.claim(1);
+            frame = root.asRoot();
+            return frame;
+        } catch (Throwable failure) {
+            return leave(placeholder, failure, true);
+        }
     }
 
     private void deliver(Waiter waiter, Frame current) {

@@ -74,8 +74,12 @@ public final class Fibers {
         return fiber.tree();
     }
 
+    public static @Nullable TaskTree treeIfAny(Fiber fiber) {
+        return fiber.treeIfAny();
+    }
+
     /** Puts a new fiber in a tree, and has the starter woken once it has ended, or its loop has. */
-    public static void startedBy(Fiber fiber, Waiter starter, TaskTree tree) {
+    public static void startedBy(Fiber fiber, Starter starter, TaskTree tree) {
         Fiber.Details details = fiber.details();
         details.starter = starter;
         details.tree = tree;
@@ -86,7 +90,7 @@ public final class Fibers {
      * foreign. It sees each cancel that has returned, on any thread.
      */
     public static boolean isCancelDue(Fiber running) {
-        return running.isCancelDue();
+        return TaskTree.isAnyCancelled() && running.isCancelDue();
     }
 
     public static @Nullable Object locals(Fiber fiber) {

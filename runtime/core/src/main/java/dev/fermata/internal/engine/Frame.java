@@ -65,11 +65,17 @@ public abstract class Frame {
         return true;
     }
 
-    /** Has the fiber start a frame that has yet to run in the place of the one that the caller awaits. */
-    protected static boolean continuesIn(Frame caller, Frame substitute, int position) {
-        substitute.depth = position;
-        caller.slot = substitute;
-        return true;
+    /** Has a frame that has yet to run take the place of the one that the caller awaits. */
+    protected static boolean continuesIn(Frame caller, Frame substitute, int position) throws Throwable {
+        if (!substitute.isReusable()) {
+            substitute.depth = position;
+        }
+        return substitute.suspends(caller);
+    }
+
+    /** As {@link #continuesIn}, for a reusable frame, which has no position of its own. */
+    protected static boolean awaitsInstead(Frame caller, Frame substitute) throws Throwable {
+        return caller.mustSuspendFor(substitute, caller.depth + 1);
     }
 
     /** For a frame that only sleeps, the nanoseconds. Its caller then sleeps in its place, and it never runs. */
@@ -131,6 +137,11 @@ public abstract class Frame {
 
     /** Whether it can be awaited any number of times. Such a frame must never be linked or changed. */
     protected boolean isReusable() {
+        return false;
+    }
+
+    /** Whether it only holds the place of a root that its fiber's {@link Starter} makes.  Many fibers share one. */
+    protected boolean isPlaceholder() {
         return false;
     }
 

@@ -40,7 +40,9 @@ public final class Leftovers {
 
     /** Does nothing if it isn't watched. */
     public void forget(Object subject) {
-        actions.remove(new Key(subject, null));
+        if (!actions.isEmpty()) {
+            actions.remove(new Key(subject, null));
+        }
     }
 
     /** Notes a fiber that an action has started, which the loop's end must wait for and not cancel. */

@@ -5,7 +5,7 @@ import java.util.List;
 /** A wait for tasks or promises. If it doesn't {@link #abort}, a cancel goes on to them in its fiber's place. */
 public abstract class Relay extends Waiter {
     /** When a cancel last passed through, and whether it is still on its way down. See {@link Canceller}. */
-    long cancelledAt = -1;
+    int cancelledAt = -1;
 
     boolean onCancelPath;
 

@@ -1,5 +1,7 @@
 package dev.fermata.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -68,9 +70,19 @@ public final class Scheduler {
     /** The thread that is inside it. */
     private @Nullable Thread entered;
 
+    /** Those of {@link #thread}, which saves a host's call the look-up. */
+    private @Nullable ThreadLoops loops;
+
+    /** Whether it is listed there as a guest. */
+    private boolean isGuest;
+
+    private boolean clearsInterrupts;
     private int fibersAdmitted;
     private int coarseTime;
     private long coarseTimeLasts;
+
+    /** When a driver that only lets its host visit must take a turn, so that this reading isn't used for longer. */
+    private long coarseTimeExpires = Nanos.FOREVER;
 
     /** A reading of the clock made since the timers were last checked, or -1. */
     private long recentTime = -1;
@@ -100,37 +112,45 @@ public final class Scheduler {
         return true;
     }
 
+    /** Has it clear the interrupt flag after each step, on a thread that the user didn't give to {@code run}. */
+    public void clearInterrupts() {
+        clearsInterrupts = true;
+    }
+
     /** Makes it this thread's running scheduler, and returns the one that was. */
     public @Nullable Scheduler enter() {
-        ThreadLoops loops = ThreadLoops.get();
+        entered = Thread.currentThread();
+        if (thread != entered || loops == null) {
+            thread = entered;
+            loops = ThreadLoops.get();
+            isGuest = false;
+        }
         Scheduler outer = loops.active;
         loops.active = this;
-        entered = Thread.currentThread();
-        if (thread != entered) {
-            thread = entered;
-        }
-        coarseTimeLasts = 0;
         return outer;
     }
 
     /** Undoes {@link #enter}. Unless it has ended, it then belongs to the given thread. */
     public void leave(@Nullable Scheduler outer, Thread owner) {
-        ThreadLoops loops = ThreadLoops.get();
-        loops.active = outer;
+        ThreadLoops own = requireNonNull(loops);
+        own.active = outer;
         entered = null;
         if (ended) {
             thread = null;
-            loops.dropDeparted();
-        } else if (owner == Thread.currentThread()) {
-            loops.addGuest(this);
-        } else {
+            loops = null;
+            own.dropDeparted();
+        } else if (owner != Thread.currentThread()) {
             thread = owner;
+        } else if (!isGuest) {
+            own.addGuest(this);
+            isGuest = true;
         }
     }
 
     /** Undoes {@link #enter}, and leaves it to no thread. */
     public void pause(@Nullable Scheduler outer) {
         ThreadLoops.get().active = outer;
+        forgetTime();
         entered = null;
         thread = null;
     }
@@ -323,10 +343,23 @@ public final class Scheduler {
     /** The time in ticks. A reading of the clock costs a third of a spawn, so fibers that are made together share one. */
     int coarseTime() {
         if (jobsRun >= coarseTimeLasts || entered == null) {
-            coarseTime = (int) (clock.now() / TICK_NANOS);
+            long now = clock.now();
+            coarseTime = (int) (now / TICK_NANOS);
+            coarseTimeExpires = Math.min(coarseTimeExpires, now + TICK_NANOS);
             coarseTimeLasts = jobsRun + JOBS_PER_READING;
         }
         return coarseTime;
+    }
+
+    /** Has the next new fiber read the clock. */
+    public void forgetTime() {
+        coarseTimeLasts = 0;
+        coarseTimeExpires = Nanos.FOREVER;
+    }
+
+    /** When a hosted loop needs its next turn at the latest, or {@link Nanos#FOREVER}. */
+    public long nextTurnBy() {
+        return Math.min(timers.firstDeadline(), coarseTimeExpires);
     }
 
     void enqueue(Job job) {
@@ -365,7 +398,7 @@ public final class Scheduler {
 
     /** Takes in what other threads and the garbage collector have to tell. */
     public void readMail() {
-        coarseTimeLasts = 0;
+        forgetTime();
         inbox.drain(this);
         loose.sweep();
         generators.sweep();
@@ -423,6 +456,9 @@ public final class Scheduler {
             }
         } catch (Throwable failure) {
             recover(first, failure);
+        }
+        if (clearsInterrupts) {
+            Thread.interrupted();
         }
         jobsRun++;
         return ready.movePast(first, first.hasYielded());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * tree and no others. A cancel from another thread is left here, where each of them looks before it goes on.
  */
 public final class TaskTree {
+    /** How many tasks of the JVM have been cancelled from outside and have yet to end. While none has, no await need look. */
+    private static final AtomicInteger CANCELLED = new AtomicInteger();
+
     /** Cancels that have yet to be delivered. It is changed under the lock. */
     private volatile @Nullable List<Runnable> cancels;
 
@@ -18,6 +22,16 @@ public final class TaskTree {
     boolean isCancelledFromOutside;
 
     public TaskTree() {}
+
+    /** Adds to the number of tasks that have been cancelled from outside and have yet to end. */
+    public static void countCancelled(int change) {
+        CANCELLED.addAndGet(change);
+    }
+
+    /** If not, {@link Fibers#isCancelDue} is false for every task. */
+    public static boolean isAnyCancelled() {
+        return CANCELLED.get() != 0;
+    }
 
     /** Has the loop run the cancel before the next step of any task of this tree. Safe from any thread. */
     public void post(Runnable cancel, Scheduler scheduler) {

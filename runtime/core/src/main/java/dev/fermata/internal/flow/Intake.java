@@ -1,6 +1,7 @@
 package dev.fermata.internal.flow;
 
 import dev.fermata.adapter.Parent;
+import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Inbox;
@@ -45,6 +46,11 @@ final class Intake<T> implements Flow.Subscriber<T> {
     /** How many items have reached the queue. Only the loop uses it. */
     private long queued;
 
+    /** Items that came inside a request of {@link #poll}. They are older than any in the queue, and cheaper to take. */
+    private final Queue<T> batch = new ArrayDeque<>();
+
+    private boolean isBatching;
+
     // Guarded by the lock.
     private final Queue<T> arrived = new ArrayDeque<>();
     private Flow.@Nullable Subscription subscription;
@@ -63,7 +69,7 @@ final class Intake<T> implements Flow.Subscriber<T> {
         this.prefetch = prefetch;
         this.onDiscard = onDiscard;
         scheduler = Scheduler.of(reader);
-        family = new Family(reader);
+        family = new Family(reader, Locals.capture(reader));
         tree = Fibers.treeOf(reader);
         requested = prefetch;
     }
@@ -101,7 +107,7 @@ final class Intake<T> implements Flow.Subscriber<T> {
         if (caller == Thread.currentThread() && !needsLock && received < requested) {
             received++;
             queued++;
-            items.offer(item);
+            var unused = isBatching ? batch.add(item) : items.offer(item);
             return;
         }
         boolean wasWanted;
@@ -207,6 +213,7 @@ final class Intake<T> implements Flow.Subscriber<T> {
     }
 
     private void readNews() {
+        flush();
         boolean isOver;
         boolean isUnwanted;
         synchronized (this) {
@@ -228,9 +235,28 @@ final class Intake<T> implements Flow.Subscriber<T> {
         }
     }
 
+    /** The next item, if there is one by now. It can't be given back. */
+    @Nullable
+    T poll() {
+        if (batch.isEmpty()) {
+            isBatching = items.size() == 0;
+            requestMore();
+            isBatching = false;
+        }
+        return batch.isEmpty() ? items.poll() : batch.remove();
+    }
+
+    /** Moves the batch to the queue, which must be done before anything else is put there or taken. */
+    void flush() {
+        isBatching = false;
+        while (!batch.isEmpty()) {
+            items.offer(batch.remove());
+        }
+    }
+
     /** Tops the requests up to the prefetch, once most of it has been taken. */
     void requestMore() {
-        long outstanding = requested - queued + items.size();
+        long outstanding = requested - queued + batch.size() + items.size();
         if (outstanding > prefetch / 4) {
             return;
         }
@@ -282,6 +308,7 @@ final class Intake<T> implements Flow.Subscriber<T> {
 
     /** The consumer wants no more. */
     void leave() {
+        flush();
         List<T> late;
         Throwable unseen;
         synchronized (this) {

@@ -3,6 +3,7 @@ package dev.fermata.internal.flow;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
 import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
 
 import dev.fermata.AsyncIterator;
@@ -27,6 +28,7 @@ import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One subscription to an async iterator: a task that takes an item for each that is requested. */
@@ -45,7 +47,9 @@ public final class Publication<T> implements Flow.Subscription {
 
     private volatile @Nullable IllegalArgumentException badRequest;
 
-    // Only the task uses these two.
+    // Only the task uses these.
+    private final Pace pace = new Pace();
+    private boolean mustYield;
     private long sent;
     private @Nullable Releasing sourceOfItem;
 
@@ -76,9 +80,7 @@ public final class Publication<T> implements Flow.Subscription {
         Publication<T> publication = new Publication<>(placement, subscriber, onDiscard);
         // No item may be sent before this has returned.
         subscriber.onSubscribe(publication);
-        Coroutine<Void> root = publication.send(items);
-        Fibers.claim(root, 1);
-        publication.errand.start(root, null);
+        publication.errand.start(() -> publication.send(items), null);
     }
 
     @Override
@@ -114,25 +116,28 @@ public final class Publication<T> implements Flow.Subscription {
     private Coroutine<Void> send(Callable<AsyncIterator<T>> source) {
         await(demand());
         Fiber task = Fibers.current();
-        Pace pace = new Pace();
-        for (T item : awaitEach(pull(source))) {
-            sent++;
-            Carrying.callSubscriber(task, errand.startingContext(), deliver, item);
+        for (T unused : awaitEach(sending(source, task))) {
             // A cancel that is pending must strike here, rather than in the cleanup.
-            if (pace.isDue(Scheduler.of(task)) || Fibers.isCancelDue(task)) {
+            if (mustYield) {
                 await(sleep(0));
             }
-            if (sent == requested.get()) {
-                await(demand());
-            }
+            await(demand());
         }
         return done();
+    }
+
+    /** Sends an item, and returns whether the next may be asked for at once. */
+    private boolean send(T item, Fiber task) {
+        sent++;
+        Carrying.callSubscriber(task, errand.startingContext(), deliver, item);
+        mustYield = pace.isDue(Scheduler.of(task)) || Fibers.isCancelDue(task);
+        return !mustYield && sent < requested.get();
     }
 
     @Async
     private Coroutine<Void> demand() {
         while (sent == requested.get()) {
-            await(Suspend.<Boolean>subscription("demand from a subscriber", (waiting, parent) -> {
+            await(Suspend.<Boolean>future("demand from a subscriber", null, waiting -> {
                 waitingForDemand.set(waiting);
                 if (sent < requested.get()) {
                     wake();
@@ -142,22 +147,19 @@ public final class Publication<T> implements Flow.Subscription {
         return done();
     }
 
-    private AsyncIterator<T> pull(Callable<AsyncIterator<T>> source) {
+    /** Sends the items, and returns those after which it has to wait. */
+    private AsyncIterator<T> sending(Callable<AsyncIterator<T>> source, Fiber task) {
         AsyncIterator<T> items;
         try {
             items = Generator.withOwnContext(source.call());
         } catch (Exception failure) {
             throw Unchecked.rethrow(failure);
         }
-        if (items instanceof Generator<T> || items instanceof StreamCall<T>) {
-            return items;
-        }
+        Predicate<T> sink = item -> send(item, task);
         return new AsyncIterator<>() {
             @Override
             public Coroutine<Optional<T>> next() {
-                Coroutine<Optional<T>> next = items.next();
-                sourceOfItem = Releasing.of(next);
-                return next;
+                return items instanceof Generator<T> generator ? generator.feed(sink) : feed(items, sink);
             }
 
             @Override
@@ -165,6 +167,18 @@ public final class Publication<T> implements Flow.Subscription {
                 return items.stop();
             }
         };
+    }
+
+    @Async
+    private Coroutine<Optional<T>> feed(AsyncIterator<T> items, Predicate<T> sink) {
+        while (true) {
+            Coroutine<Optional<T>> next = items instanceof StreamCall<T> call ? call.nextInLoop() : items.next();
+            sourceOfItem = items instanceof StreamCall<T> ? null : Releasing.of(next);
+            Optional<T> item = await(next);
+            if (item.isEmpty() || !sink.test(item.get())) {
+                return result(item);
+            }
+        }
     }
 
     private void deliver(T item) {

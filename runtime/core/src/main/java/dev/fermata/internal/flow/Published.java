@@ -13,6 +13,10 @@ public record Published<T>(Callable<AsyncIterator<T>> items, Consumer<? super T>
         implements Flow.Publisher<T> {
     @Override
     public void subscribe(Flow.Subscriber<? super T> subscriber) {
-        Publication.start(Placement.of(null, false, null), items, requireNonNull(subscriber, "subscriber"), onDiscard);
+        Publication.start(
+                Placement.of(null, false, null, null, null),
+                items,
+                requireNonNull(subscriber, "subscriber"),
+                onDiscard);
     }
 }

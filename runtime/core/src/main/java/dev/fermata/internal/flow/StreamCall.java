@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The items of an adapted method. For {@code awaitEach}, its body is a generator with a context of its own. A cancel ends a
  * generator, where {@code iterate} must survive one, so code that calls {@code next()} first gets a subscription instead.
  */
-public final class StreamCall<T> implements AsyncIterator<T> {
+public final class StreamCall<T> extends LoopIterator<T> {
     private final Callable<AsyncIterator<T>> body;
     private final AsyncIterator<T> subscription;
     private final Pace pace = new Pace();
@@ -42,7 +42,7 @@ public final class StreamCall<T> implements AsyncIterator<T> {
         return nextInLoop();
     }
 
-    /** For a consumer that stops this if the call throws. */
+    @Override
     public Coroutine<Optional<T>> nextInLoop() {
         return isSubscribed ? subscription.next() : new InBody<>(this::pull, true);
     }

@@ -6,7 +6,6 @@ import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.AsyncIterator;
 import dev.fermata.Coroutine;
 import dev.fermata.adapter.Parent;
 import dev.fermata.annotations.Async;
@@ -24,7 +23,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The items of a publisher. It subscribes when the first is asked for. */
-public final class Subscribed<T> implements AsyncIterator<T> {
+public final class Subscribed<T> extends LoopIterator<T> {
     private final Owner owner = new Owner();
     private final Pace pace = new Pace();
     private final int prefetch;
@@ -34,6 +33,24 @@ public final class Subscribed<T> implements AsyncIterator<T> {
     private @Nullable BiConsumer<Flow.Subscriber<T>, Parent> start;
 
     private @Nullable Intake<T> intake;
+    private boolean isInLoop;
+
+    /** The task that asked last. */
+    private @Nullable Fiber reader;
+
+    /** An item that is there already, and can't come back, needs no frame of its own. */
+    private final Coroutine<Optional<T>> nextIfReady = new Coroutine<>() {
+        @Override
+        protected boolean suspends(Frame caller) throws Throwable {
+            T item = pollInLoop();
+            return item != null ? gives(caller, Optional.of(item)) : awaitsInstead(caller, new Next());
+        }
+
+        @Override
+        protected boolean isReusable() {
+            return true;
+        }
+    };
 
     public Subscribed(BiConsumer<Flow.Subscriber<T>, Parent> start, int prefetch, Consumer<? super T> onDiscard) {
         this.start = start;
@@ -44,6 +61,12 @@ public final class Subscribed<T> implements AsyncIterator<T> {
     @Override
     public Coroutine<Optional<T>> next() {
         return new Next();
+    }
+
+    @Override
+    public Coroutine<Optional<T>> nextInLoop() {
+        isInLoop = true;
+        return nextIfReady;
     }
 
     @Override
@@ -63,40 +86,31 @@ public final class Subscribed<T> implements AsyncIterator<T> {
         };
     }
 
+    private @Nullable T pollInLoop() {
+        Intake<T> source = intake;
+        if (source == null
+                || reader == null
+                || !Fibers.isRunning(reader)
+                || Fibers.isCancelDue(reader)
+                || pace.isDue(source.scheduler)) {
+            return null;
+        }
+        return source.poll();
+    }
+
     private void subscribe(BiConsumer<Flow.Subscriber<T>, Parent> source) {
         start = null;
         Intake<T> started = new Intake<>(Fibers.current(), prefetch, onDiscard);
         intake = started;
-        // The publisher reaches only the intake, so the loop can tell when this iterator has been dropped.
-        started.scheduler.loose.watch(this, self -> started.leave());
+        if (!isInLoop) {
+            // The publisher reaches only the intake, so the loop can tell when this iterator has been dropped.
+            started.scheduler.loose.watch(this, self -> started.leave());
+        }
         started.subscribe(source);
     }
 
     private final class Next extends Operation<Optional<T>> {
         private @Nullable Releasing take;
-        private boolean mayBeDiscarded;
-
-        @Override
-        public void mayBeDiscarded() {
-            mayBeDiscarded = true;
-        }
-
-        /** An item that is there already, and can't come back, needs no frame. */
-        @Override
-        protected boolean suspends(Frame caller) {
-            Intake<T> source = intake;
-            if (source != null && !mayBeDiscarded && source.scheduler.isOnThisThread()) {
-                Fiber reader = source.scheduler.currentFiber();
-                if (reader != null && !Fibers.isCancelDue(reader) && !pace.isDue(source.scheduler)) {
-                    source.requestMore();
-                    T item = source.items.poll();
-                    if (item != null) {
-                        return gives(caller, Optional.of(item));
-                    }
-                }
-            }
-            return super.suspends(caller);
-        }
 
         @Async
         @Override
@@ -113,11 +127,13 @@ public final class Subscribed<T> implements AsyncIterator<T> {
                 return result(Optional.empty());
             }
             Scheduler scheduler = source.scheduler;
-            source.family.awaitedBy(Fibers.current());
+            reader = Fibers.current();
+            source.family.awaitedBy(reader);
             if (pace.isDue(scheduler)) {
                 await(sleep(0));
             }
             source.requestMore();
+            source.flush();
             Coroutine<Optional<T>> taking = source.items.next();
             take = Releasing.of(taking);
             Optional<T> item;

@@ -4,10 +4,11 @@ import static dev.fermata.Asyncio.result;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.CancelledError;
-import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
+import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Completion;
+import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Handles;
@@ -15,20 +16,21 @@ import dev.fermata.internal.engine.Headroom;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Relay;
 import dev.fermata.internal.engine.Scheduler;
-import dev.fermata.internal.engine.TaskTree;
 import dev.fermata.internal.engine.Unchecked;
-import dev.fermata.internal.engine.Waiter;
 import dev.fermata.internal.inspect.AsyncTraces;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One wait for a callback. Any thread may end it, and whoever first sets its result has done so. */
-class Callback<T extends @Nullable Object> extends Relay implements Continuation<T>, Runnable {
+/**
+ * One wait for a callback. Any thread may end it, and whoever first sets its result has done so.
+ *
+ * <p>Async bodies may be at work behind a framework's value. A cancel then stops the operation on the spot, so that it reaches
+ * them before their next step, and the wait ends only after the cleanup of those that were cancelled. See {@link Family}.
+ */
+public abstract class Callback<T extends @Nullable Object> extends Relay implements Runnable {
     private static final VarHandle RESULT = Handles.of(MethodHandles.lookup(), "result", Object.class);
 
     private enum Mark {
@@ -39,86 +41,125 @@ class Callback<T extends @Nullable Object> extends Relay implements Continuation
 
     private record Failed(Throwable failure) {}
 
-    final Scheduler scheduler;
     private final Fiber awaiter;
 
-    /** Null unless a host's call can resume the awaiter. */
-    private final @Nullable TaskTree tree;
+    /** The awaiter's context as it began to wait, if this is for a framework. */
+    private final @Nullable Locals locals;
 
-    private final String description;
+    private final boolean isForFramework;
 
     /** Null while it waits. Then a value, a {@link Failed} or a {@link Mark}. */
     private volatile @Nullable Object result;
 
-    /** The thread that is inside {@code start}, if any. Another thread only finds that it isn't that one. */
-    private @Nullable Thread starter = Thread.currentThread();
+    /** Most waits never need one. */
+    private volatile @Nullable Family family;
 
-    /** Values to discard that came before {@code start} had had the chance to say how. */
-    private @Nullable List<@Nullable Object> early;
-
-    private @Nullable Runnable stop;
-    private @Nullable Consumer<? super T> release;
+    private boolean isStarting = true;
     private boolean isParked;
+    private boolean isCancelled;
+    private boolean hasStopped;
 
-    /** Whether a failure will have come straight from the task that last awaited it, so that its trace goes on. */
-    boolean continuesTrace;
-
-    /** The release is for values that it drops, unless {@code start} names another. */
-    Callback(Fiber awaiter, String description, @Nullable Consumer<? super T> release) {
+    protected Callback(Fiber awaiter, boolean isForFramework) {
         this.awaiter = awaiter;
-        this.description = description;
-        this.release = release;
-        scheduler = Scheduler.of(awaiter);
-        tree = scheduler.isHosted() ? Fibers.treeOf(awaiter) : null;
-    }
-
-    /** Called when {@code start} has returned. */
-    final void started() {
-        starter = null;
-        if (early != null) {
-            early.forEach(this::discardNow);
-            early = null;
+        this.isForFramework = isForFramework;
+        locals = isForFramework ? Locals.capture(awaiter) : null;
+        if (isForFramework || Scheduler.of(awaiter).isHosted()) {
+            // Other threads may ask for it from now on.
+            var unused = Fibers.treeOf(awaiter);
         }
     }
 
-    /** Called in place of that if it has thrown. */
+    /** Stops the operation. Called once at most, on the loop, if a cancel comes before the callback. */
+    protected abstract void stop();
+
+    /** Releases a value that the awaiter doesn't get. */
+    protected abstract void discard(T value);
+
+    /** Whether a failure will have come straight from the task that last awaited it, so that its trace goes on. */
+    boolean continuesTrace() {
+        return false;
+    }
+
+    final Scheduler scheduler() {
+        return Scheduler.of(awaiter);
+    }
+
+    /** Safe from any thread. */
+    protected final Family family() {
+        Family known = family;
+        return known != null ? known : newFamily();
+    }
+
+    private synchronized Family newFamily() {
+        Family made = family != null ? family : new Family(awaiter, locals);
+        family = made;
+        if (result == Mark.TAKEN) {
+            made.close();
+        }
+        return made;
+    }
+
+    /** Makes it wait for the cleanup of a family that goes on after it. */
+    final void join(Family other) {
+        family = other;
+    }
+
+    boolean ownsFamily() {
+        return true;
+    }
+
+    /** Whether the caller is the awaiter, inside the call that starts the operation. */
+    protected final boolean isStarting() {
+        return isStarting && scheduler().isOnThisThread();
+    }
+
+    /** Whether the awaiter must take a cancel, rather than start the operation. */
+    protected final boolean isCancelDue() {
+        return Fibers.isCancelDue(awaiter);
+    }
+
+    /** Called when the operation has started. Returns what the awaiter must await at once. */
+    protected final Coroutine<T> started() {
+        isStarting = false;
+        if (!isOver() || isCancelDue()) {
+            isParked = true;
+            scheduler().callbacksAwaited++;
+            return Unchecked.cast(Park.park(this));
+        }
+        return result instanceof Failed ? rethrow() : Finished.withValue(outcome());
+    }
+
+    /** Called in place of that if starting it has thrown. */
     @SuppressWarnings("ReferenceEquality") // An exception's own equals may take two failures for one.
-    final void startFailed(Throwable thrown) {
-        started();
-        stop = null;
+    protected final void startFailed(Throwable thrown) {
+        isStarting = false;
+        hasStopped = true;
         if (result instanceof Failed failed && failed.failure == thrown) {
             result = Mark.CANCELLED;
         }
         cancelled();
     }
 
-    /** Whether the awaiter can go on. */
-    boolean isOver() {
-        return result != null;
-    }
-
-    final boolean hasFailed() {
-        return result instanceof Failed;
-    }
-
-    /** Returns what to park on. */
-    final Waiter park() {
-        isParked = true;
-        scheduler.callbacksAwaited++;
-        return this;
+    private boolean isOver() {
+        Family children = family;
+        return result != null && (children == null || children.isCleanOrElse(this));
     }
 
     /** Throws its failure once the awaiter's frames are linked, so that the trace shows them all. */
     @Async
-    final Coroutine<T> rethrow() {
+    private Coroutine<T> rethrow() {
         return result(Unchecked.<T>cast(outcome()));
     }
 
     @Override
-    protected @Nullable Object outcome() {
+    protected final @Nullable Object outcome() {
+        if (isCancelled) {
+            cancelled();
+            throw Failures.cancellation();
+        }
         Object taken = take();
         if (taken instanceof Failed failed) {
-            AsyncTraces.appendAwaits(failed.failure, awaiter, continuesTrace);
+            AsyncTraces.appendAwaits(failed.failure, awaiter, continuesTrace());
             throw Unchecked.rethrow(failed.failure);
         }
         return taken == Mark.NULL_VALUE ? null : taken;
@@ -128,32 +169,26 @@ class Callback<T extends @Nullable Object> extends Relay implements Continuation
     private @Nullable Object take() {
         Object taken = result;
         RESULT.setRelease(this, Mark.TAKEN);
-        stop = null;
         if (isParked) {
             isParked = false;
-            scheduler.callbacksAwaited--;
+            scheduler().callbacksAwaited--;
+        }
+        Family children = family;
+        if (children != null && ownsFamily()) {
+            children.close();
         }
         return taken;
     }
 
-    @Override
-    public final boolean resume(T value) {
-        if (end(value == null ? Mark.NULL_VALUE : value)) {
-            return true;
-        }
-        if (starter == Thread.currentThread()) {
-            early = early == null ? new ArrayList<>() : early;
-            early.add(value);
-        } else if (!scheduler.runOnLoop(() -> discardNow(value))) {
-            discardNow(value);
-        }
-        return false;
+    /** Ends the wait with a value, from any thread. Returns false if it was over, and the value is then the caller's. */
+    protected final boolean endWith(T value) {
+        return end(value == null ? Mark.NULL_VALUE : value);
     }
 
-    @Override
-    public final boolean fail(Throwable thrown) {
+    /** As {@link #endWith}, with a failure. */
+    protected final boolean endWithFailure(Throwable thrown) {
         requireNonNull(thrown, "failure");
-        if (starter != Thread.currentThread()) {
+        if (!isStarting()) {
             // Here the failure may be leaving another task, which made it.
             Fibers.traceInRunning(thrown);
         }
@@ -161,117 +196,113 @@ class Callback<T extends @Nullable Object> extends Relay implements Continuation
     }
 
     private boolean end(Object ending) {
-        if (starter == Thread.currentThread()) {
+        if (isStarting()) {
             return RESULT.compareAndSet(this, null, ending);
         }
-        checkStack();
+        if (!isForFramework) {
+            // The user's code may catch an overflow. A framework's own state doesn't survive one.
+            Headroom.require();
+        }
         if (!RESULT.compareAndSet(this, null, ending)) {
             return false;
         }
-        if (!scheduler.runIfOnThread(this, tree)) {
+        Scheduler scheduler = scheduler();
+        if (!scheduler.runIfOnThread(this, Fibers.treeIfAny(awaiter))) {
             // A loop that refuses this has been abandoned, which gives the value back.
             scheduler.inbox.post(Inbox.NEWS, this);
         }
         return true;
     }
 
-    /** The user's code may end the wait from deep recursion, and catch the overflow. */
-    void checkStack() {
-        Headroom.require();
-    }
-
-    /** Takes the news of its end, on the loop. */
-    @Override
-    public void run() {
-        wake();
-    }
-
-    @Override
-    public final void onCancel(Runnable action) {
-        checkStarting("onCancel");
-        Runnable earlier = stop;
-        requireNonNull(action, "stop");
-        stop = earlier == null
-                ? action
-                : () -> {
-                    scheduler.runGuarded(earlier, "onCancel");
-                    action.run();
-                };
-    }
-
-    @Override
-    public final void onDiscard(Consumer<? super T> action) {
-        checkStarting("onDiscard");
-        release = requireNonNull(action, "release");
-    }
-
-    private void checkStarting(String method) {
-        if (starter != Thread.currentThread()) {
-            throw new IllegalStateException(method + "() was called too late to be sure of its effect. Call it inside"
-                    + " the lambda that you passed to suspend().");
+    /** Discards a value that has come too late, on the loop for as long as that runs. */
+    protected final void discardLate(T value) {
+        if (!scheduler().runOnLoop(() -> discardNow(value))) {
+            discardNow(value);
         }
     }
 
+    /** Takes the news of its end, or that of its children's cleanup, on the loop. */
     @Override
-    public String describe() {
-        return description;
+    public final void run() {
+        if (isOver()) {
+            wake();
+        }
     }
 
-    /** What takes back its value. */
-    final @Nullable Consumer<? super T> release() {
-        return release;
+    /** Refuses any later callback, and returns whether the operation has yet to be stopped. */
+    private boolean refuse() {
+        return (RESULT.compareAndSet(this, null, Mark.CANCELLED) || result == Mark.CANCELLED) && !hasStopped;
     }
 
-    /** Refuses any later callback. If none has come, this returns what stops the operation, once. */
-    final @Nullable Runnable refuse() {
-        Runnable action = stop;
-        stop = null;
-        return RESULT.compareAndSet(this, null, Mark.CANCELLED) || result == Mark.CANCELLED ? action : null;
-    }
-
-    @Override
-    protected boolean abort() {
-        stop = refuse();
-        return true;
+    private void stopOnce() {
+        hasStopped = true;
+        stop();
     }
 
     @Override
-    protected List<Completion> dependencies() {
-        return List.of();
+    protected final boolean abort() {
+        isCancelled = true;
+        boolean mustStop = refuse();
+        if (isForFramework) {
+            family().relayCancel(mustStop ? this::stopOnce : null);
+        }
+        return isOver();
     }
 
     @Override
-    protected void cancelled() {
-        Runnable action = refuse();
+    protected final List<Completion> dependencies() {
+        return family().tasksToCancel();
+    }
+
+    @Override
+    protected final void cancelled() {
+        boolean mustStop = refuse();
         Object overtaken = take();
-        if (action != null) {
-            scheduler.runGuarded(action, "Cancelling " + description);
+        if (mustStop) {
+            scheduler().runGuarded(this::stopOnce, "Cancelling " + subject());
         } else if (overtaken instanceof Failed failed) {
             reportUnseen(failed.failure);
         } else if (overtaken != Mark.CANCELLED && overtaken != Mark.TAKEN) {
-            discardNow(overtaken == Mark.NULL_VALUE ? null : overtaken);
+            discardNow(Unchecked.<T>cast(overtaken == Mark.NULL_VALUE ? null : overtaken));
         }
     }
 
     @Override
     protected final void killed(boolean wasParked) {
-        stop = null;
-        release = null;
-        cancelled();
+        hasStopped = true;
+        refuse();
+        if (take() instanceof Failed failed) {
+            reportUnseen(failed.failure);
+        }
+    }
+
+    /** What a dump says that the task waits for. */
+    String subject() {
+        return "a subscription";
+    }
+
+    @Override
+    public final @Nullable Completion awaited() {
+        Family children = family;
+        return children == null ? null : children.firstChild();
+    }
+
+    @Override
+    public final String describe() {
+        Completion child = awaited();
+        return child == null ? subject() : Completions.future(child) + " behind " + subject();
     }
 
     /** Reports a failure that its waiter will never get, unless it only says that the work was cancelled. */
     final void reportUnseen(Throwable thrown) {
         if (!(thrown instanceof CancellationException || thrown instanceof CancelledError)) {
+            Scheduler scheduler = scheduler();
             scheduler.host.report(
-                    "The waiter of " + description + " had left when that failed", thrown, scheduler.currentFiber());
+                    "The waiter of " + subject() + " had left when that failed", thrown, scheduler.currentFiber());
         }
     }
 
-    private void discardNow(@Nullable Object dropped) {
-        Consumer<? super T> source = release;
-        if (source != null) {
-            scheduler.runGuarded(() -> source.accept(Unchecked.<T>cast(dropped)), "Discarding a value");
-        }
+    final void discardNow(T dropped) {
+        scheduler().runGuarded(() -> discard(dropped), "Discarding a value");
     }
 }

@@ -10,13 +10,16 @@ import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.Handles;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Starter;
 import dev.fermata.internal.engine.TaskTree;
-import dev.fermata.internal.engine.Waiter;
+import dev.fermata.internal.engine.Unchecked;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +27,19 @@ import org.jspecify.annotations.Nullable;
  * A task that somebody outside its loop starts, cancels and gets the outcome of. It is woken after the task's end, or after
  * that of a loop which gives up on it. Until then it stands in the list of its family, if it has one.
  */
-public abstract class Errand<T extends @Nullable Object> extends Waiter implements Runnable {
+public abstract class Errand<T extends @Nullable Object> extends Starter implements Runnable {
     private static final int STARTED = 1;
     private static final int CANCELLED = 2;
     private static final int ENDED = 4;
 
     private static final VarHandle STATE = Handles.of(MethodHandles.lookup(), "state", int.class);
+
+    private static final Coroutine<Void> PLACEHOLDER = new Coroutine<>() {
+        @Override
+        protected boolean isPlaceholder() {
+            return true;
+        }
+    };
 
     @SuppressWarnings("UnusedVariable") // The handle writes it.
     private volatile int state;
@@ -41,9 +51,14 @@ public abstract class Errand<T extends @Nullable Object> extends Waiter implemen
     /** The family that waits for its cleanup. The lock guards it. */
     private @Nullable Family waiter;
 
+    /** Whether it counts as {@linkplain TaskTree#countCancelled cancelled}. The lock guards it. */
+    private boolean isCounted;
+
     private @Nullable Family family;
     private @Nullable Locals locals;
-    private @Nullable Coroutine<T> root;
+
+    /** A coroutine that has been claimed, or a call that makes one inside the task. */
+    private @Nullable Object work;
 
     /** What stands for it in the user's code, so that an await of that finds the task. */
     private @Nullable Object future;
@@ -86,10 +101,14 @@ public abstract class Errand<T extends @Nullable Object> extends Waiter implemen
      * @param atOnce whether a host's own call runs the task up to its first suspension
      */
     public final boolean start(Coroutine<T> claimed, @Nullable Object standIn, boolean atOnce) {
+        return submit(claimed, standIn, atOnce);
+    }
+
+    private boolean submit(Object given, @Nullable Object standIn, boolean atOnce) {
         if (hasStarted()) {
             throw new IllegalStateException("A Launch starts only once. Make a new one for each task.");
         }
-        root = claimed;
+        work = given;
         future = standIn;
         note(STARTED);
         // A loop that is shutting down still takes a child, since its parent's cleanup may be waiting for that.
@@ -103,8 +122,8 @@ public abstract class Errand<T extends @Nullable Object> extends Waiter implemen
     }
 
     /** As a framework starts it: at once, and if the loop takes no more, that is its outcome. */
-    public final void start(Coroutine<T> claimed, @Nullable Object standIn) {
-        if (!start(claimed, standIn, true)) {
+    public final void start(Callable<? extends Coroutine<T>> body, @Nullable Object standIn) {
+        if (!submit(body, standIn, true)) {
             abandoned(null);
         }
     }
@@ -128,8 +147,12 @@ public abstract class Errand<T extends @Nullable Object> extends Waiter implemen
     @Override
     public final void run() {
         try {
-            Task<T> made = Access.get().newTask(host.scheduler, requireNonNull(root), locals);
-            root = null;
+            Object root = PLACEHOLDER;
+            if (work instanceof Coroutine<?> claimed) {
+                root = claimed;
+                work = null;
+            }
+            Task<T> made = Access.get().newTask(host.scheduler, Unchecked.<Coroutine<T>>cast(root), locals);
             task = made;
             Completions.markDelivered(made);
             Fibers.startedBy(made, this, tree);
@@ -148,6 +171,13 @@ public abstract class Errand<T extends @Nullable Object> extends Waiter implemen
         if (isCancelled()) {
             cancelOnce();
         }
+    }
+
+    @Override
+    protected final Frame makeRoot() throws Exception {
+        Callable<Coroutine<T>> body = Unchecked.cast(work);
+        work = null;
+        return body.call();
     }
 
     /** Makes it the child of an await of its future, unless it is somebody's already or that would make a ring. */
@@ -176,6 +206,8 @@ public abstract class Errand<T extends @Nullable Object> extends Waiter implemen
             if (note(CANCELLED) != STARTED) {
                 return;
             }
+            TaskTree.countCancelled(1);
+            isCounted = true;
             waiter = cancelling != null ? cancelling : family;
             if (waiter != null) {
                 waiter.expect(this);
@@ -241,6 +273,7 @@ public abstract class Errand<T extends @Nullable Object> extends Waiter implemen
     protected final void woken() {
         Task<T> ending = requireNonNull(task);
         task = null;
+        work = null;
         if (future != null) {
             host.errands.remove(future);
             future = null;
@@ -272,6 +305,9 @@ public abstract class Errand<T extends @Nullable Object> extends Waiter implemen
             synchronized (this) {
                 waiting = waiter;
                 waiter = null;
+                if (isCounted) {
+                    TaskTree.countCancelled(-1);
+                }
             }
             if (waiting != null) {
                 waiting.cleanedUp(this);

@@ -47,12 +47,11 @@ public final class Family implements Parent {
 
     private long lastRelayed = -1;
 
-    /** For the running task. */
-    public Family(Fiber awaiter) {
+    public Family(Fiber awaiter, @Nullable Locals locals) {
         this.awaiter = awaiter;
         host = LoopHost.of(Scheduler.of(awaiter));
         tree = Fibers.treeOf(awaiter);
-        locals = Locals.capture(awaiter);
+        this.locals = locals;
     }
 
     @Override
@@ -200,8 +199,19 @@ public final class Family implements Parent {
         }
     }
 
-    /** Waits until no cleanup is under way. A cancel meanwhile interrupts that, and is thrown after it. */
+    /** Waits until no cleanup is under way, and must be awaited at once. A cancel interrupts that, and is thrown after it. */
+    @SuppressWarnings("NullAway") // Null is the only Void.
     public Coroutine<Void> cleanup() {
-        return cleaning == null ? Finished.withValue(null) : Suspend.cleanupOf(this);
+        if (cleaning == null) {
+            return Finished.withValue(null);
+        }
+        var wait = new ContinuedCallback<Void>(Fibers.current(), true, "the cleanup of a stream", null) {
+            @Override
+            boolean ownsFamily() {
+                return false;
+            }
+        };
+        wait.join(this);
+        return wait.start(waiting -> waiting.resume(null));
     }
 }

@@ -60,9 +60,14 @@ public abstract class Operation<T extends @Nullable Object> extends Coroutine<T>
     }
 
     @Override
-    protected boolean suspends(Frame caller) {
+    protected final boolean suspends(Frame caller) throws Throwable {
         // What the operation awaits has the operation's own depth. The fiber starts it, so the Java stack doesn't grow.
-        return continuesIn(caller, run(), Math.max(1, depth - 1));
+        Coroutine<T> work = run();
+        if (work == this) {
+            depth = Math.max(1, depth - 1);
+            return super.suspends(caller);
+        }
+        return continuesIn(caller, work, Math.max(1, depth - 1));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.fermata.internal.library;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Loop;
+import dev.fermata.TaskLocal;
 import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
@@ -31,25 +32,33 @@ public record Placement(
 
     /** See {@link dev.fermata.adapter.Origin}. */
     public static Placement of(
-            @Nullable Family given, boolean bringsContext, @Nullable Supplier<@Nullable Loop> lastResort) {
+            @Nullable Family given,
+            boolean bringsContext,
+            @Nullable Supplier<@Nullable Loop> lastResort,
+            @Nullable TaskLocal<?> local,
+            @Nullable Object value) {
         Scheduler running = Scheduler.running();
-        Fiber caller = callerIn(running);
+        Fiber current = running == null ? null : running.currentFiber();
+        Fiber caller = current != null && Locals.isInOwnCode(current) ? current : null;
         Family parent = given == null && caller != null && !bringsContext
                 ? LoopHost.of(Scheduler.of(caller)).subscribing
                 : given;
-        if (parent != null && parent.isOpen()) {
-            return new Placement(parent.host, parent.tree, parent.locals, parent);
-        }
-        LoopHost host = Loops.pick(running, lastResort);
+        Locals locals;
+        TaskTree tree = null;
         if (parent != null) {
-            return new Placement(host, new TaskTree(), parent.locals, null);
-        } else if (caller == null) {
-            return new Placement(
-                    host, new TaskTree(), Locals.capture(running == null ? null : running.currentFiber()), null);
+            locals = parent.locals;
+        } else if (caller != null && bringsContext) {
+            locals = Locals.blank();
+        } else {
+            locals = Locals.capture(current);
+            tree = caller == null ? null : Fibers.treeOf(caller);
         }
-        return bringsContext
-                ? new Placement(host, new TaskTree(), Locals.blank(), null)
-                : new Placement(host, Fibers.treeOf(caller), Locals.capture(caller), null);
+        Family family = parent != null && parent.isOpen() ? parent : null;
+        return new Placement(
+                family != null ? family.host : Loops.pick(running, lastResort),
+                family != null ? family.tree : tree != null ? tree : new TaskTree(),
+                local == null ? locals : Locals.with(locals, local, value),
+                family);
     }
 
     private static @Nullable Fiber callerIn(@Nullable Scheduler running) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncCloseable;
 import dev.fermata.CancelledError;
-import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Completion;
@@ -99,8 +98,7 @@ public final class Stage<T extends @Nullable Object> extends Operation<T> {
         stage = null;
         Scheduler scheduler = Scheduler.of(Fibers.current());
         boolean handedOn = awaited instanceof LoopFuture<?> own && !own.isObserved();
-        Consumer<Continuation<T>> listen = waiting -> {
-            Callback<T> callback = (Callback<T>) waiting;
+        return Suspend.stage(awaited, callback -> {
             callback.continuesTrace = handedOn;
             if (cancelsStage) {
                 callback.onCancel(() -> cancel(awaited));
@@ -109,13 +107,10 @@ public final class Stage<T extends @Nullable Object> extends Operation<T> {
                 callback.onDiscard(this::discard);
             }
             awaited.whenComplete((value, thrown) -> complete(callback, value, thrown, scheduler));
-        };
-        return awaited instanceof Submission<?>
-                ? Suspend.future("a CompletionStage", awaited, listen)
-                : Suspend.stage("a CompletionStage", listen);
+        });
     }
 
-    private void complete(Callback<T> callback, T value, @Nullable Throwable thrown, Scheduler scheduler) {
+    private void complete(ContinuedCallback<T> callback, T value, @Nullable Throwable thrown, Scheduler scheduler) {
         if (thrown == null) {
             callback.resume(value);
             return;
