@@ -25,7 +25,7 @@
     <!-- JMH fills fields itself, and writes code of its own. -->
     <error-prone.extra>-Xep:NullAway:OFF -XepExcludedPaths:.*/jmh_generated/.*</error-prone.extra>
     <jmh.version>1.37</jmh.version>
-    <bench.parts>micro,footprint,echo,tls,growth,cores,fanout,mono,simulation,build</bench.parts>
+    <bench.parts>micro,footprint,echo,tls,growth,cores,fanout,handlers,simulation,build</bench.parts>
   </properties>
 
   <dependencies>

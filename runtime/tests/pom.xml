@@ -65,6 +65,24 @@
       <version>1.1.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-reactor</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <!-- These tests choose their own hosts and carriers. -->
+        <exclusion>
+          <groupId>dev.fermata</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>${reactor.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

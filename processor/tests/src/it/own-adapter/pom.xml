@@ -34,6 +34,11 @@
       <artifactId>guava</artifactId>
       <version>33.7.2-jre</version>
     </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-test</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

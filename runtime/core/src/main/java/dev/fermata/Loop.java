@@ -95,7 +95,8 @@ public final class Loop implements Executor {
     /**
      * Makes a loop that runs, from now until {@link #shutdown}, as jobs of an executor with a single thread, such as a
      * Netty {@code EventLoop}. Other code on that thread may use its tasks, promises and queues directly. It can't open
-     * Fermata's sockets. Shut it down before the executor, or its tasks get no chance to clean up.
+     * Fermata's sockets. If the executor is shut down first, its tasks are cancelled and clean up on another
+     * thread.
      *
      * <p>An executor with several threads works too, one step at a time, but then only the loop's own tasks may use its
      * tasks, promises and queues.

@@ -4,7 +4,7 @@ import dev.fermata.bench.echo.Echo;
 import dev.fermata.bench.echo.TlsEcho;
 import dev.fermata.bench.fanout.FanOut;
 import dev.fermata.bench.micro.Micro;
-import dev.fermata.bench.reactor.TenSteps;
+import dev.fermata.bench.reactor.Handlers;
 import dev.fermata.bench.report.Table;
 import dev.fermata.bench.scale.BuildTime;
 import dev.fermata.bench.scale.Cores;
@@ -29,13 +29,13 @@ public final class Benchmarks {
                 case "growth" -> List.of(Growth.measure());
                 case "cores" -> List.of(Cores.measure());
                 case "fanout" -> List.of(FanOut.measure());
-                case "mono" -> List.of(TenSteps.measure());
+                case "handlers" -> List.of(Handlers.measure());
                 case "simulation" -> List.of(Simulated.measure());
                 case "build" -> List.of(BuildTime.measure(folder.resolve("build-time")));
                 default ->
                     throw new IllegalArgumentException(
                             "No benchmark is called \"" + part
-                                    + "\". Pick from micro, footprint, echo, tls, growth, cores, fanout, mono, simulation, build.");
+                                    + "\". Pick from micro, footprint, echo, tls, growth, cores, fanout, handlers, simulation, build.");
             };
             tables.forEach(System.out::println);
         }

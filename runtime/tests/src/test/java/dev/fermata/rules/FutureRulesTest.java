@@ -55,7 +55,7 @@ final class FutureRulesTest extends Scenario {
     @Test
     void s6_cancellingTheWaiterCancelsTheStage() {
         loop.run(gather(logOutcome(waitForMs(Asyncio.from(stage), 10)), logOutcome(Asyncio.from(stage))));
-        assertLog("10 threw TimeoutError", "10 threw CancellationException");
+        assertLog("10 threw CancellationException", "10 threw TimeoutError");
     }
 
     @Test

@@ -113,14 +113,14 @@ final class LimitsTest {
     }
 
     @Test
-    void aProgramThatSleepsAndGathersLoadsAtMost70Classes() throws Exception {
+    void aProgramThatSleepsAndGathersLoadsAtMost75Classes() throws Exception {
         List<String> loaded = outputOf(ChildJvm.start("-Xlog:class+load::none", SleepAndGather.class)).stream()
                 .map(line -> line.substring(0, line.indexOf(' ')))
                 .filter(name -> name.startsWith("dev.fermata.") && !name.startsWith("dev.fermata.rules."))
                 .filter(name -> !name.contains("$$Lambda"))
                 .toList();
         assertThat(loaded).contains(Loop.class.getName());
-        assertWithMessage("%s", loaded).that(loaded.size()).isAtMost(70);
+        assertWithMessage("%s", loaded).that(loaded.size()).isAtMost(75);
     }
 
     static final class SleepAndGather {

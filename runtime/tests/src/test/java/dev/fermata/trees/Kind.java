@@ -19,6 +19,14 @@ enum Kind {
     STAGE_AS_RESOURCE(Role.WORK, 1),
     ABANDON_GENERATOR(Role.WORK, 1),
 
+    AWAIT_MONO(Role.WORK, 2),
+
+    // Their part is the body of a method that returns a Mono, or a Flux if their time is odd.
+    CALLED(Role.WORK, 2, Role.WORK, 1, 1),
+    BEHIND_OPERATORS(Role.WORK, 4, Role.WORK, 1, 1),
+    /** A request of its own, whose subscription is cancelled after its time. */
+    SUBSCRIBED(Role.WORK, 4, Role.WORK, 1, 1),
+
     WAIT_FOR(Role.WORK, 2, Role.WORK, 1, 1),
     TIMEOUT(Role.WORK, 2, Role.WORK, 1, 1),
     LOCKED(Role.WORK, 2, Role.WORK, 1, 1),
@@ -48,6 +56,8 @@ enum Kind {
     RESUME_TWICE(Role.SOURCE, 1),
     FAIL_THEN_RESUME(Role.SOURCE, 1),
     STAGE(Role.SOURCE, 2),
+    MONO_CALLED(Role.SOURCE, 1),
+    MONO_BEHIND_OPERATORS(Role.SOURCE, 2),
     MARKED(Role.SOURCE, 1),
     /** Swallows a cancel, and gives its value anyway. */
     MARKED_STUBBORN(Role.SOURCE, 1),

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
 /** What a run has entered and thrown, and the invariants that it has broken. */
@@ -22,9 +23,13 @@ final class Ledger {
         private final Visit parent;
         private int openChildren;
         private boolean left;
+        final Request request;
+        Request ofParts;
 
         Visit(Visit parent) {
             this.parent = parent;
+            request = parent == null ? Request.NONE : parent.ofParts;
+            ofParts = request;
             if (parent != null) {
                 check(!parent.left, "work started after its scope had ended");
                 parent.openChildren++;
@@ -84,8 +89,10 @@ final class Ledger {
         if (thrown == null || !reached.add(thrown)) {
             return;
         }
-        boolean expected =
-                thrown instanceof Fault || thrown instanceof TimeoutError || thrown instanceof CancelledError;
+        boolean expected = thrown instanceof Fault
+                || thrown instanceof TimeoutError
+                || thrown instanceof CancelledError
+                || thrown instanceof CancellationException;
         if (seen.add(thrown) && !expected) {
             broken.add("unexpected " + thrown);
         }

@@ -32,8 +32,10 @@ final class Sources {
     private final Disturber disturber;
     private final Caller caller;
     private final Shared shared;
+    private final Adapted adapted;
 
-    Sources(Ledger ledger, World world, Disturber disturber, Caller caller, Shared shared) {
+    Sources(Ledger ledger, World world, Disturber disturber, Caller caller, Shared shared, Adapted adapted) {
+        this.adapted = adapted;
         this.ledger = ledger;
         this.world = world;
         this.disturber = disturber;
@@ -107,6 +109,7 @@ final class Sources {
             case RESUME_TWICE -> calling(callback -> answerThenResume(ms, callback::resume, callback));
             case FAIL_THEN_RESUME -> calling(callback -> answerThenResume(ms, callback::fail, callback));
             case STAGE -> Asyncio.from(stage(ms), Token::close);
+            case MONO_CALLED, MONO_BEHIND_OPERATORS -> adapted.token(source);
             case MARKED -> Asyncio.from(produce(ms), Token::close);
             case MARKED_STUBBORN -> Asyncio.from(produceStubbornly(ms), Token::close);
             case LOCK -> shared.lock().acquire();

@@ -15,7 +15,7 @@ record Tree(boolean hosted, boolean threaded, int stock, long schedule, Plan pla
         SplittableRandom random = new SplittableRandom(seed);
         return new Tree(
                 random.nextInt(4) == 0,
-                random.nextInt(10) == 0,
+                random.nextInt(4) == 0,
                 random.nextInt(Items.CAPACITY + 1),
                 0,
                 Plan.random(random, Kind.Role.WORK, 4));

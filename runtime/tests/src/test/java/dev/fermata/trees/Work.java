@@ -14,6 +14,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.TaskGroup;
 import dev.fermata.Timeout;
 import dev.fermata.annotations.Async;
+import dev.fermata.reactor.ReactorAsync;
 import java.util.List;
 
 /** Runs a plan as a user's async code. */
@@ -23,6 +24,7 @@ final class Work {
     private final World world;
     private final Disturber disturber;
     private final Shared shared;
+    private final Adapted adapted;
     private final Sources sources;
     private final Wakeups wakeups;
     private final Cleanups cleanups;
@@ -33,7 +35,8 @@ final class Work {
         this.world = world;
         this.disturber = disturber;
         this.shared = shared;
-        sources = new Sources(ledger, world, disturber, caller, shared);
+        adapted = new Adapted(ledger, world, disturber, caller);
+        sources = new Sources(ledger, world, disturber, caller, shared, adapted);
         wakeups = new Wakeups(ledger, world);
         cleanups = new Cleanups(ledger);
         generators = new Generators(ledger, world, cleanups);
@@ -44,22 +47,43 @@ final class Work {
     Coroutine<Integer> visit(Plan plan, Ledger.Visit parent) {
         Ledger.Visit visit = ledger.new Visit(parent);
         try {
-            disturber.step();
+            step(visit);
             await(perform(plan, visit));
-            disturber.step();
+            step(visit);
             return result(0);
         } finally {
             visit.leave();
         }
     }
 
+    private void step(Ledger.Visit visit) {
+        ledger.check(Request.CURRENT.get() == visit.request.name(), "a step saw another's context");
+        disturber.step();
+    }
+
+    @Async
+    private Coroutine<Void> promptly(Ledger.Visit visit, Coroutine<?> wait) {
+        boolean isCleanup = visit.request.isCancelled().getAsBoolean();
+        await(wait);
+        ledger.check(
+                isCleanup || !visit.request.isCancelled().getAsBoolean(), "a step followed a cancel that had returned");
+        return done();
+    }
+
     private Coroutine<?> perform(Plan plan, Ledger.Visit visit) {
         int ms = plan.ms();
+        if (plan.kind() == Kind.GROUP || plan.kind() == Kind.AS_COMPLETED) {
+            visit.ofParts = visit.request.reachedLater();
+        }
         List<Coroutine<Integer>> parts = plan.kind().roleOfParts == Kind.Role.WORK
                 ? plan.parts().stream().map(part -> visit(part, visit)).toList()
                 : List.of();
         return switch (plan.kind()) {
-            case SLEEP -> world.pause(ms);
+            case SLEEP -> promptly(visit, world.pause(ms));
+            case AWAIT_MONO -> promptly(visit, ReactorAsync.from(adapted.reply(ms)));
+            case CALLED -> adapted.called(plan, visit, parts.get(0));
+            case BEHIND_OPERATORS -> adapted.behindOperators(plan, visit, parts.get(0));
+            case SUBSCRIBED -> adapted.subscribed(plan, visit, parts.get(0));
             case FAIL -> failAfter(ms);
             case PUT -> world.within(ms, shared.items().put());
             case TAKE -> world.within(ms, shared.items().take());

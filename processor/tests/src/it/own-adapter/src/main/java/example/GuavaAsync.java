@@ -6,7 +6,6 @@ import com.google.common.util.concurrent.FutureCallback;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ListenableFuture;
 import com.google.common.util.concurrent.SettableFuture;
-import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.adapter.Adapters;
@@ -24,7 +23,7 @@ public final class GuavaAsync {
     }
 
     public static <T> Coroutine<T> from(ListenableFuture<T> future) {
-        return Asyncio.suspend(waiting -> {
+        return Adapters.listen(future, waiting -> {
             FutureCallback<T> callback = new FutureCallback<>() {
                 @Override
                 public void onSuccess(T value) {
@@ -56,7 +55,7 @@ public final class GuavaAsync {
             }
         });
         future.addListener(launch::cancel, directExecutor()); // It does nothing once the task has ended.
-        launch.start(() -> body);
+        launch.start(future, body);
         return future;
     }
 }

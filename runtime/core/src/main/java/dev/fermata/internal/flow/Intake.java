@@ -1,5 +1,9 @@
 package dev.fermata.internal.flow;
 
+import static dev.fermata.Asyncio.done;
+
+import dev.fermata.Continuation;
+import dev.fermata.Coroutine;
 import dev.fermata.adapter.Parent;
 import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Fiber;
@@ -51,6 +55,11 @@ final class Intake<T> implements Flow.Subscriber<T> {
 
     private boolean isBatching;
 
+    /** Who is in {@link #untilReadable}, if anybody. */
+    private @Nullable Continuation<Void> reader;
+
+    private boolean isClosed;
+
     // Guarded by the lock.
     private final Queue<T> arrived = new ArrayDeque<>();
     private Flow.@Nullable Subscription subscription;
@@ -59,18 +68,19 @@ final class Intake<T> implements Flow.Subscriber<T> {
     private boolean broken;
     private @Nullable Throwable failure;
     private boolean endSeen;
+    private boolean isCancelled;
     private boolean left;
     private boolean newsPosted;
 
     /** Set under the lock while items are in {@link #arrived}, and once no more are wanted. */
     private volatile boolean needsLock;
 
-    Intake(Fiber reader, int prefetch, Consumer<? super T> onDiscard) {
+    Intake(Fiber task, int prefetch, Consumer<? super T> onDiscard) {
         this.prefetch = prefetch;
         this.onDiscard = onDiscard;
-        scheduler = Scheduler.of(reader);
-        family = new Family(reader, Locals.capture(reader));
-        tree = Fibers.treeOf(reader);
+        scheduler = Scheduler.of(task);
+        family = new Family(task, Locals.capture(task));
+        tree = Fibers.treeOf(task);
         requested = prefetch;
     }
 
@@ -83,7 +93,7 @@ final class Intake<T> implements Flow.Subscriber<T> {
         checkNotNull(offered, "subscription");
         boolean isWanted;
         synchronized (this) {
-            isWanted = !subscribed && !left && !broken;
+            isWanted = !subscribed && !isCancelled && !broken;
             subscribed = true;
             if (isWanted && !ended) {
                 subscription = offered;
@@ -228,7 +238,11 @@ final class Intake<T> implements Flow.Subscriber<T> {
             needsLock = isOver;
         }
         if (isOver) {
+            isClosed = true;
             items.close();
+        }
+        if (isOver || items.size() > 0) {
+            wakeReader();
         }
         if (isUnwanted) {
             cancel(family::unsubscribe);
@@ -244,6 +258,26 @@ final class Intake<T> implements Flow.Subscriber<T> {
             isBatching = false;
         }
         return batch.isEmpty() ? items.poll() : batch.remove();
+    }
+
+    /** For a reader that leaves if it is cancelled: waits for an item or the end, and passes a cancel on at once. */
+    Coroutine<Void> untilReadable() {
+        if (items.size() > 0 || isClosed) {
+            return done();
+        }
+        return family.listen("an item of a stream", waiting -> {
+            reader = waiting;
+            waiting.onCancel(() -> cancel(Runnable::run));
+        });
+    }
+
+    @SuppressWarnings("NullAway") // Null is the only Void.
+    private void wakeReader() {
+        Continuation<Void> waiting = reader;
+        reader = null;
+        if (waiting != null) {
+            waiting.resume(null);
+        }
     }
 
     /** Moves the batch to the queue, which must be done before anything else is put there or taken. */
@@ -276,6 +310,7 @@ final class Intake<T> implements Flow.Subscriber<T> {
         synchronized (this) {
             source = subscription;
             subscription = null;
+            isCancelled = true;
         }
         if (source != null) {
             scheduler.runGuarded(() -> how.accept(source::cancel), "Cancelling a subscription");
@@ -320,7 +355,9 @@ final class Intake<T> implements Flow.Subscriber<T> {
         }
         cancel(family::unsubscribe);
         family.close();
+        isClosed = true;
         items.close();
+        wakeReader();
         dropItemsIfLeft();
         late.forEach(this::discard);
         reportUnseen(unseen);

@@ -134,6 +134,9 @@ public final class Subscribed<T> extends LoopIterator<T> {
             }
             source.requestMore();
             source.flush();
+            if (isInLoop) {
+                await(source.untilReadable());
+            }
             Coroutine<Optional<T>> taking = source.items.next();
             take = Releasing.of(taking);
             Optional<T> item;

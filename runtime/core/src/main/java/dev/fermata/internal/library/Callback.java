@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
-import dev.fermata.annotations.Async;
 import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
@@ -104,6 +103,11 @@ public abstract class Callback<T extends @Nullable Object> extends Relay impleme
         family = other;
     }
 
+    /** Whether it waits for the cleanup of its family even if nobody has cancelled the wait. */
+    boolean waitsForCleanup() {
+        return true;
+    }
+
     boolean ownsFamily() {
         return true;
     }
@@ -142,13 +146,18 @@ public abstract class Callback<T extends @Nullable Object> extends Relay impleme
 
     private boolean isOver() {
         Family children = family;
-        return result != null && (children == null || children.isCleanOrElse(this));
+        return result != null
+                && (children == null || !(isCancelled || waitsForCleanup()) || children.isCleanOrElse(this));
     }
 
-    /** Throws its failure once the awaiter's frames are linked, so that the trace shows them all. */
-    @Async
+    /** Throws its failure in a step of its own, when the awaiter's frames are linked and the trace can show them all. */
     private Coroutine<T> rethrow() {
-        return result(Unchecked.<T>cast(outcome()));
+        return new Coroutine<>() {
+            @Override
+            protected @Nullable Object step(Fiber fiber) {
+                return outcome();
+            }
+        };
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.fermata.internal.library;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.TaskLocal;
 import dev.fermata.adapter.Parent;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -202,16 +204,29 @@ public final class Family implements Parent {
     /** Waits until no cleanup is under way, and must be awaited at once. A cancel interrupts that, and is thrown after it. */
     @SuppressWarnings("NullAway") // Null is the only Void.
     public Coroutine<Void> cleanup() {
-        if (cleaning == null) {
-            return Finished.withValue(null);
-        }
-        var wait = new ContinuedCallback<Void>(Fibers.current(), true, "the cleanup of a stream", null) {
+        return cleaning == null
+                ? Finished.withValue(null)
+                : newWait("the cleanup of a stream", true).start(waiting -> waiting.resume(null));
+    }
+
+    /** Waits for a callback, and must be awaited at once. Its {@code onCancel} is to cancel the subscription. */
+    public Coroutine<Void> listen(String subject, Consumer<Continuation<Void>> start) {
+        return newWait(subject, false).start(start);
+    }
+
+    private ContinuedCallback<Void> newWait(String subject, boolean forCleanup) {
+        var wait = new ContinuedCallback<Void>(Fibers.current(), true, subject, null) {
+            @Override
+            boolean waitsForCleanup() {
+                return forCleanup;
+            }
+
             @Override
             boolean ownsFamily() {
                 return false;
             }
         };
         wait.join(this);
-        return wait.start(waiting -> waiting.resume(null));
+        return wait;
     }
 }

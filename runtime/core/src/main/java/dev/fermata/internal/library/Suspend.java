@@ -14,25 +14,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts something outside the loop, and waits for its callback. */
 public final class Suspend<T extends @Nullable Object> extends Operation<T> {
-    /** What is waited for. */
-    private enum Kind {
-        CALLBACK,
+    /** A future's work is under way already, so a cancel must reach it and its value must be seen to. */
+    private final boolean isFuture;
 
-        /** Its work is under way already, so a cancel must reach it and its value must be seen to. */
-        STAGE,
-
-        /** As a stage, and a task may be behind it. */
-        FUTURE
-    }
-
-    private final Kind kind;
     private final String subject;
     private @Nullable Object future;
     private @Nullable Consumer<? super ContinuedCallback<T>> start;
     private @Nullable Consumer<? super T> release;
 
-    private Suspend(Kind kind, String subject, @Nullable Object future, Consumer<? super ContinuedCallback<T>> start) {
-        this.kind = kind;
+    private Suspend(
+            boolean isFuture, String subject, @Nullable Object future, Consumer<? super ContinuedCallback<T>> start) {
+        this.isFuture = isFuture;
         this.subject = subject;
         this.future = future;
         this.start = requireNonNull(start, "start");
@@ -40,35 +32,33 @@ public final class Suspend<T extends @Nullable Object> extends Operation<T> {
 
     /** See {@link dev.fermata.Asyncio#suspend}. The subject is what a dump says that the task waits for. */
     public static <T extends @Nullable Object> Coroutine<T> of(String subject, Consumer<Continuation<T>> start) {
-        return new Suspend<>(Kind.CALLBACK, subject, null, start);
+        return new Suspend<>(false, subject, null, start);
     }
 
     /** See {@link dev.fermata.adapter.Adapters#listen}. */
     public static <T extends @Nullable Object> Coroutine<T> future(
             String subject, @Nullable Object future, Consumer<Continuation<T>> start) {
-        return new Suspend<>(Kind.FUTURE, subject, future, start);
+        return new Suspend<>(true, subject, future, start);
     }
 
     static <T extends @Nullable Object> Coroutine<T> stage(
             CompletionStage<T> stage, Consumer<ContinuedCallback<T>> start) {
-        return new Suspend<>(
-                stage instanceof Submission<?> ? Kind.FUTURE : Kind.STAGE, "a CompletionStage", stage, start);
+        return new Suspend<>(true, "a CompletionStage", stage, start);
     }
 
     @Override
     protected Coroutine<T> run() {
         Fiber awaiter = Fibers.current();
         Consumer<? super ContinuedCallback<T>> once = requireNonNull(start);
-        Errand<?> behind = future == null || kind != Kind.FUTURE
+        Errand<?> behind = future == null
                 ? null
                 : LoopHost.of(Scheduler.of(awaiter)).errands.get(future);
         start = null;
         future = null;
-        if (kind == Kind.CALLBACK && Fibers.isCancelDue(awaiter)) {
+        if (!isFuture && Fibers.isCancelDue(awaiter)) {
             return Sleep.untilCancelStrikes();
         }
-        var callback =
-                new ContinuedCallback<T>(awaiter, kind == Kind.FUTURE, subject, isMarked() ? this::discard : null);
+        var callback = new ContinuedCallback<T>(awaiter, isFuture, subject, isMarked() ? this::discard : null);
         if (behind != null) {
             behind.adoptInto(callback.family());
         }
@@ -80,7 +70,7 @@ public final class Suspend<T extends @Nullable Object> extends Operation<T> {
     /** If nothing has begun, there is nothing to stop. */
     @Override
     protected Coroutine<T> runCancelled() {
-        if (kind != Kind.CALLBACK) {
+        if (isFuture) {
             return run();
         }
         start = null;

@@ -3,8 +3,13 @@ package example;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -13,6 +18,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.web.reactive.function.client.WebClient;
 import org.springframework.web.reactive.function.client.WebClientResponseException;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 @Timeout(120)
 final class ShopTest {
@@ -56,6 +62,34 @@ final class ShopTest {
                 .containsExactly(0L, 1L, 2L)
                 .inOrder();
         SHOP.getBean(Shop.class).ticksCleanedUp.get(1, TimeUnit.MINUTES);
+    }
+
+    @Test
+    void underLoadEachLayerKeepsItsMdcAndCleansUpThoughClientsLeaveAndTimeoutsFire() throws Exception {
+        Random random = new Random(1);
+        List<Mono<String>> requests = new ArrayList<>();
+        for (int id = 0; id < 3000; id++) {
+            String name = "r" + id;
+            String path = "/layers/" + name + "?ms=" + (id % 3 == 0 ? random.nextInt(20) : 600_000) + "&limit="
+                    + (id % 3 == 1 ? random.nextInt(20) : 600_000);
+            Mono<String> reply = get(path).bodyToMono(String.class).map(body -> body.equals(name) ? "own id" : body);
+            requests.add(
+                    id % 3 == 2 ? reply.timeout(Duration.ofMillis(random.nextInt(200)), Mono.just("left")) : reply);
+        }
+        Map<String, Long> replies = Flux.fromIterable(requests)
+                .flatMap(request -> request, 64)
+                .collect(Collectors.groupingBy(reply -> reply, Collectors.counting()))
+                .block();
+
+        Layers layers = SHOP.getBean(Layers.class);
+        // The class's timeout ends this if a finally never runs.
+        while (layers.cleanedUp.get() < layers.entered.get()) {
+            Thread.sleep(10);
+        }
+        assertThat(replies).containsExactly("own id", 1000L, "timed out", 1000L, "left", 1000L);
+        assertThat(layers.faults).isEmpty();
+        assertThat(layers.cancelled.get()).isGreaterThan(0);
+        System.out.println(layers.cancelled + " requests cancelled, " + layers.cleanedUp + " finally blocks run");
     }
 
     private WebClient.ResponseSpec get(String path) {

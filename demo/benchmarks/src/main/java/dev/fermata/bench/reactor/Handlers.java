@@ -1,8 +1,5 @@
 package dev.fermata.bench.reactor;
 
-import static dev.fermata.reactor.ReactorAsync.await;
-
-import dev.fermata.annotations.Async;
 import dev.fermata.bench.report.Table;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
@@ -11,6 +8,7 @@ import io.netty.channel.nio.NioIoHandler;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -30,36 +28,40 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 import reactor.core.publisher.Mono;
 
-/** Ten awaits in a method that returns a Mono, beside ten {@code flatMap}s, both subscribed to on a Netty event loop. */
+/** Request handlers that return a Mono, with awaits and with operators, subscribed to on a Netty event loop as WebFlux does. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@OperationsPerInvocation(TenSteps.SUBSCRIPTIONS)
+@OperationsPerInvocation(Handlers.REQUESTS)
 @Warmup(iterations = 5, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Fork(
         value = 2,
         jvmArgs = {"-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch"})
-public class TenSteps {
-    static final int SUBSCRIPTIONS = 1_000;
-    private static final int STEPS = 10;
+public class Handlers {
+    static final int REQUESTS = 1_000;
 
-    /** When each step's value comes: in the event loop's next task, as a response does, or inside {@code subscribe}. */
-    @Param({"later", "at once"})
-    public String answer;
+    /** Above the boxes that the JDK caches. */
+    private static final int FIRST = 1_000;
+
+    @Param
+    public Workload workload;
 
     private final EventLoopGroup group = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final EventLoop eventLoop = group.next();
+    private final Backend backend = new Backend(eventLoop);
     private int left;
 
     public static Table measure() throws RunnerException {
         OptionsBuilder options = new OptionsBuilder();
-        options.include(TenSteps.class.getName()).shouldFailOnError(true).verbosity(VerboseMode.SILENT);
-        Table table = new Table("ns for ten steps");
+        options.include(Handlers.class.getName()).shouldFailOnError(true).verbosity(VerboseMode.SILENT);
+        Table table = new Table(
+                "ns for a request",
+                Stream.of(Workload.values()).map(Workload::name).toList());
         for (RunResult result : new Runner(options).run()) {
             table.put(
-                    "Values come " + result.getParams().getParam("answer"),
-                    result.getParams().getBenchmark().endsWith("awaits") ? "`await`" : "`flatMap`",
+                    result.getParams().getParam("workload"),
+                    result.getParams().getBenchmark().endsWith("awaits") ? "`await`" : "Operators",
                     result.getPrimaryResult().getStatistics().getPercentile(50));
         }
         return table;
@@ -72,44 +74,21 @@ public class TenSteps {
 
     @Benchmark
     public void awaits() {
-        subscribeToEach(this::awaiting);
+        serve(start -> workload.withAwaits(backend, start));
     }
 
     @Benchmark
-    public void flatMaps() {
-        subscribeToEach(this::chained);
+    public void operators() {
+        serve(start -> workload.withOperators(backend, start));
     }
 
-    @Async
-    private Mono<Integer> awaiting(int start) {
-        int value = start;
-        for (int step = 0; step < STEPS; step++) {
-            value = await(next(value));
-        }
-        return Mono.just(value);
-    }
-
-    private Mono<Integer> chained(int start) {
-        Mono<Integer> chain = Mono.just(start);
-        for (int step = 0; step < STEPS; step++) {
-            chain = chain.flatMap(this::next);
-        }
-        return chain;
-    }
-
-    private Mono<Integer> next(int value) {
-        return answer.equals("later")
-                ? Mono.create(sink -> eventLoop.execute(() -> sink.success(value + 1)))
-                : Mono.fromSupplier(() -> value + 1);
-    }
-
-    private void subscribeToEach(IntFunction<Mono<Integer>> method) {
+    private void serve(IntFunction<Mono<Integer>> handler) {
         CompletableFuture<Void> all = new CompletableFuture<>();
         eventLoop.execute(() -> {
-            left = SUBSCRIPTIONS;
-            for (int i = 0; i < SUBSCRIPTIONS; i++) {
-                int expected = i + STEPS;
-                method.apply(i).subscribe(value -> check(value, expected, all), all::completeExceptionally);
+            left = REQUESTS;
+            for (int start = FIRST; start < FIRST + REQUESTS; start++) {
+                int expected = start + workload.added;
+                handler.apply(start).subscribe(value -> check(value, expected, all), all::completeExceptionally);
             }
         });
         all.join();

@@ -1,0 +1,404 @@
+package dev.fermata.combined;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.*;
+import static dev.fermata.mutiny.MutinyAsync.*;
+import static dev.fermata.reactor.ReactorAsync.*;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.fermata.AsyncIterator;
+import dev.fermata.Loop;
+import dev.fermata.Outcome;
+import dev.fermata.Promise;
+import dev.fermata.Task;
+import dev.fermata.TaskLocal;
+import dev.fermata.TimeoutError;
+import dev.fermata.annotations.Async;
+import dev.fermata.sync.AsyncLock;
+import dev.fermata.sync.AsyncQueue;
+import dev.fermata.sync.Permit;
+import io.netty.channel.DefaultEventLoop;
+import io.netty.channel.EventLoop;
+import io.smallrye.mutiny.Context;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Vertx;
+import io.vertx.core.internal.ContextInternal;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.reactivestreams.FlowAdapters;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
+import reactor.core.publisher.Hooks;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
+import reactor.core.publisher.Sinks;
+import reactor.test.StepVerifier;
+
+/** What the rules across a framework's types say beyond the conformance suite. */
+@SuppressWarnings("swallowed-cancellation")
+final class AcrossTypesTest {
+    private static final TaskLocal<String> TENANT = new TaskLocal<>();
+    private static final ThreadLocal<String> CARRIED = new ThreadLocal<>();
+    private static final Object WRITTEN = "written";
+    private static final Object GONE = "gone";
+    private static final Duration HOUR = Duration.ofHours(1);
+
+    static {
+        TaskLocal.carry(CARRIED);
+    }
+
+    private final Loop loop = Loop.withVirtualTime();
+    private final List<String> log = new CopyOnWriteArrayList<>();
+
+    @Async
+    private Mono<String> tidy(long ms) {
+        try {
+            await(sleepMs(ms));
+            return Mono.just("value");
+        } finally {
+            await(sleepMs(5));
+            log.add("cleaned up");
+        }
+    }
+
+    @Async
+    private static Mono<String> whoAmI() {
+        await(sleep(0));
+        return Mono.just(TENANT.get() + " " + CARRIED.get());
+    }
+
+    @Async
+    private static Mono<String> taskName() {
+        return Mono.just(currentTask().name());
+    }
+
+    private static void become(String name) {
+        TENANT.set(name);
+        CARRIED.set(name);
+    }
+
+    @Test
+    void b1_anAssemblyHookWrapsASubscriptionAndLeavesADirectAwaitACall() {
+        Hooks.onEachOperator("test", Operators.liftPublisher((source, subscriber) -> {
+            if (source.getClass().getName().startsWith("dev.fermata.")) {
+                log.add("hook");
+            }
+            return subscriber;
+        }));
+        try {
+            assertThat(loop.run(
+                            async(() -> await(taskName()).equals(currentTask().name()))))
+                    .isTrue();
+            assertThat(log).isEmpty();
+            taskName().block();
+            assertThat(log).containsExactly("hook");
+        } finally {
+            Hooks.resetOnEachOperator("test");
+        }
+    }
+
+    @Async
+    private Flux<Integer> counting() {
+        become("generator");
+        try {
+            for (int i = 0; ; i++) {
+                log.add("made " + i + " as " + TENANT.get() + " " + CARRIED.get());
+                emit(i);
+                await(sleep(1));
+            }
+        } finally {
+            await(sleep(1));
+            log.add("cleaned up as " + TENANT.get() + " " + CARRIED.get());
+        }
+    }
+
+    @Test
+    void b1_anIteratedBodyRunsInStepWithItsConsumerAndInAContextOfItsOwn() {
+        loop.run(async(() -> {
+            become("consumer");
+            for (int item : awaitEach(iterate(counting()))) {
+                log.add("got " + item + " as " + TENANT.get() + " " + CARRIED.get());
+                if (item == 1) {
+                    break;
+                }
+            }
+            log.add("left as " + TENANT.get() + " " + CARRIED.get());
+        }));
+        assertThat(log)
+                .containsExactly(
+                        "made 0 as generator generator",
+                        "got 0 as consumer consumer",
+                        "made 1 as generator generator",
+                        "got 1 as consumer consumer",
+                        "cleaned up as generator generator",
+                        "left as consumer consumer")
+                .inOrder();
+    }
+
+    @Test
+    void a4_aNextThatTimesOutLeavesSuchABodyRunning() {
+        loop.run(async(() -> {
+            AsyncIterator<Integer> items = iterate(counting(), 1);
+            assertThat(await(items.next())).hasValue(0);
+            assertThat(await(gatherSettled(waitForMs(items.next(), 1))).get(0)).isInstanceOf(Outcome.Failure.class);
+            assertThat(await(items.next())).hasValue(1);
+            await(items.stop());
+            assertThat(log).contains("cleaned up as generator generator");
+        }));
+    }
+
+    @Async
+    private static Flux<Integer> pages(int left) {
+        emit(left);
+        return left == 0 ? Flux.empty() : pages(left - 1);
+    }
+
+    @Test
+    void b1_aStreamThatReturnsAnotherTakesNoFurtherTask() {
+        assertThat(pages(200_000).count().block()).isEqualTo(200_001);
+    }
+
+    @Test
+    void b2_aSubscriptionWithAContextTakesNothingFromATaskThatEmitsToIt() {
+        Sinks.One<String> event = Sinks.one();
+        CompletableFuture<String> bob = event.asMono()
+                .flatMap(unused -> whoAmI())
+                .contextWrite(context -> context.put("user", "bob"))
+                .toFuture();
+        loop.run(async(() -> {
+            become("ann");
+            event.tryEmitValue("sold out").orThrow();
+            assertThat(await(bob)).isEqualTo("null null");
+        }));
+    }
+
+    @Test
+    void b2_aBodyThatIsSubscribedToAfterItsAwaitersLoopHasEndedStillHasItsValues() {
+        var context = loop.run(async(() -> {
+            become("ann");
+            return await(Mono.deferContextual(Mono::just));
+        }));
+        assertThat(whoAmI().contextWrite(context).block()).isEqualTo("ann ann");
+    }
+
+    @Test
+    void b3_anOperatorThatKeepsTheCancelBackKeepsItsBodyRunning() {
+        Mono<String> cached = tidy(100).cache();
+        loop.run(async(() -> {
+            await(gatherSettled(waitForMs(from(cached), 10)));
+            log.add("timed out");
+            log.add(await(cached));
+        }));
+        assertThat(log).containsExactly("timed out", "cleaned up", "value").inOrder();
+    }
+
+    @Test
+    void b3_anAwaitWaitsForTheCleanupOfABodyThatAnOperatorCancelled() {
+        loop.run(async(() -> log.add(await(Mono.firstWithSignal(
+                tidy(3_600_000),
+                mono(() -> async(() -> {
+                    await(sleepMs(1));
+                    return "first";
+                })))))));
+        assertThat(log).containsExactly("cleaned up", "first").inOrder();
+    }
+
+    @Test
+    void b3_aCancelWaitsForABodyOfAnotherFramework() {
+        Uni<String> converted = Uni.createFrom().publisher(FlowAdapters.toFlowPublisher(tidy(3_600_000)));
+        loop.run(async(() -> {
+            await(gatherSettled(waitForMs(from(converted), 10)));
+            log.add("timed out");
+        }));
+        assertThat(log).containsExactly("cleaned up", "timed out").inOrder();
+    }
+
+    @Test
+    void b3_aCancelEndsARingThroughOperators() {
+        loop.run(async(() -> {
+            Promise<Task<String>> self = new Promise<>();
+            Task<String> task =
+                    createTask(from(mono(() -> async(() -> await(await(self)))).hide()));
+            self.complete(task);
+            await(sleep(1));
+            task.cancel();
+            await(gatherSettled(task));
+            assertThat(task.isCancelled()).isTrue();
+        }));
+    }
+
+    @Test
+    void d1_aTimeoutShowsWhereABodyBehindOperatorsStood() {
+        TimeoutError timeout = assertThrows(
+                TimeoutError.class, () -> loop.run(waitForMs(from(tidy(100).hide()), 10)));
+        assertThat(timeout.getStackTrace()[0].getMethodName()).isEqualTo("tidy");
+    }
+
+    @Async
+    private static Uni<String> writesThenReads() {
+        await(Uni.createFrom()
+                .context(context ->
+                        Uni.createFrom().item(context.put(WRITTEN, "yes").delete(GONE))));
+        return Uni.createFrom().context(context -> Uni.createFrom().item(context.<String>get(WRITTEN)));
+    }
+
+    @Test
+    void a5_whatAnAwaitedUniWritesToTheContextReachesTheSubscriber() {
+        Context context = Context.of(GONE, "soon");
+        assertThat(writesThenReads().awaitUsing(context).indefinitely()).isEqualTo("yes");
+        assertThat(context).isEqualTo(Context.of(WRITTEN, "yes"));
+    }
+
+    @Test
+    void b6_theOperatorsAfterABodyRunOnTheContextThatSubscribed() {
+        Vertx vertx = Vertx.vertx();
+        try {
+            ContextInternal root = (ContextInternal) vertx.getOrCreateContext();
+            ContextInternal ann = root.duplicate();
+            CompletableFuture<String> shared = new CompletableFuture<>();
+            CompletableFuture<Object> ofUni = new CompletableFuture<>();
+            CompletableFuture<Object> ofMulti = new CompletableFuture<>();
+            ann.runOnContext(unused -> {
+                uni(() -> from(shared)).subscribe().with(item -> ofUni.complete(Vertx.currentContext()));
+                multi(() -> Single.emitting(() -> from(shared)))
+                        .subscribe()
+                        .with(item -> ofMulti.complete(Vertx.currentContext()));
+            });
+            root.duplicate().runOnContext(unused -> shared.complete("from bob"));
+            assertThat(ofUni.join()).isSameInstanceAs(ann);
+            assertThat(ofMulti.join()).isSameInstanceAs(ann);
+        } finally {
+            vertx.close().await();
+        }
+    }
+
+    @Async
+    private static CompletableFuture<Thread> thread() {
+        return CompletableFuture.completedFuture(Thread.currentThread());
+    }
+
+    @Test
+    void b7_theFirstCallOnAnEventLoopRunsThere() throws Exception {
+        EventLoop eventLoop = new DefaultEventLoop();
+        try {
+            assertThat(eventLoop
+                            .submit(() -> Thread.currentThread().equals(thread().getNow(null)))
+                            .get())
+                    .isTrue();
+        } finally {
+            eventLoop.shutdownGracefully(0, 0, TimeUnit.SECONDS).sync();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void b7_aJobOfAPoolMayWaitForALoopOnThatPool(boolean isHidden) throws Exception {
+        ScheduledExecutorService pool = Executors.newScheduledThreadPool(4);
+        for (int round = 0; round < 50; round++) {
+            Loop hosted = Loop.on(isHidden ? Executors.unconfigurableScheduledExecutorService(pool) : pool);
+            assertThat(pool.submit(() -> hosted.submit(async(() -> "done")).get())
+                            .get())
+                    .isEqualTo("done");
+            hosted.shutdown().get();
+        }
+        pool.shutdown();
+    }
+
+    @Test
+    void b8_theCleanupStartsBeforeAnEventLoopHasShutDown() throws Exception {
+        EventLoop eventLoop = new DefaultEventLoop();
+        Mono<Void> holding = mono(() -> async(() -> {
+            try {
+                await(sleep(HOUR));
+            } finally {
+                log.add("on the event loop: " + eventLoop.inEventLoop());
+            }
+        }));
+        CompletableFuture<Void> signal = eventLoop.submit(holding::toFuture).get();
+        eventLoop.shutdownGracefully(0, 0, TimeUnit.SECONDS).sync();
+        assertThat(log).containsExactly("on the event loop: true");
+        assertThrows(CancellationException.class, signal::join);
+    }
+
+    @Test
+    @SuppressWarnings("try")
+    void b8_aPermitComesBackEvenIfTheCleanupWaitsForTheHostThatHasEnded() {
+        AsyncLock lock = AsyncLock.shared();
+        ScheduledExecutorService host = Executors.newSingleThreadScheduledExecutor();
+        Loop hosted = Loop.on(host);
+        hosted.setShutdownGrace(Duration.ZERO);
+        hosted.setExceptionHandler((source, report) -> log.add(report.message()));
+        CompletableFuture<Boolean> holding = new CompletableFuture<>();
+        CompletableFuture<Void> holder = hosted.submit(async(() -> {
+            try (Permit held = await(lock.acquire())) {
+                try {
+                    holding.complete(true);
+                    await(sleep(HOUR));
+                } finally {
+                    await(sleep(HOUR));
+                }
+            }
+        }));
+        holding.join();
+        host.shutdownNow();
+        assertThrows(CompletionException.class, holder::join);
+        assertThat(lock.isLocked()).isFalse();
+        assertThat(log.get(0)).contains("the time for cleanup has run out");
+    }
+
+    @Async
+    private static Mono<String> aYearAndAnHour() {
+        await(sleep(Duration.ofDays(365)));
+        try {
+            return Mono.just(await(waitFor(from(Mono.<String>never()), HOUR)));
+        } catch (TimeoutError e) {
+            return Mono.delay(HOUR).thenReturn("timed out");
+        }
+    }
+
+    @RepeatedTest(2)
+    void b9_stepVerifierDrivesABody() {
+        StepVerifier.withVirtualTime(AcrossTypesTest::aYearAndAnHour)
+                .expectSubscription()
+                .expectNoEvent(Duration.ofDays(365).plusHours(2))
+                .expectNext("timed out")
+                .verifyComplete();
+        assertThat(whoAmI().block()).isEqualTo("null null");
+    }
+
+    @Test
+    void b10_iterateHasDemandFromInsideOnSubscribe() {
+        Flux<String> hot = Flux.create(sink -> sink.next("first").complete(), FluxSink.OverflowStrategy.DROP);
+        assertThat(loop.run(Single.last(iterate(hot)))).isEqualTo("first");
+    }
+
+    @Test
+    void b10_aPublishedQueueKeepsAnItemThatACancelOvertakes() {
+        AsyncQueue<String> jobs = new AsyncQueue<>();
+        loop.run(async(() -> {
+            Disposable subscription = flux(() -> jobs).subscribe(log::add);
+            await(sleep(1));
+            jobs.offer("job");
+            cancelFromAnotherThread(subscription);
+            await(sleep(1));
+        }));
+        assertThat(log).isEmpty();
+        assertThat(jobs.size()).isEqualTo(1);
+    }
+
+    private static void cancelFromAnotherThread(Disposable subscription) {
+        CompletableFuture.runAsync(subscription::dispose).join();
+    }
+}
