@@ -23,8 +23,6 @@ final class AwaitContext {
     private static final MethodHandle PUT = find("put", Context.class, Object.class);
     private static final MethodHandle DELETE = find("delete", Context.class);
 
-    private static final Supplier<@Nullable Object> NOTHING = () -> null;
-
     final Context copy;
 
     /** Null if the task has no subscriber. */
@@ -79,8 +77,9 @@ final class AwaitContext {
     }
 
     private static @Nullable Object get(Context context, Object key) {
+        Supplier<@Nullable Object> nothing = () -> null;
         try {
-            return (Object) GET.invokeExact(context, key, NOTHING);
+            return (Object) GET.invokeExact(context, key, nothing);
         } catch (Throwable failure) {
             throw new IllegalStateException("Can't read Mutiny's Context", failure);
         }

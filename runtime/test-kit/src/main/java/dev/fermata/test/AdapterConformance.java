@@ -1,6 +1,7 @@
 package dev.fermata.test;
 
 import static dev.fermata.Asyncio.*;
+import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -192,8 +193,8 @@ public abstract class AdapterConformance<X> {
     @Test
     final void b2_aTraceListsEachAwaitingCaller() {
         CompletableFuture<String> outcome = loop.submit(layer3(() -> layer2(this::layer1)));
-        Throwable failure =
-                assertThrows(CompletionException.class, outcome::join).getCause();
+        Throwable failure = requireNonNull(
+                assertThrows(CompletionException.class, outcome::join).getCause());
         assertEquals(
                 List.of("layer1", "layer2", "layer3"),
                 Stream.of(failure.getStackTrace())

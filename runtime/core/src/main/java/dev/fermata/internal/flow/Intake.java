@@ -300,7 +300,7 @@ final class Intake<T> implements Flow.Subscriber<T> {
         }
         if (source != null) {
             long more = prefetch - outstanding;
-            requested = requested + more;
+            requested = queued + prefetch - batch.size() - items.size();
             callPublisher(() -> source.request(more));
         }
     }
