@@ -326,10 +326,14 @@ final class AcrossTypesTest {
                 log.add("on the event loop: " + eventLoop.inEventLoop());
             }
         }));
-        CompletableFuture<Void> signal = eventLoop.submit(holding::toFuture).get();
+        CompletableFuture<Void> signal =
+                CompletableFuture.completedFuture(holding).thenComposeAsync(Mono::toFuture, eventLoop);
+        eventLoop.submit(() -> {}).sync();
         eventLoop.shutdownGracefully(0, 0, TimeUnit.SECONDS).sync();
         assertThat(log).containsExactly("on the event loop: true");
-        assertThrows(CancellationException.class, signal::join);
+        assertThat(assertThrows(CompletionException.class, signal::join))
+                .hasCauseThat()
+                .isInstanceOf(CancellationException.class);
     }
 
     @Test
