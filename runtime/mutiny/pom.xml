@@ -31,6 +31,10 @@
       <artifactId>fermata-netty</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-context</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.smallrye.reactive</groupId>
       <artifactId>mutiny</artifactId>
       <version>${mutiny.version}</version>

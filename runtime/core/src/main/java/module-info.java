@@ -2,6 +2,7 @@
 @org.jspecify.annotations.NullMarked
 module dev.fermata {
     requires transitive dev.fermata.annotations;
+    requires static java.logging;
     requires static org.jspecify;
     requires jdk.unsupported; // sun.misc.Signal, for Ctrl-C
 

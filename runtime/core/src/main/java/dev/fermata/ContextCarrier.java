@@ -18,6 +18,11 @@ public interface ContextCarrier<S extends @Nullable Object> {
     /** Makes a snapshot this thread's context. The call is left out if {@link #capture} has just returned that very object. */
     void install(S state);
 
+    /** Whether its library is there. One that says no is left out, and costs nothing. By default true. */
+    default boolean isAvailable() {
+        return true;
+    }
+
     /**
      * Gives this thread an empty context, for a task that must not inherit one. By default this does nothing, and the task
      * has what its loop's thread has between jobs.

@@ -11,6 +11,7 @@ import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.inspect.Log;
 import dev.fermata.internal.inspect.TaskDump;
 import dev.fermata.internal.library.Access;
 import dev.fermata.internal.library.Call;
@@ -265,17 +266,17 @@ public final class Loop implements Executor {
         this.handler = handler;
     }
 
-    /** Prints the message and the exception's stack trace to {@code System.err}. */
+    /** Logs the report to the {@link System.Logger} {@code dev.fermata} or, with no logging set up, to {@code System.err}. */
     public void defaultExceptionHandler(ExceptionContext context) {
         Consumer<ExceptionContext> test = host.unhandled;
         if (test != null) {
             test.accept(context);
         } else {
-            print(context.message(), context.exception().orElse(null));
+            Log.write(context.message(), context.exception().orElse(null));
         }
     }
 
-    /** Calls the exception handler. If that throws, both exceptions go to {@code System.err}. */
+    /** Calls the exception handler. If that throws, both exceptions go to the default one. */
     public void callExceptionHandler(ExceptionContext context) {
         requireNonNull(context, "context");
         ExceptionHandler custom = handler;
@@ -289,19 +290,6 @@ public final class Loop implements Executor {
             defaultExceptionHandler(context);
             defaultExceptionHandler(new ExceptionContext(
                     "The exception handler failed on that", Optional.of(handlerFailure), Optional.empty()));
-        }
-    }
-
-    private static void print(String message, @Nullable Throwable exception) {
-        System.err.println(message);
-        if (exception == null) {
-            return;
-        }
-        try {
-            exception.printStackTrace(System.err);
-        } catch (Throwable unprintable) {
-            // Its getMessage() is user code too, and must not bring the loop down.
-            System.err.println(exception.getClass().getName() + " could not be printed: " + unprintable.getClass());
         }
     }
 }

@@ -3,11 +3,14 @@ package dev.fermata.adapter;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncIterator;
+import dev.fermata.ContextCarrier;
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
+import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.driver.Guest;
 import dev.fermata.internal.engine.Clock;
+import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.TaskTree;
@@ -17,13 +20,17 @@ import dev.fermata.internal.flow.StreamCall;
 import dev.fermata.internal.flow.Subscribed;
 import dev.fermata.internal.library.Access;
 import dev.fermata.internal.library.BodyCall;
+import dev.fermata.internal.library.Eviction;
+import dev.fermata.internal.library.Loops;
 import dev.fermata.internal.library.NotRewritten;
 import dev.fermata.internal.library.Suspend;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What adapters need besides {@link Await} and {@link Launch}. */
@@ -125,6 +132,39 @@ public final class Adapters {
         Loop loop = Access.get().newLoop(time == null ? Clock.system() : Clock.of(time));
         Guest.start(Access.get().hostOf(loop).scheduler, host);
         return loop;
+    }
+
+    /**
+     * For an application that is shutting down: cancels each task, once, on all the loops that Fermata has picked for
+     * frameworks, and the tasks that those leave behind. The future completes when they have cleaned up, or else when the
+     * {@linkplain Loop#setShutdownGrace grace} has run out, which is reported. The loops go on.
+     */
+    public static CompletableFuture<@Nullable Void> cancelTasks() {
+        return Eviction.ofFrameworks();
+    }
+
+    /** As {@link #cancelTasks()}, for the tasks of any loop whose state of that carrier isn't null and passes the test. */
+    public static <S> CompletableFuture<@Nullable Void> cancelTasks(
+            Class<? extends ContextCarrier<? extends @Nullable S>> carrier, Predicate<S> test) {
+        return Eviction.carrying(requireNonNull(carrier, "carrier"), requireNonNull(test, "test"));
+    }
+
+    /**
+     * Finds the services that Fermata and the calling thread's context class loader provide. That reads jars, so call it as the
+     * application starts, to keep it off the event loop of the first request.
+     */
+    public static void prepare() {
+        Loops.searchApplication();
+    }
+
+    /**
+     * Gives the running task the context that the code sets up, such as by opening scopes. The code is passed a job to run
+     * while that is in place, and must then undo it. What the task had before counts as the start.
+     */
+    public static void enterContext(Consumer<Runnable> setUp) {
+        Fiber task = Fibers.current();
+        setUp.accept(() -> Locals.keepCurrent(task));
+        Locals.reinstall(task);
     }
 
     /** Whether a loop runs on this thread, so that a blocking wait here would hold it up and might never end. */

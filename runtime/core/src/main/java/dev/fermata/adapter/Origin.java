@@ -6,25 +6,29 @@ import dev.fermata.Loop;
 import dev.fermata.TaskLocal;
 import dev.fermata.internal.library.Family;
 import dev.fermata.internal.library.Placement;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Whom a body is started for. That decides its loop, its context, and who waits for its cleanup. */
 public final class Origin {
-    private static final Origin CALLER = new Origin(null, false, null, null, null);
+    private static final Origin CALLER = new Origin(null, false, null, null, null, null);
 
     private final @Nullable Family parent;
     private final boolean bringsContext;
     private final @Nullable Supplier<@Nullable Loop> lastResort;
     private final @Nullable TaskLocal<?> local;
     private final @Nullable Object value;
+    private final @Nullable Executor wrapper;
 
     private Origin(
             @Nullable Family parent,
             boolean bringsContext,
             @Nullable Supplier<@Nullable Loop> lastResort,
             @Nullable TaskLocal<?> local,
-            @Nullable Object value) {
+            @Nullable Object value,
+            @Nullable Executor wrapper) {
+        this.wrapper = wrapper;
         this.local = local;
         this.value = value;
         this.parent = parent;
@@ -50,20 +54,29 @@ public final class Origin {
      *     happens to make the call.
      */
     public static Origin of(@Nullable Parent parent, boolean bringsContext) {
-        return new Origin((Family) parent, bringsContext, null, null, null);
+        return new Origin((Family) parent, bringsContext, null, null, null, null);
     }
 
     /** The same, but where that would use a shared loop, this uses the one that is supplied then, unless that is null. */
     public Origin orOn(Supplier<@Nullable Loop> lastResort) {
-        return new Origin(parent, bringsContext, requireNonNull(lastResort, "lastResort"), local, value);
+        return new Origin(parent, bringsContext, requireNonNull(lastResort, "lastResort"), local, value, wrapper);
     }
 
     /** The same, but the body starts with this value. It is for the framework's own context, so only the last call counts. */
     public <T> Origin with(TaskLocal<T> local, @Nullable T value) {
-        return new Origin(parent, bringsContext, lastResort, requireNonNull(local, "local"), value);
+        return new Origin(parent, bringsContext, lastResort, requireNonNull(local, "local"), value, wrapper);
+    }
+
+    /**
+     * The same, but each step of the body and of its child tasks runs inside the wrapper, as a framework's own callbacks do.
+     * That must run the step on the spot. A body that has a parent keeps that one's.
+     */
+    public Origin wrappedBy(Executor wrapper) {
+        return new Origin(parent, bringsContext, lastResort, local, value, requireNonNull(wrapper, "wrapper"));
     }
 
     Placement place() {
-        return Placement.of(parent, bringsContext, lastResort, local, value);
+        Placement placement = Placement.of(parent, bringsContext, lastResort, local, value);
+        return wrapper == null ? placement : placement.wrappedBy(wrapper);
     }
 }

@@ -4,7 +4,7 @@ import dev.fermata.ContextCarrier;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import java.util.Arrays;
-import java.util.ServiceLoader;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM's context carriers. The list only grows, so a task's states belong to as many of the first ones. */
@@ -20,18 +20,23 @@ public final class Carriers {
     /** The indexes of those that apply to subscribers. */
     private static volatile int[] ofSubscribers = {};
 
-    static {
-        for (ContextCarrier<?> carrier :
-                ServiceLoader.load(ContextCarrier.class, ContextCarrier.class.getClassLoader())) {
-            add(carrier);
-        }
-    }
+    @SuppressWarnings("rawtypes")
+    private static final Services<ContextCarrier> SERVICES = new Services<>(
+            ContextCarrier.class,
+            Carriers::add,
+            "dev.fermata.vertx.internal.VertxContextCarrier",
+            "dev.fermata.context.LibraryCarriers");
 
     private Carriers() {}
 
+    /** Adds those that the calling thread's application provides. */
+    public static void searchApplication() {
+        SERVICES.searchApplication();
+    }
+
     /** Does nothing for one that it has. */
     public static synchronized void add(ContextCarrier<?> carrier) {
-        if (!Arrays.asList(all).contains(carrier)) {
+        if (carrier.isAvailable() && !Arrays.asList(all).contains(carrier)) {
             ContextCarrier<?>[] more = Arrays.copyOf(all, all.length + 1);
             more[all.length] = carrier;
             all = more;
@@ -47,8 +52,26 @@ public final class Carriers {
         add(new OfThreadLocal<>(local));
     }
 
+    static boolean appliesToSubscribers(int index) {
+        for (int other : ofSubscribers) {
+            if (other == index) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The index of the first carrier of that class, or -1. */
+    public static int indexOf(Class<?> type) {
+        return Stream.of(all).map(Object::getClass).toList().indexOf(type);
+    }
+
     static int[] ofSubscribers() {
         return ofSubscribers;
+    }
+
+    static boolean isReal(@Nullable Object state) {
+        return state != UNKNOWN && state != BLANK;
     }
 
     static int count() {

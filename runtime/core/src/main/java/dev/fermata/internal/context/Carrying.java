@@ -3,8 +3,10 @@ package dev.fermata.internal.context;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Job;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.StepWatcher;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,50 @@ public final class Carrying implements StepWatcher {
                 carrying.enter(running);
             }
         }
+    }
+
+    /** A wrapper sees the context that applies to subscribers, and the task's other states go on top of what it sets. */
+    @Override
+    public void runStep(@Nullable Fiber fiber, Job job) {
+        Locals locals = fiber == null ? null : Locals.of(fiber);
+        Executor wrapper = locals == null ? null : locals.wrapper;
+        if (wrapper == null) {
+            runUnwrapped(fiber, job);
+        } else {
+            new WrappedStep(fiber, job).runIn(wrapper, locals);
+        }
+    }
+
+    /** Runs once, whatever its wrapper does. */
+    private final class WrappedStep implements Runnable {
+        private final @Nullable Fiber fiber;
+        private @Nullable Job job;
+
+        WrappedStep(@Nullable Fiber fiber, Job job) {
+            this.fiber = fiber;
+            this.job = job;
+        }
+
+        void runIn(Executor wrapper, @Nullable Locals locals) {
+            try {
+                Locals.callSubscriber(locals, wrapper::execute, this);
+            } finally {
+                run();
+            }
+        }
+
+        @Override
+        public void run() {
+            Job once = job;
+            job = null;
+            if (once != null) {
+                Carrying.this.runUnwrapped(fiber, once);
+            }
+        }
+    }
+
+    private void runUnwrapped(@Nullable Fiber fiber, Job job) {
+        StepWatcher.super.runStep(fiber, job);
     }
 
     @Override

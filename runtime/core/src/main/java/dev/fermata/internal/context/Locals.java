@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** A task's context. It never changes, so tasks share one until a value is set. Null stands for one with nothing in it. */
 public final class Locals {
     private static final @Nullable Object[] NO_STATES = {};
-    private static final Locals EMPTY = new Locals(Map.of(), NO_STATES);
+    private static final Locals EMPTY = new Locals(Map.of(), NO_STATES, null);
 
     /** That of a task which is calling a subscriber, and so doesn't count as running. */
-    static final Locals OUTSIDE = new Locals(Map.of(), NO_STATES);
+    static final Locals OUTSIDE = new Locals(Map.of(), NO_STATES, null);
 
     /** That of the task for which this thread is making a blocking call. */
     private static final ThreadLocal<@Nullable Locals> LENT = new ThreadLocal<>();
@@ -33,7 +34,11 @@ public final class Locals {
     /** One for each carrier, as they were when the task was last suspended. */
     final @Nullable Object[] states;
 
-    private Locals(Map<TaskLocal<?>, Object> values, @Nullable Object[] states) {
+    /** What a framework has each step run in, if anything. */
+    final @Nullable Executor wrapper;
+
+    private Locals(Map<TaskLocal<?>, Object> values, @Nullable Object[] states, @Nullable Executor wrapper) {
+        this.wrapper = wrapper;
         this.values = values;
         this.states = states;
     }
@@ -54,7 +59,7 @@ public final class Locals {
     /** Gives a new fiber its context. */
     public static void attach(Fiber fiber, Locals locals) {
         Fibers.setLocals(fiber, locals);
-        if (locals.states.length > 0) {
+        if (locals.states.length > 0 || locals.wrapper != null) {
             Carrying.install(Scheduler.of(fiber));
         }
     }
@@ -75,11 +80,36 @@ public final class Locals {
         return locals == null && value == null ? null : (locals == null ? EMPTY : locals).with(key, value);
     }
 
+    public static boolean isWrapped(@Nullable Locals locals) {
+        return locals != null && locals.wrapper != null;
+    }
+
+    public static Locals wrapped(@Nullable Locals locals, Executor wrapper) {
+        Locals base = locals == null ? EMPTY : locals;
+        return new Locals(base.values, base.states, wrapper);
+    }
+
+    /** The state of that carrier as the fiber was last suspended, or null. */
+    public static @Nullable Object carriedState(Fiber fiber, int carrier) {
+        Locals locals = of(fiber);
+        Object state = locals == null || carrier < 0 || carrier >= locals.states.length ? null : locals.states[carrier];
+        return Carriers.isReal(state) ? state : null;
+    }
+
+    /** Notes the carried states as they are now, for {@link #reinstall}. */
+    public static void keepCurrent(Fiber running) {
+        Fibers.setLocals(running, capture(running));
+    }
+
+    public static void reinstall(Fiber running) {
+        switchTo(running, of(running));
+    }
+
     /** One that has nothing of anybody's. */
     public static Locals blank() {
         Object[] states = new Object[Carriers.count()];
         Arrays.fill(states, Carriers.BLANK);
-        return new Locals(Map.of(), states);
+        return new Locals(Map.of(), states, null);
     }
 
     /** Whether the running fiber is in its own code, rather than a subscriber's. */
@@ -96,7 +126,7 @@ public final class Locals {
         }
         Locals base = current == null ? EMPTY : current;
         if (base.values != wanted.values) {
-            Fibers.setLocals(running, new Locals(wanted.values, base.states));
+            Fibers.setLocals(running, new Locals(wanted.values, base.states, base.wrapper));
         }
     }
 
@@ -182,25 +212,45 @@ public final class Locals {
         }
     }
 
-    /** Installs the carried states, and keeps the thread's own in the array. */
+    /**
+     * Installs the carried states, and keeps the thread's own in the array. Those that apply to subscribers go first, since
+     * the others may live in such a context, as the MDC and spans do in Vert.x's on Quarkus.
+     */
     void enter(@Nullable Object[] own) {
+        for (int i : Carriers.ofSubscribers()) {
+            if (i < states.length) {
+                own[i] = Carriers.capture(i);
+                Carriers.replace(i, own[i], states[i]);
+            }
+        }
         // One context can have two carriers, so all are read before any is written.
         for (int i = 0; i < states.length; i++) {
-            own[i] = Carriers.capture(i);
+            if (!Carriers.appliesToSubscribers(i)) {
+                own[i] = Carriers.capture(i);
+            }
         }
         for (int i = 0; i < states.length; i++) {
-            Carriers.replace(i, own[i], states[i]);
+            if (!Carriers.appliesToSubscribers(i)) {
+                Carriers.replace(i, own[i], states[i]);
+            }
         }
     }
 
     /** Undoes {@link #enter}, and returns the context with what has been changed since. */
     Locals leave(@Nullable Object[] own) {
         Locals changed = withThreadsStates(states.length);
-        for (int i = states.length - 1; i >= 0; i--) {
-            Carriers.replace(i, changed.states[i], own[i]);
-            own[i] = null;
-        }
+        changed.giveBack(own, false);
+        changed.giveBack(own, true);
         return changed;
+    }
+
+    private void giveBack(@Nullable Object[] own, boolean ofSubscribers) {
+        for (int i = states.length - 1; i >= 0; i--) {
+            if (Carriers.appliesToSubscribers(i) == ofSubscribers) {
+                Carriers.replace(i, states[i], own[i]);
+                own[i] = null;
+            }
+        }
     }
 
     private Locals withThreadsStates(int count) {
@@ -212,18 +262,18 @@ public final class Locals {
                 now[i] = state;
             }
         }
-        return now == states ? this : new Locals(values, now);
+        return now == states ? this : new Locals(values, now, wrapper);
     }
 
     private Locals with(TaskLocal<?> key, @Nullable Object value) {
         if (values.get(key) == value) {
             return this;
         } else if (value != null && values.isEmpty()) {
-            return new Locals(Map.of(key, value), states);
+            return new Locals(Map.of(key, value), states, wrapper);
         }
         Map<TaskLocal<?>, Object> changed = new HashMap<>(values);
         changed.compute(key, (same, old) -> value);
-        return new Locals(changed, states);
+        return new Locals(changed, states, wrapper);
     }
 
     static @Nullable Locals of(Fiber fiber) {

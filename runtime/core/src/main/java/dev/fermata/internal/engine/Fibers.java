@@ -70,6 +70,10 @@ public final class Fibers {
         return watcher == null ? null : watcher.parent();
     }
 
+    public static @Nullable Starter starter(Fiber fiber) {
+        return fiber.starter();
+    }
+
     public static TaskTree treeOf(Fiber fiber) {
         return fiber.tree();
     }

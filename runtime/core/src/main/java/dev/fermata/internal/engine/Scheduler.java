@@ -472,11 +472,6 @@ public final class Scheduler {
 
     private static void runWatched(Job job, StepWatcher watcher) {
         Fiber fiber = job instanceof Fiber running && !running.hasEnded() ? running : null;
-        watcher.beforeStep(fiber);
-        try {
-            job.run();
-        } finally {
-            watcher.afterStep(fiber);
-        }
+        watcher.runStep(fiber, job);
     }
 }

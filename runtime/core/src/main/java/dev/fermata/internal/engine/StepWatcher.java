@@ -7,4 +7,14 @@ public interface StepWatcher {
     void beforeStep(@Nullable Fiber fiber);
 
     void afterStep(@Nullable Fiber fiber);
+
+    /** Runs the job, once, between those two. */
+    default void runStep(@Nullable Fiber fiber, Job job) {
+        beforeStep(fiber);
+        try {
+            job.run();
+        } finally {
+            afterStep(fiber);
+        }
+    }
 }

@@ -5,6 +5,7 @@ import dev.fermata.CancelledError;
 import dev.fermata.ExceptionContext;
 import dev.fermata.Loop;
 import dev.fermata.adapter.Origin;
+import dev.fermata.internal.context.Carriers;
 import dev.fermata.internal.driver.Runner;
 import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Completion;
@@ -68,13 +69,24 @@ public final class LoopHost implements Host {
 
     private @Nullable LoopSignals signals;
 
+    /** Whether Fermata has picked it for a framework's work, so that no code of the user's will shut it down. */
+    volatile boolean servesFrameworks;
+
     public LoopHost(Loop loop, Clock clock) {
         this.loop = loop;
         scheduler = new Scheduler(this, clock);
         crowded = new Leftovers(scheduler);
+        Carriers.searchApplication();
         if (debug) {
             scheduler.watcher = new SlowSteps(this);
         }
+    }
+
+    LoopHost lentToFrameworks() {
+        if (!servesFrameworks) {
+            servesFrameworks = true;
+        }
+        return this;
     }
 
     public static LoopHost of(Scheduler scheduler) {

@@ -2,10 +2,12 @@ package dev.fermata.internal.library;
 
 import dev.fermata.Loop;
 import dev.fermata.adapter.HostFinder;
+import dev.fermata.internal.context.Carriers;
+import dev.fermata.internal.context.Services;
 import dev.fermata.internal.driver.Guest;
 import dev.fermata.internal.engine.Scheduler;
 import java.util.List;
-import java.util.ServiceLoader;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -13,11 +15,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the loop for work that a framework starts. */
-final class Loops {
-    private static final List<HostFinder> FINDERS =
-            ServiceLoader.load(HostFinder.class, HostFinder.class.getClassLoader()).stream()
-                    .map(ServiceLoader.Provider::get)
-                    .toList();
+public final class Loops {
+    private static final List<HostFinder> FINDERS = new CopyOnWriteArrayList<>();
+
+    private static final Services<HostFinder> SERVICES = new Services<>(
+            HostFinder.class,
+            FINDERS::add,
+            "dev.fermata.netty.NettyHostFinder",
+            "dev.fermata.vertx.internal.VertxHostFinder");
 
     private static final List<SharedLoop> PER_CORE = IntStream.rangeClosed(
                     1, Runtime.getRuntime().availableProcessors())
@@ -27,6 +32,12 @@ final class Loops {
     private static final AtomicInteger NEXT = new AtomicInteger();
 
     private Loops() {}
+
+    /** Finds the carriers and host finders of the calling thread's application, which reads its jars the first time. */
+    public static void searchApplication() {
+        SERVICES.searchApplication();
+        Carriers.searchApplication();
+    }
 
     /** That of the caller, or else the one that is supplied, or else the next of the shared ones. */
     static LoopHost pick(@Nullable Scheduler running, @Nullable Supplier<@Nullable Loop> lastResort) {
@@ -49,11 +60,15 @@ final class Loops {
             return LoopHost.of(running);
         }
         for (HostFinder finder : FINDERS) {
+            Loop own = finder.loopOfCaller();
+            if (own != null) {
+                return Access.get().hostOf(own).lentToFrameworks();
+            }
             ScheduledExecutorService executor = finder.hostOfThisThread();
             if (executor != null && !executor.isShutdown()) {
                 // From now on it is this thread's running loop.
                 Loop loop = Loop.create();
-                LoopHost host = Access.get().hostOf(loop);
+                LoopHost host = Access.get().hostOf(loop).lentToFrameworks();
                 finder.whenEnding(executor, Guest.startHere(host.scheduler, executor)::leaveEndingHost);
                 return host;
             }

@@ -9,6 +9,7 @@ import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.TaskTree;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -64,5 +65,12 @@ public record Placement(
     private static @Nullable Fiber callerIn(@Nullable Scheduler running) {
         Fiber fiber = running == null ? null : running.currentFiber();
         return fiber != null && Locals.isInOwnCode(fiber) ? fiber : null;
+    }
+
+    /** A child keeps the wrapper of its parent, since its own may have been made in a stranger's callback. */
+    public Placement wrappedBy(Executor wrapper) {
+        return family != null && Locals.isWrapped(locals)
+                ? this
+                : new Placement(host, tree, Locals.wrapped(locals, wrapper), family);
     }
 }

@@ -39,7 +39,7 @@ public final class SharedLoop {
 
     private synchronized LoopHost replace(@Nullable LoopHost old) {
         if (current == old) {
-            current = LoopHost.onDaemonThread(name);
+            current = LoopHost.onDaemonThread(name).lentToFrameworks();
         }
         return requireNonNull(current);
     }
