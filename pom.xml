@@ -38,6 +38,7 @@
     <auto-service.version>1.1.1</auto-service.version>
     <!-- The last release that runs on JDK 17. -->
     <error-prone.version>2.42.0</error-prone.version>
+    <context-propagation.version>1.2.1</context-propagation.version>
     <junit.version>5.14.5</junit.version>
     <logback.version>1.6.8</logback.version>
     <mockito.version>5.24.0</mockito.version>
@@ -46,6 +47,7 @@
     <reactive-streams.version>1.0.4</reactive-streams.version>
     <reactor.version>3.9.0</reactor.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <spring.version>7.1.0</spring.version>
     <truth.version>1.4.5</truth.version>
     <vertx.version>5.2.3</vertx.version>
     <compiler-plugin.version>3.16.0</compiler-plugin.version>

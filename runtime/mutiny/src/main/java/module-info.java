@@ -9,7 +9,8 @@ module dev.fermata.mutiny {
     exports dev.fermata.mutiny;
 
     provides io.smallrye.mutiny.infrastructure.UniInterceptor with
-            dev.fermata.mutiny.internal.BlockingGuard;
+            dev.fermata.mutiny.internal.BlockingGuard,
+            dev.fermata.mutiny.internal.CancelOrder;
     provides io.smallrye.mutiny.infrastructure.MultiInterceptor with
             dev.fermata.mutiny.internal.BlockingGuard;
 }

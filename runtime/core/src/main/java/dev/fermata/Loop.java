@@ -16,6 +16,7 @@ import dev.fermata.internal.inspect.TaskDump;
 import dev.fermata.internal.library.Access;
 import dev.fermata.internal.library.Call;
 import dev.fermata.internal.library.LoopHost;
+import dev.fermata.internal.library.Placement;
 import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Submission;
 import dev.fermata.internal.library.WaitFor;
@@ -188,7 +189,7 @@ public final class Loop implements Executor {
      */
     public <T extends @Nullable Object> CompletableFuture<T> submit(Coroutine<T> coroutine) {
         Fibers.claim(requireNonNull(coroutine, "coroutine"), 1);
-        CompletableFuture<T> future = Submission.start(host, coroutine, false);
+        CompletableFuture<T> future = Submission.start(Placement.on(host), coroutine, false);
         if (future == null) {
             throw host.refusal();
         }

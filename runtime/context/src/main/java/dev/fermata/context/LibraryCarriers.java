@@ -1,78 +1,79 @@
 package dev.fermata.context;
 
 import dev.fermata.ContextCarrier;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.MDC;
 
 /**
- * Carries the context of whichever libraries are present. Only {@link java.util.ServiceLoader} should make one.
+ * Carries the context of whichever libraries are present. Only Fermata should make one.
  *
- * <p>The three are one carrier because they overlap: a Micrometer accessor may read and write the MDC or
- * OpenTelemetry's context. So all are read before any is written, and Micrometer is written first, which leaves the last
- * word to the exact copies.
+ * <p>They are one carrier because they overlap: an accessor of Micrometer's or a tracer may write the MDC or another tracer's
+ * context. So all are read before any is written, and the exact copies are written last.
+ *
+ * <p>A task's scopes open in one step and close in another, so scopes around each step wouldn't nest with them. What each
+ * library has as current is swapped in place instead, and the task's own scopes stay open meanwhile.
  */
-public final class LibraryCarriers implements ContextCarrier<LibraryCarriers.State> {
-    private static final boolean MICROMETER = isPresent("io.micrometer.context.ContextRegistry");
-    private static final boolean MDC = isPresent("org.slf4j.MDC");
-    private static final boolean OPEN_TELEMETRY = isPresent("io.opentelemetry.context.Context");
-
-    /** What a thread or a task has in each library. No field names a library's type, since it may be absent. */
-    public static final class State {
-        private final @Nullable Object micrometer;
-        private final @Nullable Object mdc;
-        private final @Nullable Object openTelemetry;
-
-        private State(@Nullable Object micrometer, @Nullable Object mdc, @Nullable Object openTelemetry) {
-            this.micrometer = micrometer;
-            this.mdc = mdc;
-            this.openTelemetry = openTelemetry;
-        }
-    }
+public final class LibraryCarriers implements ContextCarrier<@Nullable Object[]> {
+    private static final Library[] PRESENT = present();
 
     /** For {@link java.util.ServiceLoader}. */
     public LibraryCarriers() {}
 
+    private static Library[] present() {
+        boolean brave = Library.isPresent("brave.propagation.ThreadLocalCurrentTraceContext");
+        boolean openTelemetry = Library.isPresent("io.opentelemetry.context.Context");
+        List<Library> present = new ArrayList<>();
+        if (Library.isPresent("io.micrometer.context.ContextRegistry")) {
+            present.add(new MicrometerCarrier(brave || openTelemetry));
+        }
+        if (Library.isPresent("io.micrometer.observation.ObservationRegistry")) {
+            present.add(new ObservationCarrier());
+        }
+        if (brave) {
+            present.addAll(BraveCarrier.all());
+        }
+        if (openTelemetry) {
+            present.add(new OpenTelemetryCarrier());
+        }
+        if (Library.isPresent("org.slf4j.MDC")) {
+            present.add(new MdcCarrier());
+        }
+        return present.toArray(Library[]::new);
+    }
+
     @Override
-    public State capture() {
-        return new State(
-                MICROMETER ? MicrometerCarrier.capture() : null,
-                MDC ? MdcCarrier.capture() : null,
-                OPEN_TELEMETRY ? OpenTelemetryCarrier.capture() : null);
+    public boolean isAvailable() {
+        return PRESENT.length > 0;
+    }
+
+    @Override
+    public @Nullable Object[] capture() {
+        @Nullable Object[] states = new Object[PRESENT.length];
+        for (int i = 0; i < states.length; i++) {
+            states[i] = PRESENT[i].capture();
+        }
+        return states;
+    }
+
+    @Override
+    public void install(@Nullable Object[] states) {
+        installFrom(0, states);
+    }
+
+    /** A user's accessor that throws must not leave one request's id on the next one's lines. */
+    private static void installFrom(int first, @Nullable Object[] states) {
+        if (first < states.length) {
+            try {
+                PRESENT[first].install(states[first]);
+            } finally {
+                installFrom(first + 1, states);
+            }
+        }
     }
 
     @Override
     public void clear() {
-        install(new State(
-                MICROMETER ? MicrometerCarrier.empty() : null,
-                null,
-                OPEN_TELEMETRY ? OpenTelemetryCarrier.empty() : null));
-    }
-
-    @Override
-    public void install(State state) {
-        try {
-            if (state.micrometer != null) {
-                MicrometerCarrier.install(state.micrometer);
-            }
-        } finally {
-            // A user's accessor that throws must not leave one request's id on the next one's lines.
-            if (MDC) {
-                MdcCarrier.install(state.mdc);
-            }
-            if (state.openTelemetry != null) {
-                OpenTelemetryCarrier.install(state.openTelemetry);
-            }
-        }
-    }
-
-    private static boolean isPresent(String className) {
-        try {
-            Class<?> found = Class.forName(className, false, LibraryCarriers.class.getClassLoader());
-            // This module may be on the module path while the library is on the class path.
-            LibraryCarriers.class.getModule().addReads(found.getModule());
-            return true;
-        } catch (ClassNotFoundException absent) {
-            return false;
-        }
+        install(new Object[PRESENT.length]);
     }
 }

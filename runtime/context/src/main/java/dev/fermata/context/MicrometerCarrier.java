@@ -4,18 +4,21 @@ import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.ThreadLocalAccessor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The thread-locals in Micrometer's registry, which is read each time, so that later accessors count too.
  *
- * <p>An accessor wants {@code setValue} on the way into a step and {@code restore} on the way out, since some, like that
- * of observations, open a scope in one and close it in the other. A carrier has only {@code install} for both. So each
+ * <p>An accessor wants {@code setValue} on the way into a step and {@code restore} on the way out, since some
+ * open a scope in one and close it in the other. A carrier has only {@code install} for both. So each
  * way in adds a {@link Level} to the thread, and a snapshot from one of the levels below is the way out.
  */
-final class MicrometerCarrier {
-    /** Micrometer's own accessor for the MDC, which would only repeat the work of {@link MdcCarrier}. */
-    private static final String MDC_ACCESSOR = "cp.slf4j";
+final class MicrometerCarrier implements Library {
+    /** The keys of Micrometer's own accessors for what has a {@link Library} to itself. */
+    private static final Set<Object> CARRIED_ELSEWHERE = Set.of("cp.slf4j", "micrometer.observation");
+
+    private static final String TRACING_ACCESSORS = "io.micrometer.tracing.";
 
     /** Ends the unwinding of an accessor that never becomes empty. */
     private static final int MOST_OPEN_SCOPES = 64;
@@ -61,13 +64,15 @@ final class MicrometerCarrier {
         }
     }
 
-    private MicrometerCarrier() {}
+    /** Whether the tracer's own context is carried, and with it the spans and baggage of Micrometer Tracing. */
+    private final boolean hasTracer;
 
-    static Object empty() {
-        return new Snapshot(LEVEL.get(), List.of());
+    MicrometerCarrier(boolean hasTracer) {
+        this.hasTracer = hasTracer;
     }
 
-    static Object capture() {
+    @Override
+    public Object capture() {
         List<Entry> entries = List.of();
         for (ThreadLocalAccessor<?> accessor : ACCESSORS) {
             Object value = isCarried(accessor) ? accessor.getValue() : null;
@@ -81,9 +86,10 @@ final class MicrometerCarrier {
         return new Snapshot(LEVEL.get(), entries);
     }
 
-    static void install(Object captured) {
-        Snapshot snapshot = (Snapshot) captured;
+    @Override
+    public void install(@Nullable Object captured) {
         Level level = LEVEL.get();
+        Snapshot snapshot = captured == null ? new Snapshot(level, List.of()) : (Snapshot) captured;
         if (level.isAbove(snapshot.level)) {
             LEVEL.set(snapshot.level);
             Object[] accessors = ACCESSORS.toArray();
@@ -98,7 +104,7 @@ final class MicrometerCarrier {
         }
     }
 
-    private static <V> void enter(ThreadLocalAccessor<V> accessor, Snapshot snapshot) {
+    private <V> void enter(ThreadLocalAccessor<V> accessor, Snapshot snapshot) {
         V wanted = valueFor(accessor, snapshot);
         if (!isCarried(accessor) || accessor.getValue() == wanted) {
             return;
@@ -110,7 +116,7 @@ final class MicrometerCarrier {
         }
     }
 
-    private static <V> void leave(ThreadLocalAccessor<V> accessor, Snapshot snapshot) {
+    private <V> void leave(ThreadLocalAccessor<V> accessor, Snapshot snapshot) {
         V wanted = valueFor(accessor, snapshot);
         if (!isCarried(accessor) || accessor.getValue() == wanted) {
             return;
@@ -140,8 +146,9 @@ final class MicrometerCarrier {
         }
     }
 
-    private static boolean isCarried(ThreadLocalAccessor<?> accessor) {
-        return !MDC_ACCESSOR.equals(accessor.key());
+    private boolean isCarried(ThreadLocalAccessor<?> accessor) {
+        return !CARRIED_ELSEWHERE.contains(accessor.key())
+                && !(hasTracer && accessor.getClass().getName().startsWith(TRACING_ACCESSORS));
     }
 
     @SuppressWarnings("unchecked") // It came from the accessor with that key.

@@ -4,28 +4,24 @@ import io.opentelemetry.context.Context;
 import io.opentelemetry.context.ContextKey;
 import io.opentelemetry.context.ContextStorage;
 import io.opentelemetry.context.Scope;
+import org.jspecify.annotations.Nullable;
 
 /**
- * OpenTelemetry's current context. It has scopes but no setter, and a scope around each step won't do: a task's own
- * scopes open in one step and close in another, so the two wouldn't nest. A task gets back the very object that it had,
+ * OpenTelemetry's current context. It has scopes but no setter. A task gets back the very object that it had,
  * because a scope closes only while its own context is current.
  */
-final class OpenTelemetryCarrier {
+final class OpenTelemetryCarrier implements Library {
     private static final ContextKey<Object> DETOUR = ContextKey.named("fermata-detour");
 
-    private OpenTelemetryCarrier() {}
-
-    static Object empty() {
-        return Context.root();
-    }
-
-    static Object capture() {
+    @Override
+    public Object capture() {
         return Context.current();
     }
 
     @SuppressWarnings("MustBeClosedChecker")
-    static void install(Object captured) {
-        Context wanted = (Context) captured;
+    @Override
+    public void install(@Nullable Object captured) {
+        Context wanted = captured == null ? Context.root() : (Context) captured;
         if (wanted.equals(Context.current())) {
             return;
         }

@@ -96,6 +96,7 @@ public final class Adapters {
             Consumer<? super T> onDiscard) {
         Publication.start(
                 origin.place(),
+                origin.cleanupWatcher,
                 requireNonNull(items, "items"),
                 requireNonNull(subscriber, "subscriber"),
                 requireNonNull(onDiscard, "onDiscard"));

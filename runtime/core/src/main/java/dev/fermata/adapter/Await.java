@@ -42,6 +42,7 @@ public abstract class Await<S, T extends @Nullable Object> extends Callback<T> {
         if (isCancelDue()) {
             return Sleep.untilCancelStrikes();
         }
+        adoptWhatStarts();
         try {
             subscribe(source);
         } catch (Throwable thrown) {

@@ -38,6 +38,7 @@ public final class Launch<T extends @Nullable Object> {
      */
     public Launch(Origin origin, Consumer<? super Outcome<T>> ended) {
         errand = new Launched<>(origin.place(), requireNonNull(ended, "ended"));
+        errand.watchCleanup(origin.cleanupWatcher);
     }
 
     /**

@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Loop;
 import dev.fermata.TaskLocal;
+import dev.fermata.internal.context.Locals;
+import dev.fermata.internal.library.Access;
 import dev.fermata.internal.library.Family;
+import dev.fermata.internal.library.LoopHost;
+import dev.fermata.internal.library.Loops;
 import dev.fermata.internal.library.Placement;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -12,28 +16,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Whom a body is started for. That decides its loop, its context, and who waits for its cleanup. */
 public final class Origin {
-    private static final Origin CALLER = new Origin(null, false, null, null, null, null);
+    private static final Origin CALLER = new Origin(null, false);
 
     private final @Nullable Family parent;
     private final boolean bringsContext;
-    private final @Nullable Supplier<@Nullable Loop> lastResort;
-    private final @Nullable TaskLocal<?> local;
-    private final @Nullable Object value;
-    private final @Nullable Executor wrapper;
 
-    private Origin(
-            @Nullable Family parent,
-            boolean bringsContext,
-            @Nullable Supplier<@Nullable Loop> lastResort,
-            @Nullable TaskLocal<?> local,
-            @Nullable Object value,
-            @Nullable Executor wrapper) {
-        this.wrapper = wrapper;
-        this.local = local;
-        this.value = value;
+    // These are set only on a new copy.
+    private Supplier<LoopHost> lastResort = Loops::shared;
+    private @Nullable TaskLocal<?> local;
+    private @Nullable Object value;
+    private @Nullable Executor wrapper;
+
+    @Nullable
+    Supplier<Runnable> cleanupWatcher;
+
+    private Origin(@Nullable Family parent, boolean bringsContext) {
         this.parent = parent;
         this.bringsContext = bringsContext;
-        this.lastResort = lastResort;
+    }
+
+    private Origin copy() {
+        Origin copy = new Origin(parent, bringsContext);
+        copy.lastResort = lastResort;
+        copy.local = local;
+        copy.value = value;
+        copy.wrapper = wrapper;
+        copy.cleanupWatcher = cleanupWatcher;
+        return copy;
     }
 
     /**
@@ -54,17 +63,26 @@ public final class Origin {
      *     happens to make the call.
      */
     public static Origin of(@Nullable Parent parent, boolean bringsContext) {
-        return new Origin((Family) parent, bringsContext, null, null, null, null);
+        return new Origin((Family) parent, bringsContext);
     }
 
     /** The same, but where that would use a shared loop, this uses the one that is supplied then, unless that is null. */
     public Origin orOn(Supplier<@Nullable Loop> lastResort) {
-        return new Origin(parent, bringsContext, requireNonNull(lastResort, "lastResort"), local, value, wrapper);
+        requireNonNull(lastResort, "lastResort");
+        Origin copy = copy();
+        copy.lastResort = () -> {
+            Loop supplied = lastResort.get();
+            return supplied != null ? Access.get().hostOf(supplied) : Loops.shared();
+        };
+        return copy;
     }
 
     /** The same, but the body starts with this value. It is for the framework's own context, so only the last call counts. */
     public <T> Origin with(TaskLocal<T> local, @Nullable T value) {
-        return new Origin(parent, bringsContext, lastResort, requireNonNull(local, "local"), value, wrapper);
+        Origin copy = copy();
+        copy.local = requireNonNull(local, "local");
+        copy.value = value;
+        return copy;
     }
 
     /**
@@ -72,11 +90,26 @@ public final class Origin {
      * That must run the step on the spot. A body that has a parent keeps that one's.
      */
     public Origin wrappedBy(Executor wrapper) {
-        return new Origin(parent, bringsContext, lastResort, local, value, requireNonNull(wrapper, "wrapper"));
+        Origin copy = copy();
+        copy.wrapper = requireNonNull(wrapper, "wrapper");
+        return copy;
+    }
+
+    /**
+     * The same, but if the body is cancelled after its start, the watcher is called inside that cancel. What it returns is run
+     * once the body has cleaned up. The watcher must be quick, and must not throw.
+     */
+    public Origin whenCancelled(Supplier<Runnable> watcher) {
+        Origin copy = copy();
+        copy.cleanupWatcher = requireNonNull(watcher, "watcher");
+        return copy;
     }
 
     Placement place() {
-        Placement placement = Placement.of(parent, bringsContext, lastResort, local, value);
-        return wrapper == null ? placement : placement.wrappedBy(wrapper);
+        Placement placement = Placement.of(parent, bringsContext, lastResort);
+        Locals locals = local == null ? placement.locals() : Locals.with(placement.locals(), local, value);
+        // A child's own wrapper may have been made in a stranger's callback.
+        boolean wraps = wrapper != null && !(parent != null && Locals.isWrapped(locals));
+        return placement.with(wraps ? Locals.wrapped(locals, requireNonNull(wrapper)) : locals);
     }
 }

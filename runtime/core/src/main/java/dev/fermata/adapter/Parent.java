@@ -11,4 +11,10 @@ import org.jspecify.annotations.Nullable;
 public interface Parent {
     /** The value that the awaiting task had as it subscribed. Safe from any thread. */
     <T> @Nullable T get(TaskLocal<T> local);
+
+    /**
+     * Keeps the await from ending until the result is run, for cleanup that the framework does by itself, such as a rollback.
+     * A second cancel of the await ends the hold. Both are safe from any thread.
+     */
+    Runnable hold();
 }

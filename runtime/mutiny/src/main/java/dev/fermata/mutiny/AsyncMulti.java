@@ -20,9 +20,12 @@ final class AsyncMulti<T> extends AbstractMulti<T> {
     /** As that of an {@link AsyncUni}. */
     private final @Nullable Multi<T> intercepted;
 
+    private final @Nullable Decorated steps;
+
     private AsyncMulti(Callable<AsyncIterator<T>> body, @Nullable Multi<T> intercepted) {
         this.body = body;
         this.intercepted = intercepted;
+        steps = intercepted == null ? Decorated.now() : null;
     }
 
     @SuppressWarnings("ReferenceEquality") // Without interceptors it is the very object.
@@ -40,6 +43,6 @@ final class AsyncMulti<T> extends AbstractMulti<T> {
             return;
         }
         Context context = subscriber instanceof ContextSupport source ? source.context() : Context.empty();
-        Adapters.<T>publish(TaskContext.originOf(context), body, subscriber, dropped -> {});
+        Adapters.<T>publish(TaskContext.originOf(context, steps), body, subscriber, dropped -> {});
     }
 }

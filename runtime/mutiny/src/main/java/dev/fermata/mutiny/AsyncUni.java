@@ -4,6 +4,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.adapter.Launch;
 import dev.fermata.adapter.Origin;
+import dev.fermata.mutiny.internal.Work;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.smallrye.mutiny.operators.AbstractUni;
@@ -20,9 +21,12 @@ final class AsyncUni<T extends @Nullable Object> extends AbstractUni<T> {
     /** What Mutiny's interceptors have made of it. That is kept inside, so that an await still knows this for ours. */
     private final @Nullable Uni<T> intercepted;
 
+    private final @Nullable Decorated steps;
+
     private AsyncUni(Callable<Coroutine<T>> body, @Nullable Uni<T> intercepted) {
         this.body = body;
         this.intercepted = intercepted;
+        steps = intercepted == null ? Decorated.now() : null;
     }
 
     @SuppressWarnings("ReferenceEquality") // Without interceptors it is the very object.
@@ -38,17 +42,22 @@ final class AsyncUni<T extends @Nullable Object> extends AbstractUni<T> {
             AbstractUni.subscribe(intercepted, subscriber);
             return;
         }
-        Run<T> run = new Run<>(subscriber, TaskContext.originOf(subscriber.context()));
+        Work work = new Work(subscriber);
+        Run<T> run = new Run<>(subscriber, work, TaskContext.originOf(work.context, steps));
         subscriber.onSubscribe(run);
-        run.launch.start(body);
+        if (work.start(run::cancel)) {
+            run.launch.start(body);
+        }
     }
 
     private static final class Run<T extends @Nullable Object> implements UniSubscription {
         private final Launch<T> launch;
         private final UniSubscriber<? super T> subscriber;
+        private final Work work;
         private volatile boolean cancelled;
 
-        Run(UniSubscriber<? super T> subscriber, Origin origin) {
+        Run(UniSubscriber<? super T> subscriber, Work work, Origin origin) {
+            this.work = work;
             this.subscriber = subscriber;
             launch = new Launch<>(origin, this::ended);
         }
@@ -60,6 +69,14 @@ final class AsyncUni<T extends @Nullable Object> extends AbstractUni<T> {
         }
 
         private void ended(Outcome<T> outcome) {
+            try {
+                signal(outcome);
+            } finally {
+                work.ended();
+            }
+        }
+
+        private void signal(Outcome<T> outcome) {
             if (outcome instanceof Outcome.Failure<T> failure) {
                 fail(failure.exception());
             } else if (!cancelled && outcome instanceof Outcome.Success<T> success) {

@@ -3,7 +3,9 @@ package dev.fermata.mutiny;
 import dev.fermata.TaskLocal;
 import dev.fermata.adapter.Origin;
 import dev.fermata.adapter.Parent;
+import dev.fermata.mutiny.internal.AwaitContext;
 import io.smallrye.mutiny.Context;
+import org.jspecify.annotations.Nullable;
 
 /** Mutiny's Context on its way from a subscriber into a task, which shares it with its children. */
 final class TaskContext {
@@ -16,8 +18,9 @@ final class TaskContext {
         return new AwaitContext(await.get(OF_TASK), await);
     }
 
-    static Origin originOf(Context subscribers) {
-        return Origin.of(AwaitContext.parentIn(subscribers), !subscribers.isEmpty())
+    static Origin originOf(Context subscribers, @Nullable Decorated steps) {
+        Origin origin = Origin.of(AwaitContext.parentIn(subscribers), !subscribers.isEmpty())
                 .with(OF_TASK, subscribers);
+        return steps == null ? origin : origin.wrappedBy(steps);
     }
 }

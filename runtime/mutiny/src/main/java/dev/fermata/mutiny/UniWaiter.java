@@ -2,6 +2,8 @@ package dev.fermata.mutiny;
 
 import dev.fermata.Outcome;
 import dev.fermata.adapter.Await;
+import dev.fermata.mutiny.internal.AwaitContext;
+import dev.fermata.mutiny.internal.OperatorCleanup;
 import io.smallrye.mutiny.Context;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
@@ -82,7 +84,7 @@ final class UniWaiter<T extends @Nullable Object> extends Await<Uni<T>, T> imple
             current = subscription;
         }
         if (current != null) {
-            current.cancel();
+            OperatorCleanup.track(asParent(), current::cancel);
         }
         writeContextBack();
     }

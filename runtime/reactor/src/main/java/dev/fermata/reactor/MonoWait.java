@@ -62,6 +62,9 @@ final class MonoWait<T> extends Await<Mono<T>, T> implements CoreSubscriber<T> {
 
     @Override
     protected void subscribe(Mono<T> mono) {
+        if (TaskContext.capturesThreadLocals()) {
+            context = TaskContext.of(asParent(), true);
+        }
         try {
             // Only this overload applies Reactor's hooks.
             mono.subscribe((Subscriber<T>) this);
@@ -78,7 +81,7 @@ final class MonoWait<T> extends Await<Mono<T>, T> implements CoreSubscriber<T> {
     public Context currentContext() {
         Context made = context;
         if (made == null) {
-            made = TaskContext.of(asParent());
+            made = TaskContext.of(asParent(), false);
             context = made;
         }
         return made;

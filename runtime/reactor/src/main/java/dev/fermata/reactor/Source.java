@@ -20,7 +20,7 @@ final class Source<T> {
     }
 
     void subscribe(Flow.Subscriber<? super T> reader, Parent iteration) {
-        context = TaskContext.of(iteration);
+        context = TaskContext.of(iteration, TaskContext.capturesThreadLocals());
         publisher.subscribe(new InContext<T>(FlowAdapters.toSubscriber(reader), context));
     }
 

@@ -37,7 +37,7 @@ final class TaskFlux<T> extends Flux<T> {
         Context context = subscriber.currentContext();
         Adapters.publish(
                 TaskContext.originOf(context),
-                items,
+                TaskContext.withThreadLocals(context, items),
                 FlowAdapters.toFlowSubscriber(subscriber),
                 item -> Unwanted.value(item, context));
     }

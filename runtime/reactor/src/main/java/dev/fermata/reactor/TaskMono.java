@@ -15,6 +15,7 @@ import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
+import reactor.util.context.Context;
 
 /** Runs a task for each subscriber. An await calls the body instead. */
 final class TaskMono<T> extends Mono<T> {
@@ -45,9 +46,10 @@ final class TaskMono<T> extends Mono<T> {
             hooked.subscribe(subscriber);
             return;
         }
-        Run<T> run = new Run<>(subscriber, TaskContext.originOf(subscriber.currentContext()));
+        Context context = subscriber.currentContext();
+        Run<T> run = new Run<>(subscriber, TaskContext.originOf(context));
         subscriber.onSubscribe(run);
-        run.launch.start(body);
+        run.launch.start(TaskContext.withThreadLocals(context, body));
     }
 
     /** The value, the request and the cancel each set a bit. Whichever completes a pair sends or discards the value. */

@@ -45,6 +45,10 @@ public abstract class Fiber extends Completion {
 
         @Nullable
         Starter starter;
+
+        /** The await for which it is subscribing just now, which the engine only holds. */
+        @Nullable
+        Object subscribing;
     }
 
     /** Queues a new fiber. The root must have been claimed. */
@@ -91,6 +95,10 @@ public abstract class Fiber extends Completion {
             own.tree = new TaskTree();
         }
         return own.tree;
+    }
+
+    final @Nullable Object subscribing() {
+        return details == null ? null : details.subscribing;
     }
 
     final @Nullable Starter starter() {

@@ -74,6 +74,18 @@ public final class Fibers {
         return fiber.starter();
     }
 
+    public static @Nullable Object subscribing(Fiber fiber) {
+        return fiber.subscribing();
+    }
+
+    /** Returns the one before. */
+    @SuppressWarnings("CanIgnoreReturnValueSuggester")
+    public static @Nullable Object setSubscribing(Fiber fiber, @Nullable Object await) {
+        Object before = fiber.subscribing();
+        fiber.details().subscribing = await;
+        return before;
+    }
+
     public static TaskTree treeOf(Fiber fiber) {
         return fiber.tree();
     }

@@ -29,6 +29,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One subscription to an async iterator: a task that takes an item for each that is requested. */
@@ -74,10 +75,12 @@ public final class Publication<T> implements Flow.Subscription {
 
     public static <T> void start(
             Placement placement,
+            @Nullable Supplier<Runnable> cleanupWatcher,
             Callable<AsyncIterator<T>> items,
             Flow.Subscriber<? super T> subscriber,
             Consumer<? super T> onDiscard) {
         Publication<T> publication = new Publication<>(placement, subscriber, onDiscard);
+        publication.errand.watchCleanup(cleanupWatcher);
         // No item may be sent before this has returned.
         subscriber.onSubscribe(publication);
         publication.errand.start(() -> publication.send(items), null);

@@ -3,6 +3,7 @@ package dev.fermata.internal.flow;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncIterator;
+import dev.fermata.internal.library.Loops;
 import dev.fermata.internal.library.Placement;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Flow;
@@ -14,7 +15,8 @@ public record Published<T>(Callable<AsyncIterator<T>> items, Consumer<? super T>
     @Override
     public void subscribe(Flow.Subscriber<? super T> subscriber) {
         Publication.start(
-                Placement.of(null, false, null, null, null),
+                Placement.of(null, false, Loops::shared),
+                null,
                 items,
                 requireNonNull(subscriber, "subscriber"),
                 onDiscard);

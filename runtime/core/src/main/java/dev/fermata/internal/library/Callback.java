@@ -57,6 +57,7 @@ public abstract class Callback<T extends @Nullable Object> extends Relay impleme
     private boolean isParked;
     private boolean isCancelled;
     private boolean hasStopped;
+    private boolean hasLetOperatorsFinish;
 
     protected Callback(Fiber awaiter, boolean isForFramework) {
         this.awaiter = awaiter;
@@ -122,9 +123,21 @@ public abstract class Callback<T extends @Nullable Object> extends Relay impleme
         return Fibers.isCancelDue(awaiter);
     }
 
+    /** Makes it the parent of the bodies that start from now until the operation has. */
+    protected final void adoptWhatStarts() {
+        Fibers.setSubscribing(awaiter, this);
+    }
+
+    private void endStart() {
+        isStarting = false;
+        if (isForFramework) {
+            Fibers.setSubscribing(awaiter, null);
+        }
+    }
+
     /** Called when the operation has started. Returns what the awaiter must await at once. */
     protected final Coroutine<T> started() {
-        isStarting = false;
+        endStart();
         if (!isOver() || isCancelDue()) {
             isParked = true;
             scheduler().callbacksAwaited++;
@@ -136,7 +149,7 @@ public abstract class Callback<T extends @Nullable Object> extends Relay impleme
     /** Called in place of that if starting it has thrown. */
     @SuppressWarnings("ReferenceEquality") // An exception's own equals may take two failures for one.
     protected final void startFailed(Throwable thrown) {
-        isStarting = false;
+        endStart();
         hasStopped = true;
         if (result instanceof Failed failed && failed.failure == thrown) {
             result = Mark.CANCELLED;
@@ -233,7 +246,11 @@ public abstract class Callback<T extends @Nullable Object> extends Relay impleme
     /** Takes the news of its end, or that of its children's cleanup, on the loop. */
     @Override
     public final void run() {
-        if (isOver()) {
+        if (!hasLetOperatorsFinish && waitsForCleanup() && awaited() != null) {
+            // An operator may cancel its source only after it has sent its last signal.
+            hasLetOperatorsFinish = true;
+            scheduler().callSoon(this, null);
+        } else if (isOver()) {
             wake();
         }
     }

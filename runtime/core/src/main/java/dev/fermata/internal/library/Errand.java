@@ -21,6 +21,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,11 +49,11 @@ public abstract class Errand<T extends @Nullable Object> extends Starter impleme
     private LoopHost host;
     private TaskTree tree;
 
-    /** The family that waits for its cleanup. The lock guards it. */
-    private @Nullable Family waiter;
+    /** Is asked, as it is cancelled, for what to run after the cleanup. */
+    private @Nullable Supplier<Runnable> cleanupWatcher;
 
-    /** Whether it counts as {@linkplain TaskTree#countCancelled cancelled}. The lock guards it. */
-    private boolean isCounted;
+    /** Null unless it has been cancelled after its start. The lock guards it. */
+    private @Nullable Runnable afterCleanup;
 
     private @Nullable Family family;
     private @Nullable Locals locals;
@@ -206,16 +207,34 @@ public abstract class Errand<T extends @Nullable Object> extends Starter impleme
             if (note(CANCELLED) != STARTED) {
                 return;
             }
-            TaskTree.countCancelled(1);
-            isCounted = true;
-            waiter = cancelling != null ? cancelling : family;
-            if (waiter != null) {
-                waiter.expect(this);
-            }
+            afterCleanup = announceCleanup(cancelling != null ? cancelling : family);
         }
         if (cancelling == null || cancelling.host != host || !cancelling.isRelaying()) {
             onLoop(this::cancelOnce);
         }
+    }
+
+    /** Tells those who wait for its cleanup that there is one, and returns what tells them of its end. */
+    private Runnable announceCleanup(@Nullable Family waiter) {
+        TaskTree.countCancelled(1);
+        if (waiter != null) {
+            waiter.expect(this);
+        }
+        Runnable watcher = cleanupWatcher == null ? null : cleanupWatcher.get();
+        return () -> {
+            TaskTree.countCancelled(-1);
+            if (watcher != null) {
+                host.scheduler.runGuarded(watcher, "The code that waits for a task's cleanup");
+            }
+            if (waiter != null) {
+                waiter.cleanedUp(this);
+            }
+        };
+    }
+
+    /** Must be called before it starts. */
+    public final void watchCleanup(@Nullable Supplier<Runnable> watcher) {
+        cleanupWatcher = watcher;
     }
 
     /** Cancels the task, even if that interrupts its cleanup. */
@@ -283,11 +302,12 @@ public abstract class Errand<T extends @Nullable Object> extends Starter impleme
             Locals.callSubscriber(locals, this::signal, ending);
         } catch (Throwable failure) {
             host.report("The code that gets the outcome of " + ending + " failed", failure, ending);
-        } finally {
-            tellWaiter(before);
-            family = null;
-            locals = null;
         }
+        if ((before & CANCELLED) != 0) {
+            Locals.callSubscriber(locals, this::tellWaiter, before);
+        }
+        family = null;
+        locals = null;
     }
 
     private void signal(Task<T> ending) {
@@ -301,16 +321,13 @@ public abstract class Errand<T extends @Nullable Object> extends Starter impleme
 
     private void tellWaiter(int stateBeforeEnd) {
         if ((stateBeforeEnd & CANCELLED) != 0) {
-            Family waiting;
+            Runnable waiting;
             synchronized (this) {
-                waiting = waiter;
-                waiter = null;
-                if (isCounted) {
-                    TaskTree.countCancelled(-1);
-                }
+                waiting = afterCleanup;
+                afterCleanup = null;
             }
             if (waiting != null) {
-                waiting.cleanedUp(this);
+                waiting.run();
             }
         }
     }

@@ -38,8 +38,8 @@ public final class Family implements Parent {
     /** The children that have started and not ended. */
     private @Nullable WaitList running;
 
-    /** The tasks that have been cancelled and have yet to end. It is changed under the lock, and null while empty. */
-    private volatile @Nullable Set<Errand<?>> cleaning;
+    /** The errands that have been cancelled and have yet to end, and holds. It is changed under the lock, and null while empty. */
+    private volatile @Nullable Set<Object> cleaning;
 
     /** What to run on the loop once there are none of those. The lock guards it. */
     private @Nullable Runnable whenClean;
@@ -59,6 +59,20 @@ public final class Family implements Parent {
     @Override
     public <T> @Nullable T get(TaskLocal<T> local) {
         return Unchecked.<@Nullable T>cast(Locals.valueIn(locals, local));
+    }
+
+    @Override
+    public Runnable hold() {
+        Hold hold = new Hold();
+        expect(hold);
+        return hold;
+    }
+
+    private final class Hold implements Runnable {
+        @Override
+        public void run() {
+            cleanedUp(this);
+        }
     }
 
     boolean isOpen() {
@@ -82,15 +96,21 @@ public final class Family implements Parent {
         awaiter = null;
     }
 
-    /** Runs code that subscribes with no context to carry this. What that starts on the spot is a child all the same. */
+    /** Runs code that subscribes. What that starts on the spot is a child, even if no context carries this there. */
     public void subscribe(Runnable code) {
-        Family outer = host.subscribing;
-        host.subscribing = this;
+        Fiber subscriber = requireNonNull(awaiter);
+        Object outer = Fibers.setSubscribing(subscriber, this);
         try {
             code.run();
         } finally {
-            host.subscribing = outer;
+            Fibers.setSubscribing(subscriber, outer);
         }
+    }
+
+    /** That of the await or {@code iterate} for which the running task is subscribing just now, if any. */
+    static @Nullable Family subscribingIn(Fiber running) {
+        Object subscriber = Fibers.subscribing(running);
+        return subscriber instanceof Callback<?> await ? await.family() : (Family) subscriber;
     }
 
     void add(Errand<?> child) {
@@ -120,10 +140,13 @@ public final class Family implements Parent {
     /** Passes on a cancel of the awaiter. The subscription, if it is given, has yet to be cancelled. */
     void relayCancel(@Nullable Runnable cancel) {
         if (lastRelayed != host.scheduler.jobsRun) {
+            boolean isRepeated = lastRelayed >= 0;
             lastRelayed = host.scheduler.jobsRun;
-            for (Errand<?> child : cleaning()) {
-                if (child.host() != host) {
+            for (Object work : cleaning()) {
+                if (work instanceof Errand<?> child && child.host() != host) {
                     child.cancelAgain();
+                } else if (work instanceof Hold hold && isRepeated) {
+                    hold.run();
                 }
             }
         }
@@ -140,15 +163,15 @@ public final class Family implements Parent {
 
     List<Completion> tasksToCancel() {
         List<Completion> tasks = new ArrayList<>();
-        for (Errand<?> child : cleaning()) {
-            if (child.host() == host && child.task() != null) {
+        for (Object work : cleaning()) {
+            if (work instanceof Errand<?> child && child.host() == host && child.task() != null) {
                 tasks.add(child.takeCancel());
             }
         }
         return tasks;
     }
 
-    private List<Errand<?>> cleaning() {
+    private List<Object> cleaning() {
         if (cleaning == null) {
             return List.of();
         }
@@ -158,19 +181,18 @@ public final class Family implements Parent {
     }
 
     /** Notes a task that has been cancelled, from any thread. */
-    synchronized void expect(Errand<?> child) {
-        Set<Errand<?>> expected = cleaning == null ? new LinkedHashSet<>() : cleaning;
+    synchronized void expect(Object child) {
+        Set<Object> expected = cleaning == null ? new LinkedHashSet<>() : cleaning;
         expected.add(child);
         cleaning = expected;
     }
 
     /** Notes the end of such a task, from any thread. */
-    void cleanedUp(Errand<?> child) {
+    void cleanedUp(Object child) {
         Runnable waiting;
         synchronized (this) {
-            Set<Errand<?>> expected = requireNonNull(cleaning);
-            expected.remove(child);
-            if (!expected.isEmpty()) {
+            Set<Object> expected = cleaning;
+            if (expected == null || !expected.remove(child) || !expected.isEmpty()) {
                 return;
             }
             cleaning = null;

@@ -42,10 +42,6 @@ public final class LoopHost implements Host {
     /** For each future that stands for a task which has not ended, the errand of that. */
     final IdentityHashMap<Object, Errand<?>> errands = new IdentityHashMap<>(0);
 
-    /** The family that is subscribing just now, if its framework has no context to carry it. */
-    @Nullable
-    Family subscribing;
-
     /** The family that is cancelling its subscription just now. */
     @Nullable
     Family cancelling;

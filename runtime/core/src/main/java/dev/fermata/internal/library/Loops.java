@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,17 +38,8 @@ public final class Loops {
         Carriers.searchApplication();
     }
 
-    /** That of the caller, or else the one that is supplied, or else the next of the shared ones. */
-    static LoopHost pick(@Nullable Scheduler running, @Nullable Supplier<@Nullable Loop> lastResort) {
-        LoopHost own = ofCaller(running);
-        if (own != null) {
-            return own;
-        }
-        Loop supplied = lastResort == null ? null : lastResort.get();
-        return supplied != null ? Access.get().hostOf(supplied) : shared();
-    }
-
-    static LoopHost shared() {
+    /** The next of the shared ones. */
+    public static LoopHost shared() {
         return PER_CORE.get(Math.floorMod(NEXT.getAndIncrement(), PER_CORE.size()))
                 .host();
     }

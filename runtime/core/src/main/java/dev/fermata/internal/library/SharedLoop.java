@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Inbox;
-import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.TaskTree;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +23,11 @@ public final class SharedLoop {
     /** Starts an async method that returns a future: on the caller's loop, or else on the one that all of them share. */
     public static <T extends @Nullable Object> CompletableFuture<T> start(Coroutine<T> coroutine) {
         Fibers.claim(coroutine, 1);
-        LoopHost own = Loops.ofCaller(Scheduler.running());
-        CompletableFuture<T> future = own == null ? null : Submission.start(own, coroutine, true);
+        Placement placement = Placement.of(null, false, OF_FUTURES::host);
+        CompletableFuture<T> future = Submission.start(placement, coroutine, true);
         while (future == null) {
-            future = Submission.start(OF_FUTURES.host(), coroutine, false);
+            placement = new Placement(OF_FUTURES.host(), new TaskTree(), placement.locals(), null);
+            future = Submission.start(placement, coroutine, false);
         }
         return future;
     }

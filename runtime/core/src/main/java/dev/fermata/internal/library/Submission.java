@@ -16,9 +16,9 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
 
     private final Errand<T> errand;
 
-    private Submission(LoopHost host) {
-        super(List.of(host.scheduler), null);
-        errand = new Errand<>(Placement.on(host)) {
+    private Submission(Placement placement) {
+        super(List.of(placement.host().scheduler), null);
+        errand = new Errand<>(placement) {
             @Override
             protected void ended(Task<T> done) {
                 deliver(done);
@@ -33,8 +33,8 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
 
     /** As {@link Errand#start}, but returns null if the loop takes no more. */
     public static <T extends @Nullable Object> @Nullable CompletableFuture<T> start(
-            LoopHost host, Coroutine<T> claimed, boolean atOnce) {
-        Submission<T> future = new Submission<>(host);
+            Placement placement, Coroutine<T> claimed, boolean atOnce) {
+        Submission<T> future = new Submission<>(placement);
         return future.errand.start(claimed, future, atOnce) ? future : null;
     }
 

@@ -1,4 +1,4 @@
-package dev.fermata.mutiny;
+package dev.fermata.mutiny.internal;
 
 import dev.fermata.adapter.Parent;
 import io.smallrye.mutiny.Context;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The Context of one await. It names the await, which so follows the subscription through all operators. Mutiny's Context is
  * changed in place and concurrent awaits share one, so this is a copy, whose changes go back before each signal.
  */
-final class AwaitContext {
+public final class AwaitContext {
     private static final String PARENT = Parent.class.getName();
 
     // Mutiny's keys were strings at first, and are any objects in later versions.
@@ -23,7 +23,7 @@ final class AwaitContext {
     private static final MethodHandle PUT = find("put", Context.class, Object.class);
     private static final MethodHandle DELETE = find("delete", Context.class);
 
-    final Context copy;
+    public final Context copy;
 
     /** Null if the task has no subscriber. */
     private final @Nullable Context shared;
@@ -31,7 +31,7 @@ final class AwaitContext {
     /** The entries of the copy when it was made or last written back. */
     private Map<Object, Object> known;
 
-    AwaitContext(@Nullable Context shared, Parent await) {
+    public AwaitContext(@Nullable Context shared, Parent await) {
         this.shared = shared;
         known = shared == null ? Map.of() : entriesOf(shared);
         Map<Object, Object> entries = new HashMap<>(known);
@@ -39,11 +39,11 @@ final class AwaitContext {
         copy = Context.from(entries);
     }
 
-    static @Nullable Parent parentIn(Context context) {
+    public static @Nullable Parent parentIn(Context context) {
         return context.isEmpty() ? null : (Parent) get(context, PARENT);
     }
 
-    synchronized void writeBack() {
+    public synchronized void writeBack() {
         if (shared == null) {
             return;
         }

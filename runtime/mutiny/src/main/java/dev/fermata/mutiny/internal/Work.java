@@ -1,0 +1,60 @@
+package dev.fermata.mutiny.internal;
+
+import io.smallrye.mutiny.Context;
+import io.smallrye.mutiny.subscription.ContextSupport;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something under Mutiny's cleanup operators that must end before they run: an async body, or a call of a database session.
+ * See {@link CleanupOperator}.
+ */
+public final class Work {
+    /** Each operator passes {@code context()} on to its subscriber, so those on the way can put themselves in here. */
+    private static final ThreadLocal<@Nullable Work> ASKING = new ThreadLocal<>();
+
+    /** The subscriber's. */
+    public final Context context;
+
+    private final List<CleanupOperator<?>> operators = new ArrayList<>(0);
+
+    /** Finds the operators that the subscriber leads to. An operator that shares its source, such as memoize, hides its own. */
+    public Work(ContextSupport subscriber) {
+        ASKING.set(this);
+        try {
+            context = subscriber.context();
+        } finally {
+            ASKING.set(null);
+        }
+    }
+
+    static void found(CleanupOperator<?> operator) {
+        Work asking = ASKING.get();
+        if (asking != null) {
+            asking.operators.add(operator);
+        }
+    }
+
+    /**
+     * Makes the operators wait for {@link #ended}, or returns false if one has been cancelled and the work must not start.
+     *
+     * @param cancel is run when one of them is cancelled
+     */
+    public boolean start(Runnable cancel) {
+        for (CleanupOperator<?> operator : operators) {
+            if (!operator.add(this, cancel)) {
+                ended();
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Called after its last signal. */
+    public void ended() {
+        for (CleanupOperator<?> operator : operators) {
+            operator.remove(this);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.fermata.reactor.internal;
+
+import dev.fermata.adapter.Parent;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import org.springframework.transaction.ReactiveTransaction;
+import org.springframework.transaction.ReactiveTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.reactive.TransactionContext;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
+import reactor.util.context.Context;
+import reactor.util.context.ContextView;
+
+/**
+ * Keeps a cancel out of the middle of a transaction manager's work. One that strikes while a transaction begins would leak its
+ * connection, and leave the one that it has suspended in that state. And an await goes on only when its transaction has ended.
+ */
+public final class SafeTransactionManager implements ReactiveTransactionManager {
+    private final ReactiveTransactionManager manager;
+
+    public SafeTransactionManager(ReactiveTransactionManager manager) {
+        this.manager = manager;
+    }
+
+    @Override
+    public Mono<ReactiveTransaction> getReactiveTransaction(@Nullable TransactionDefinition definition) {
+        return new Mono<>() {
+            @Override
+            public void subscribe(CoreSubscriber<? super ReactiveTransaction> subscriber) {
+                subscriber.onSubscribe(new Beginning(definition, subscriber));
+            }
+        };
+    }
+
+    @Override
+    public Mono<Void> commit(ReactiveTransaction transaction) {
+        return afterCleanup(() -> manager.commit(transaction));
+    }
+
+    @Override
+    public Mono<Void> rollback(ReactiveTransaction transaction) {
+        return afterCleanup(() -> manager.rollback(transaction));
+    }
+
+    /** The manager isn't even asked before that, since an inner transaction may have this one suspended meanwhile. */
+    private static Mono<Void> afterCleanup(Supplier<Mono<Void>> end) {
+        return Mono.deferContextual(context -> {
+            Runnable release = holdAwait(context);
+            TransactionContext spring = context.getOrDefault(TransactionContext.class, null);
+            Mono<Void> cleanup =
+                    spring == null ? Mono.empty() : CancelledBodies.of(spring).untilCleanedUp(context);
+            return cleanup.then(Mono.defer(end)).doOnTerminate(release).doOnCancel(release);
+        });
+    }
+
+    private static Runnable holdAwait(ContextView context) {
+        Parent await = CancelledBodies.awaitIn(context);
+        return await == null ? () -> {} : await.hold();
+    }
+
+    /** It runs to its end even after a cancel, and then rolls back. */
+    private final class Beginning implements Subscription {
+        private final @Nullable TransactionDefinition definition;
+        private final CoreSubscriber<? super ReactiveTransaction> subscriber;
+        private final Context context;
+        private final AtomicBoolean isStarted = new AtomicBoolean();
+        private volatile boolean isCancelled;
+
+        Beginning(@Nullable TransactionDefinition definition, CoreSubscriber<? super ReactiveTransaction> subscriber) {
+            this.definition = definition;
+            this.subscriber = subscriber;
+            context = subscriber.currentContext();
+        }
+
+        @Override
+        public void request(long count) {
+            if (isCancelled || isStarted.getAndSet(true)) {
+                return;
+            }
+            // Only code in an outer transaction needs to wait. A pool with no free connection must not hold up a
+            // timeout.
+            TransactionContext spring = context.getOrDefault(TransactionContext.class, null);
+            Runnable release = spring != null && spring.getSynchronizations() != null ? holdAwait(context) : () -> {};
+            manager.getReactiveTransaction(definition)
+                    .flatMap(this::handOver)
+                    .doOnTerminate(release)
+                    .subscribe(null, this::fail, null, context);
+        }
+
+        private Mono<Void> handOver(ReactiveTransaction transaction) {
+            if (isCancelled) {
+                return manager.rollback(transaction);
+            }
+            // From here on, Spring's own operator sees to a cancel.
+            subscriber.onNext(transaction);
+            subscriber.onComplete();
+            return Mono.empty();
+        }
+
+        private void fail(Throwable failure) {
+            if (isCancelled) {
+                Operators.onErrorDropped(failure, context);
+            } else {
+                subscriber.onError(failure);
+            }
+        }
+
+        @Override
+        public void cancel() {
+            isCancelled = true;
+        }
+    }
+}
