@@ -1,8 +1,9 @@
 package dev.fermata.vertx;
 
 import dev.fermata.Continuation;
-import io.vertx.core.Completable;
+import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import java.util.Map;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Passes a future's outcome to one waiter. Vert.x has no public way to remove a listener, so one whose waiter was cancelled
  * serves the next waiter, and a long-lived future has no more of them than it had waiters at once.
  */
-final class FutureListener<T extends @Nullable Object> implements Completable<T> {
+final class FutureListener<T extends @Nullable Object> implements Handler<AsyncResult<T>> {
     /** A stack of unused listeners for each future. Waits start and are cancelled on the loop's thread, so it needs no lock. */
     private static final ThreadLocal<Map<Future<?>, FutureListener<?>>> UNUSED =
             ThreadLocal.withInitial(WeakHashMap::new);
@@ -65,12 +66,12 @@ final class FutureListener<T extends @Nullable Object> implements Completable<T>
     }
 
     @Override
-    public void complete(T value, @Nullable Throwable failure) {
+    public void handle(AsyncResult<T> outcome) {
         Continuation<T> waiting = waiter;
-        if (waiting != null && failure != null) {
-            Failures.pass(failure, waiting::fail);
+        if (waiting != null && outcome.failed()) {
+            Failures.pass(outcome.cause(), waiting::fail);
         } else if (waiting != null) {
-            waiting.resume(value);
+            waiting.resume(outcome.result());
         }
     }
 }

@@ -7,9 +7,10 @@ import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.adapter.Launch;
 import dev.fermata.annotations.Async;
+import dev.fermata.vertx.internal.Contexts;
+import io.vertx.core.Context;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpServerResponse;
-import io.vertx.core.internal.ContextInternal;
 import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
@@ -26,7 +27,7 @@ final class RouteTask {
 
     private final RoutingContext routing;
     private final HttpServerResponse response;
-    private final ContextInternal context;
+    private final Context context;
     private final Launch<Void> launch = new Launch<>(this::ended);
     private volatile boolean over;
     private volatile @Nullable Future<?> check;
@@ -37,7 +38,7 @@ final class RouteTask {
     private RouteTask(RoutingContext routing) {
         this.routing = routing;
         response = routing.response();
-        context = (ContextInternal) routing.vertx().getOrCreateContext();
+        context = routing.vertx().getOrCreateContext();
     }
 
     static Handler<RoutingContext> handler(RouteHandler handler) {
@@ -77,7 +78,7 @@ final class RouteTask {
 
     private void checkLater() {
         if (!over && !response.ended()) {
-            ScheduledExecutorService eventLoop = context.nettyEventLoop();
+            ScheduledExecutorService eventLoop = Contexts.eventLoop(context);
             check = eventLoop.schedule(this::check, CHECK_EVERY_MS, MILLISECONDS);
         }
     }
@@ -99,7 +100,7 @@ final class RouteTask {
         if (outcome instanceof Outcome.Failure<Void> failure) {
             Throwable cause = failure.exception();
             boolean cancelled = cause instanceof CancellationException && cause != thrown;
-            context.emit(cause, cancelled ? unused -> hangUp() : this::fail);
+            Contexts.emit(context, cause, cancelled ? unused -> hangUp() : this::fail);
         }
     }
 
@@ -113,7 +114,7 @@ final class RouteTask {
     private void fail(Throwable failure) {
         if (response.ended()) {
             // A failure handler can only answer the client, and it is too late for that.
-            context.reportException(failure);
+            Contexts.report(context, failure);
         }
         routing.fail(failure);
     }

@@ -4,8 +4,10 @@ import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.adapter.Adapters;
 import dev.fermata.adapter.Launch;
+import dev.fermata.vertx.internal.Contexts;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
 import io.vertx.core.impl.future.FutureImpl;
 import io.vertx.core.internal.ContextInternal;
 import java.util.concurrent.TimeUnit;
@@ -20,11 +22,10 @@ final class TaskFuture {
     private TaskFuture() {}
 
     static <T extends @Nullable Object> Future<T> start(Coroutine<T> body) {
-        ContextInternal context = ContextInternal.current();
         if (CAN_GUARD) {
-            return Guarded.start(context, body);
+            return Guarded.start(body);
         }
-        Promise<T> promise = context == null ? Promise.promise() : context.promise();
+        Promise<T> promise = Contexts.promise(Vertx.currentContext());
         launch(promise.future(), body, promise::tryComplete, promise::tryFail);
         return promise.future();
     }
@@ -41,7 +42,7 @@ final class TaskFuture {
         launch.start(future, body);
     }
 
-    /** The superclass is no API: Vert.x's module doesn't export it, and a later version may change it. */
+    /** The superclass is no API: Vert.x's module doesn't export it, and it differs in other versions, such as 4.5. */
     private static boolean canGuard() {
         try {
             return Guarded.links();
@@ -64,8 +65,8 @@ final class TaskFuture {
             return trial.tryComplete(true) && !trial.tryFail(new IllegalStateException());
         }
 
-        static <T extends @Nullable Object> Future<T> start(@Nullable ContextInternal context, Coroutine<T> body) {
-            Guarded<T> future = new Guarded<>(context);
+        static <T extends @Nullable Object> Future<T> start(Coroutine<T> body) {
+            Guarded<T> future = new Guarded<>(ContextInternal.current());
             launch(future, body, future::tryComplete, future::tryFail);
             return future;
         }

@@ -8,6 +8,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.adapter.Adapters;
 import dev.fermata.annotations.AwaitAdapter;
 import dev.fermata.annotations.ReturnAdapter;
+import dev.fermata.vertx.internal.Contexts;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.streams.ReadStream;
@@ -55,6 +56,7 @@ public final class VertxAsync {
 
     /** A coroutine that awaits the future, for {@code waitFor} or {@code gather}. */
     public static <T extends @Nullable Object> Coroutine<T> from(Future<T> future) {
+        Contexts.checkSupported();
         return Adapters.listen(future, waiting -> FutureListener.listen(future, waiting));
     }
 
@@ -64,6 +66,7 @@ public final class VertxAsync {
      * that comes after a cancel goes to the loop's exception handler.
      */
     public static <T extends @Nullable Object> Coroutine<T> from(Future<T> future, Consumer<? super T> onDiscard) {
+        Contexts.checkSupported();
         return Asyncio.from(requireNonNull(future, "Can't await null").toCompletionStage(), onDiscard);
     }
 
@@ -75,6 +78,7 @@ public final class VertxAsync {
     @ReturnAdapter(via = "from")
     public static <T extends @Nullable Object> Future<T> future(Coroutine<T> body) {
         requireNonNull(body, "body");
+        Contexts.checkSupported();
         return TaskFuture.start(body);
     }
 
@@ -98,6 +102,7 @@ public final class VertxAsync {
         if (prefetch < 1) {
             throw new IllegalArgumentException("The prefetch must be 1 or more, not " + prefetch);
         }
+        Contexts.checkSupported();
         return StreamReader.takeOver(stream, prefetch);
     }
 
@@ -110,6 +115,7 @@ public final class VertxAsync {
      * handlers are taken over once it is full.
      */
     public static <T> Coroutine<Void> write(WriteStream<T> stream, T item) {
+        Contexts.checkSupported();
         return StreamWriter.write(requireNonNull(stream, "stream"), item);
     }
 
@@ -121,6 +127,7 @@ public final class VertxAsync {
      * <p>It sets the response's exception handler, and leaves its other handlers alone. Only this method needs vertx-web.
      */
     public static Handler<RoutingContext> route(RouteHandler handler) {
+        Contexts.checkSupported();
         return RouteTask.handler(requireNonNull(handler, "handler"));
     }
 }

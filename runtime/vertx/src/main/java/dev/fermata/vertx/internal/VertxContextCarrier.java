@@ -1,7 +1,8 @@
 package dev.fermata.vertx.internal;
 
 import dev.fermata.ContextCarrier;
-import io.vertx.core.internal.ContextInternal;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,15 +10,13 @@ import org.jspecify.annotations.Nullable;
  * executeBlocking} does: Vert.x checks the thread as well as the context before it runs a handler in place.
  */
 public final class VertxContextCarrier implements ContextCarrier<@Nullable Object> {
-    /** Every task of the JVM uses this carrier, so it must do no harm where Vert.x is missing. */
-    private final boolean hasVertx = hasVertx();
-
     /** For {@link java.util.ServiceLoader}. */
     public VertxContextCarrier() {}
 
-    private static boolean hasVertx() {
+    /** This class must load where Vert.x is missing, so its signatures name none of Vert.x's types. */
+    static boolean hasVertx() {
         try {
-            Class.forName("io.vertx.core.internal.ContextInternal", false, VertxContextCarrier.class.getClassLoader());
+            Class.forName("io.vertx.core.Vertx", false, VertxContextCarrier.class.getClassLoader());
             return true;
         } catch (ClassNotFoundException absent) {
             return false;
@@ -25,26 +24,34 @@ public final class VertxContextCarrier implements ContextCarrier<@Nullable Objec
     }
 
     @Override
+    public boolean isAvailable() {
+        return hasVertx();
+    }
+
+    @Override
     @SuppressWarnings("NullAway") // Before JDK 22 it can't see that the type argument is nullable.
     public @Nullable Object capture() {
-        return hasVertx ? ContextInternal.current() : null;
+        Context context = Vertx.currentContext();
+        if (context != null) {
+            Contexts.checkSupported();
+        }
+        return context;
     }
 
     @Override
     public void install(@Nullable Object state) {
-        ContextInternal current = ContextInternal.current();
-        // A dispatch keeps no stack. It sets the thread's context and class loader, so the calls needn't come in pairs.
-        if (state instanceof ContextInternal context) {
-            context.beginDispatch();
-        } else if (current != null) {
-            current.endDispatch(null);
+        if (state instanceof Context context) {
+            Contexts.enter(context);
+        } else {
+            clear();
         }
     }
 
     @Override
     public void clear() {
-        if (hasVertx) {
-            install(null);
+        Context current = Vertx.currentContext();
+        if (current != null) {
+            Contexts.leave(current);
         }
     }
 
