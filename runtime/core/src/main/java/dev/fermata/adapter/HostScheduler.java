@@ -11,14 +11,14 @@ public interface HostScheduler {
     /**
      * Runs the job soon.
      *
-     * @throws RejectedExecutionException if it takes no more
+     * @throws java.util.concurrent.RejectedExecutionException if it takes no more
      */
     void execute(Runnable job);
 
     /**
      * Runs the job after the delay, and returns what cancels that.
      *
-     * @throws RejectedExecutionException if it takes no more
+     * @throws java.util.concurrent.RejectedExecutionException if it takes no more
      */
     Runnable schedule(Runnable job, long delayNanos);
 

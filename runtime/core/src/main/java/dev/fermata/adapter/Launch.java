@@ -32,7 +32,7 @@ public final class Launch<T extends @Nullable Object> {
      * Makes one that has not started.
      *
      * @param ended is called once after {@link #start}, when the task has cleaned up: on the loop, outside any task. If the
-     *     task was cancelled or its loop has ended, the failure is a {@link CancellationException}. A task can still return a
+     *     task was cancelled or its loop has ended, the failure is a {@code CancellationException}. A task can still return a
      *     value after {@link #cancel}, which this must then release; if it fails instead, that goes to the loop's exception
      *     handler.
      */
