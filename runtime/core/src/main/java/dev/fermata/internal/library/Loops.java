@@ -21,8 +21,9 @@ public final class Loops {
     private static final Services<HostFinder> SERVICES = new Services<>(
             HostFinder.class,
             FINDERS::add,
-            "dev.fermata.netty.NettyHostFinder",
-            "dev.fermata.vertx.internal.VertxHostFinder");
+            // First, so that it can refuse a version of Vert.x before that one's event loop is taken as Netty's.
+            "dev.fermata.vertx.internal.VertxHostFinder",
+            "dev.fermata.netty.NettyHostFinder");
 
     private static final List<SharedLoop> PER_CORE = IntStream.rangeClosed(
                     1, Runtime.getRuntime().availableProcessors())
