@@ -78,7 +78,7 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <!-- This and the next three are here to be installed for the integration tests. -->
+      <!-- This and the next four are here to be installed for the integration tests. -->
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-bom</artifactId>
       <version>${project.version}</version>
@@ -88,6 +88,11 @@
     <dependency>
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-reactor</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-mutiny</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -113,7 +118,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <classpathDependencyExcludes>dev.fermata:fermata-reactor,dev.fermata:fermata-context</classpathDependencyExcludes>
+          <classpathDependencyExcludes>dev.fermata:fermata-reactor,dev.fermata:fermata-mutiny,dev.fermata:fermata-vertx,dev.fermata:fermata-context</classpathDependencyExcludes>
         </configuration>
       </plugin>
     </plugins>

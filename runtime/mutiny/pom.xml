@@ -34,6 +34,11 @@
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-context</artifactId>
     </dependency>
+    <!-- Quarkus keeps a request in Vert.x's context. Without Vert.x, this does nothing. -->
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-vertx</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.smallrye.reactive</groupId>
       <artifactId>mutiny</artifactId>

@@ -19,6 +19,17 @@
       <artifactId>truth</artifactId>
       <version>@truth.version@</version>
     </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>@junit.version@</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.8</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,119 @@
+package example;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import example.support.Books;
+import example.support.Customers;
+import example.support.Customers.Reply;
+import example.support.ShopUnderLoad;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+
+/** Runs the packaged application, and ends it with SIGTERM. */
+@EnabledIfEnvironmentVariable(named = "POSTGRES_PORT", matches = ".+")
+final class QuarkusShopTest extends ShopUnderLoad {
+    private static final Path LOG = Path.of("target/shop.log");
+
+    private static Process shop;
+    private static Customers customers;
+
+    @BeforeAll
+    static void f3_aCompletionStageMethodHasItsRequestOnAFreshServer() throws IOException {
+        Books.create();
+        int port;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        shop = new ProcessBuilder(java, "-Dquarkus.http.port=" + port, "-jar", "target/quarkus-app/quarkus-run.jar")
+                .redirectErrorStream(true)
+                .redirectOutput(LOG.toFile())
+                .start();
+        Runtime.getRuntime().addShutdownHook(new Thread(shop::destroyForcibly));
+        Customers.waitUntil(() -> log().contains("Listening on") || !shop.isAlive());
+        customers = new Customers(port);
+        assertThat(customers.ask("/desk/stage/ID", newIds(1)).says("done")).isTrue();
+        assertThat(state("strangers")).isEmpty();
+    }
+
+    @AfterAll
+    static void f8_aFailureReachesTheLogAndSigtermLetsTasksCleanUp() throws InterruptedException {
+        int id = newIds(1);
+        customers.ask("/desk/background/ID", id);
+        shop.destroy();
+        shop.waitFor();
+        assertThat(Books.withEntry("closed")).containsExactly(id);
+        assertThat(log()).containsMatch("ERROR +\\[dev.fermata\\].*the printer is on fire");
+    }
+
+    private static String log() {
+        try {
+            return Files.readString(LOG);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String state(String name) {
+        return customers.ask("/desk/" + name, newIds(1)).text().split("\r\n\r\n", 2)[1];
+    }
+
+    @Override
+    protected Customers customers() {
+        return customers;
+    }
+
+    @Override
+    protected Collection<String> strangers() {
+        return state("strangers").lines().toList();
+    }
+
+    @Override
+    protected int connectionsInUse() {
+        return Integer.parseInt(state("in-use"));
+    }
+
+    @Override
+    protected int handlersAtWork() {
+        return Integer.parseInt(state("at-work"));
+    }
+
+    @Test
+    void f3_eachRequestKeepsItsScopeSpanAndHeadersAndItsFiltersSeeItsMdc() {
+        for (Reply reply : customers.askAll("/desk/wander/ID", newIds(300), 300)) {
+            assertThat(reply.text()).endsWith(Customers.userOf(reply.id()));
+            assertThat(reply.text()).contains("x-request: " + reply.id() + "\r\n");
+        }
+        customers.askAll("/operators/transfer/ID", newIds(100), 100);
+        assertThat(strangers().stream().limit(5)).isEmpty();
+    }
+
+    @Test
+    void f1_anOrderThatIsAcceptedHasItsRowAndOneThatIsDeclinedHasNone() {
+        List<Reply> accepted = customers.askAll("/desk/note/ID/accepted", newIds(200), 200);
+        List<Reply> declined = customers.askAll("/desk/note/ID/declined", newIds(200), 200);
+        assertThat(Books.withEntry("accepted"))
+                .containsExactlyElementsIn(accepted.stream().map(Reply::id).toList());
+        assertThat(declined.stream().filter(reply -> !reply.says("declined"))).isEmpty();
+        assertThat(Books.withEntry("declined")).isEmpty();
+    }
+
+    @Test
+    void afterADisconnectTheCleanupHasItsUserAndATransactionOfItsOwn() {
+        customers.askAndLeave("/desk/linger/ID", newIds(50), 50, 500_000);
+        Customers.waitUntil(() -> handlersAtWork() == 0);
+        assertThat(handlersAtWork()).isEqualTo(0);
+        assertThat(Books.withEntry("left")).isNotEmpty();
+        assertThat(strangers().stream().limit(5)).isEmpty();
+    }
+}
