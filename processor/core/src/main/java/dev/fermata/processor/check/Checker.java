@@ -32,6 +32,7 @@ public final class Checker {
     private final Placement placement;
     private final Adapters adapters;
     private final VoidMethods voidMethods;
+    private final FrameworkMethods frameworks;
     private final Emits emits;
     private final Scopes scopes;
     private final Drops plainDrops;
@@ -49,6 +50,7 @@ public final class Checker {
         this.placement = new Placement(file, report);
         this.adapters = new Adapters(file, report);
         this.voidMethods = new VoidMethods(file, report);
+        this.frameworks = new FrameworkMethods(file, report);
         this.emits = new Emits(file, report);
         this.scopes = new Scopes(file, report, origins);
         this.plainDrops = new Drops(file, report, origins, tests, false);
@@ -68,12 +70,14 @@ public final class Checker {
     private final class Scanner extends TreePathScanner<@Nullable Void, Place> {
         @Override
         public @Nullable Void visitClass(ClassTree tree, Place place) {
+            frameworks.checkInherited(tree);
             return super.visitClass(tree, place.inClass());
         }
 
         @Override
         public @Nullable Void visitMethod(MethodTree tree, Place place) {
             adapters.checkDeclaration(tree);
+            frameworks.check(tree);
             VoidAdapter taker = AsyncBody.voidAdapterOf(file, tree);
             if (taker == null && (tree.getBody() == null || !Api.isAsync(file, tree))) {
                 return super.visitMethod(tree, place);

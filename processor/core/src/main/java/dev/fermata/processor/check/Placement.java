@@ -67,6 +67,10 @@ final class Placement {
             // The method's return type has been refused, and may be that of a stream whose adapter is missing.
             return null;
         }
+        if (place.zone() == Place.Zone.PLAIN && WrongImport.isAround(file, call.getLeaf())) {
+            report.error(call.getLeaf(), WrongImport.message("emit"));
+            return null;
+        }
         if (body == null || body.kind() != AsyncBody.Kind.GENERATOR) {
             report.error(
                     call.getLeaf(),
@@ -94,8 +98,11 @@ final class Placement {
             case PLAIN ->
                 report.error(
                         tree,
-                        what + " is only allowed in async code. Mark the method @Async and return a Coroutine,"
-                                + " wrap the code in async(() -> ...), or call run(...) to start a loop.");
+                        WrongImport.isAround(file, tree)
+                                ? WrongImport.message(what)
+                                : what
+                                        + " is only allowed in async code. Mark the method @Async and return a Coroutine,"
+                                        + " wrap the code in async(() -> ...), or call run(...) to start a loop.");
         }
     }
 }

@@ -35,6 +35,10 @@ final class Messages {
      * no other.
      */
     static void assertAsMarked(UserFile file, String... options) {
+        assertAsMarked(file, file.compile(options));
+    }
+
+    static void assertAsMarked(UserFile file, Compilation compilation) {
         List<Message> expected = new ArrayList<>();
         List<String> lines = file.text().lines().toList();
         for (int i = 0; i < lines.size(); i++) {
@@ -43,7 +47,7 @@ final class Messages {
                 expected.add(new Message(Diagnostic.Kind.valueOf(mark.group(1)), i + 1, mark.group(2)));
             }
         }
-        assertThat(of(file.compile(options))).comparingElementsUsing(SAYS).containsExactlyElementsIn(expected);
+        assertThat(of(compilation)).comparingElementsUsing(SAYS).containsExactlyElementsIn(expected);
     }
 
     static void assertAsMarked(String members) {
