@@ -15,6 +15,7 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 
@@ -37,7 +38,7 @@ final class FrameworkMethods {
     void check(MethodTree tree) {
         ExecutableElement method = (ExecutableElement) file.symbol(tree);
         TypeMirror returned = method.getReturnType();
-        if (Api.isAny(file, returned, LAZY)) {
+        if (isLazy(returned)) {
             uses.of(method, ownerOf(method)).stream()
                     .filter(use -> harms(use, returned))
                     .findFirst()
@@ -65,7 +66,7 @@ final class FrameworkMethods {
             }
             TypeMirror returned =
                     ((ExecutableType) file.types().asMemberOf((DeclaredType) type.asType(), method)).getReturnType();
-            if (Api.isAny(file, returned, LAZY)
+            if (isLazy(returned)
                     && members.stream().noneMatch(other -> file.elements().overrides(other, method, type))) {
                 interceptors.stream()
                         .filter(use -> FrameworkUses.covers(use, method) && harms(use, returned))
@@ -74,6 +75,19 @@ final class FrameworkMethods {
                                 tree, message("The inherited method " + nameOf(method), method, returned, use)));
             }
         }
+    }
+
+    /** Every method is asked, so this avoids {@link Api#isAny}, which substitutes type arguments at each supertype. */
+    private boolean isLazy(TypeMirror type) {
+        if (type.getKind() != TypeKind.DECLARED) {
+            return Api.isAny(file, type, LAZY);
+        }
+        TypeElement named = (TypeElement) ((DeclaredType) type).asElement();
+        String name = named.getQualifiedName().toString();
+        return !name.startsWith("java.")
+                && (LAZY.contains(name)
+                        || isLazy(named.getSuperclass())
+                        || named.getInterfaces().stream().anyMatch(this::isLazy));
     }
 
     /** A queue is an async iterator, but handing one out puts no work off until after the wrapper. */
