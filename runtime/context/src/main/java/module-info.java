@@ -7,6 +7,7 @@
 @org.jspecify.annotations.NullMarked
 module dev.fermata.context {
     requires dev.fermata;
+    requires static arc;
     requires static brave;
     requires static context.propagation;
     requires static jakarta.cdi;

@@ -184,6 +184,82 @@ final class AcrossTypesTest {
         }));
     }
 
+    @Async
+    private static CompletableFuture<String> tenant() {
+        return CompletableFuture.completedFuture(TENANT.get() + " " + CARRIED.get());
+    }
+
+    @Test
+    void b2_norDoesAListenerWithNoContext() {
+        Sinks.One<String> event = Sinks.one();
+        CompletableFuture<String> shared = new CompletableFuture<>();
+        List<CompletableFuture<String>> listeners = List.of(
+                event.asMono().flatMap(unused -> whoAmI()).toFuture(),
+                event.asMono().flatMap(unused -> Mono.fromFuture(tenant())).toFuture(),
+                shared.thenCompose(unused -> tenant()));
+        loop.run(async(() -> {
+            become("ann");
+            event.tryEmitValue("sold out").orThrow();
+            shared.complete("sold out");
+            for (CompletableFuture<String> listener : listeners) {
+                assertThat(await(listener)).isEqualTo("null null");
+            }
+        }));
+    }
+
+    @Test
+    void x1_aTasksOwnSubscriptionInheritsItsValues() {
+        loop.run(async(() -> {
+            become("ann");
+            assertThat(await(Flux.range(0, 2)
+                            .concatMap(unused -> Mono.fromFuture(tenant()))
+                            .next()
+                            .toFuture()))
+                    .isEqualTo("ann ann");
+            assertThat(await(shareOf(whoAmI()))).isEqualTo("ann ann");
+        }));
+    }
+
+    private static CompletableFuture<String> shareOf(Mono<String> work) {
+        CompletableFuture<String> value = new CompletableFuture<>();
+        work.subscribe(value::complete);
+        return value;
+    }
+
+    @Test
+    void b3_anAwaitWaitsForAStreamThatIsCancelledOnlyAfterTheLastSignal() {
+        loop.run(async(() -> {
+            await(counting().share().take(1).last());
+            assertThat(log).contains("cleaned up as generator generator");
+        }));
+    }
+
+    @Async
+    private CompletableFuture<String> tidyFuture() {
+        return CompletableFuture.completedFuture(await(tidy(3_600_000)));
+    }
+
+    @Test
+    void b3_andForAFutureMethodThatAnOperatorStartedAndCancelled() {
+        loop.run(async(() ->
+                log.add(await(Mono.firstWithSignal(Mono.fromFuture(this::tidyFuture), tidy(1).thenReturn("first"))))));
+        assertThat(log).containsExactly("cleaned up", "cleaned up", "first").inOrder();
+    }
+
+    @Test
+    void b3_mutinysCleanupOperatorsRunAfterTheBodysCleanupAndBeforeTheAwaiter() {
+        Uni<String> work = uni(() -> from(tidy(3_600_000)))
+                .eventually(() -> uni(() -> async(() -> {
+                    await(sleepMs(5));
+                    return log.add("released");
+                })));
+        loop.run(async(() -> {
+            await(gatherSettled(waitForMs(from(work), 10)));
+            log.add("timed out");
+        }));
+        assertThat(log).containsExactly("cleaned up", "released", "timed out").inOrder();
+    }
+
     @Test
     void b2_aBodyThatIsSubscribedToAfterItsAwaitersLoopHasEndedStillHasItsValues() {
         var context = loop.run(async(() -> {

@@ -30,6 +30,9 @@ public final class LibraryCarriers implements ContextCarrier<@Nullable Object[]>
         if (Library.isPresent("io.micrometer.observation.ObservationRegistry")) {
             present.add(new ObservationCarrier());
         }
+        if (Library.isPresent("io.quarkus.arc.Arc")) {
+            present.add(new RequestScopeCarrier());
+        }
         if (brave) {
             present.addAll(BraveCarrier.all());
         }

@@ -15,6 +15,8 @@ final class OtherModulesPagesTest {
         "vertx.md, runtime/vertx/src/test",
         "mutiny.md, runtime/mutiny/src/test",
         "simulation.md, processor/tests/src/it/async-test",
+        "spring.md, processor/tests/src/it/slow/boot-shop",
+        "quarkus.md, processor/tests/src/it/slow/quarkus-shop",
         "service.md, demo/service/src/main"
     })
     void eachExampleIsCodeThatRuns(String page, String folder) throws IOException {

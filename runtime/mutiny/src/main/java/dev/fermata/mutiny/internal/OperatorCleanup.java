@@ -2,6 +2,7 @@ package dev.fermata.mutiny.internal;
 
 import dev.fermata.adapter.Parent;
 import io.smallrye.mutiny.Context;
+import io.smallrye.mutiny.helpers.UniCallbackSubscriber;
 import io.smallrye.mutiny.subscription.UniSubscriber;
 import io.smallrye.mutiny.subscription.UniSubscription;
 import org.jspecify.annotations.Nullable;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * mix with those of the next call. So whatever is cancelled waits for it.
  */
 final class SessionCall<T> extends AbstractUni<T> {
-    /** Hibernate makes each such Uni with {@code runSubscriptionOn} and an executor of its own. */
+    /** Hibernate makes each such Uni with {@code runSubscriptionOn} and an executor of its own, or Quarkus's. */
     private static final ClassValue<Optional<Field>> EXECUTORS = new ClassValue<>() {
         @Override
         protected Optional<Field> computeValue(Class<?> uni) {
@@ -36,7 +36,7 @@ final class SessionCall<T> extends AbstractUni<T> {
     static <T> Uni<T> wrapIfOne(Uni<T> uni) {
         Field executor = EXECUTORS.get(uni.getClass()).orElse(null);
         try {
-            return executor != null && executor.get(uni).getClass().getName().startsWith("org.hibernate.reactive.")
+            return executor != null && executor.get(uni).getClass().getName().contains(".hibernate.reactive.")
                     ? new SessionCall<>(uni)
                     : uni;
         } catch (IllegalAccessException e) {

@@ -48,7 +48,9 @@ class Transfers {
                 .then(Mono.usingWhen(
                         entries.add(id, "hold", -1).thenReturn(id),
                         held -> entries.add(id, "credit", 5),
-                        held -> release));
+                        held -> release,
+                        (held, failure) -> release,
+                        held -> Mono.empty()));
     }
 
     /** Its task writes after the transaction has ended. */

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntFunction;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(300)
 public abstract class ShopUnderLoad {
     private static final int COUNT = 2000;
+    private static final int ROUND = 200;
     private static final AtomicInteger NEXT_ID = new AtomicInteger(1);
 
     protected abstract Customers customers();
@@ -50,19 +51,18 @@ public abstract class ShopUnderLoad {
 
     @Test
     void f1_disconnectsTearNothing() {
-        long micros = timeOfATransfer("async");
         List<Reply> replies = untilEnough(
                 reply -> reply.status() == 0,
-                first -> customers().askAndLeave("/async/transfer/ID", first, 500, micros));
+                (first, micros) -> customers().askAndLeave("/async/transfer/ID", first, ROUND, micros));
         audit("disconnects", replies, reply -> reply.status() == 0);
     }
 
     @Test
     void f1_timeoutsTearNothingAndTheRequestCanWriteAfterwards() {
-        long micros = timeOfATransfer("async");
         Predicate<Reply> timedOut = reply -> reply.says("timed out");
         List<Reply> replies = untilEnough(
-                timedOut, first -> customers().askWithTimeouts("/async/timed/ID/MICROS", first, 500, micros));
+                timedOut,
+                (first, micros) -> customers().askWithTimeouts("/async/timed/ID/MICROS", first, ROUND, micros));
         audit("timeouts", replies, timedOut);
         assertThat(Books.withEntry("late"))
                 .containsAtLeastElementsIn(
@@ -82,14 +82,17 @@ public abstract class ShopUnderLoad {
     }
 
     private long timeOfATransfer(String style) {
-        customers().askAll("/" + style + "/transfer/ID", newIds(300), 300);
         return customers().measureMicros("/" + style + "/transfer/ID", newIds(200), 200);
     }
 
-    private static List<Reply> untilEnough(Predicate<Reply> counts, IntFunction<List<Reply>> round) {
+    /** The limit of the random times follows the machine's speed, so that they strike at every moment and some never do. */
+    private List<Reply> untilEnough(Predicate<Reply> wasCut, BiFunction<Integer, Long, List<Reply>> round) {
+        long micros = timeOfATransfer("async");
         List<Reply> replies = new ArrayList<>();
-        while (replies.stream().filter(counts).count() < COUNT) {
-            replies.addAll(round.apply(newIds(500)));
+        while (replies.stream().filter(wasCut).count() < COUNT) {
+            List<Reply> latest = round.apply(newIds(ROUND), micros);
+            micros = latest.stream().filter(wasCut).count() > ROUND * 0.7 ? micros * 3 / 2 : micros * 2 / 3;
+            replies.addAll(latest);
         }
         return replies;
     }

@@ -1,0 +1,79 @@
+package dev.fermata.combined;
+
+import static dev.fermata.Asyncio.*;
+import static dev.fermata.reactor.ReactorAsync.*;
+
+import dev.fermata.ContextCarrier;
+import dev.fermata.annotations.Async;
+import io.micrometer.context.ContextRegistry;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.logging.StreamHandler;
+import reactor.blockhound.BlockHound;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** What only a fresh JVM can show. {@link StartupTest} runs it. */
+public final class StartupProgram {
+    private static final ThreadLocal<String> TENANT = new ThreadLocal<>();
+
+    private StartupProgram() {}
+
+    public static final class Tenants implements ContextCarrier<String> {
+        @Override
+        public String capture() {
+            return TENANT.get();
+        }
+
+        @Override
+        public void install(String tenant) {
+            TENANT.set(tenant);
+        }
+    }
+
+    @Async
+    private static Mono<String> tenant() {
+        await(sleepMs(1));
+        return Mono.just(String.valueOf(TENANT.get()));
+    }
+
+    public static void main(String[] args) throws Exception {
+        TENANT.set("ann");
+        switch (args[0]) {
+            case "blockhound" -> {
+                BlockHound.install();
+                System.out.println(Mono.delay(Duration.ofMillis(1), Schedulers.parallel())
+                        .then(tenant())
+                        .block());
+            }
+            case "application" -> {
+                URL[] path = {Path.of(args[1]).toUri().toURL()};
+                Thread.currentThread().setContextClassLoader(new URLClassLoader(path));
+                System.out.println(tenant().block());
+            }
+            case "shaded" -> {
+                ContextRegistry.getInstance().registerThreadLocalAccessor("tenant", TENANT);
+                System.out.println(tenant().block());
+            }
+            default -> logs();
+        }
+    }
+
+    private static void logs() {
+        Logger.getLogger("").addHandler(new StreamHandler() {
+            @Override
+            public synchronized void publish(LogRecord line) {
+                System.out.println(line.getLoggerName() + " " + line.getLevel() + " "
+                        + line.getThrown().getMessage());
+            }
+        });
+        run(async(() -> {
+            createTask(failed(new IllegalStateException("lost")));
+            await(sleep(0));
+        }));
+    }
+}
