@@ -11,4 +11,6 @@ module dev.fermata.vertx {
 
     provides dev.fermata.ContextCarrier with
             dev.fermata.vertx.internal.VertxContextCarrier;
+    provides dev.fermata.adapter.HostFinder with
+            dev.fermata.vertx.internal.VertxHostFinder;
 }

@@ -23,10 +23,12 @@ final class FutureListener<T extends @Nullable Object> implements Handler<AsyncR
     private FutureListener() {}
 
     static <T extends @Nullable Object> void listen(Future<T> future, Continuation<T> waiter) {
+        waiter.onDiscard(value -> Arrivals.discard(future, value));
         // A listener would go through the future's context even now.
         if (endIfComplete(future, waiter)) {
             return;
         }
+        BodyHold.checkForRunningTask();
         FutureListener<T> unused = takeUnused(future);
         FutureListener<T> listener = unused == null ? new FutureListener<>() : unused;
         listener.waiter = waiter;
@@ -44,7 +46,7 @@ final class FutureListener<T extends @Nullable Object> implements Handler<AsyncR
         if (complete && future.failed()) {
             waiter.fail(future.cause());
         } else if (complete) {
-            waiter.resume(future.result());
+            waiter.resume(Arrivals.claim(future, future.result()));
         }
         return complete;
     }
@@ -68,10 +70,15 @@ final class FutureListener<T extends @Nullable Object> implements Handler<AsyncR
     @Override
     public void handle(AsyncResult<T> outcome) {
         Continuation<T> waiting = waiter;
-        if (waiting != null && outcome.failed()) {
-            Failures.pass(outcome.cause(), waiting::fail);
-        } else if (waiting != null) {
-            waiting.resume(outcome.result());
+        // A future passes itself as its outcome. A field for it would keep it in the map of the unused.
+        if (outcome.failed()) {
+            if (waiting != null) {
+                Failures.pass(outcome.cause(), waiting::fail);
+            }
+        } else if (waiting == null) {
+            Arrivals.cameLate(outcome, outcome.result());
+        } else {
+            waiting.resume(Arrivals.claim(outcome, outcome.result()));
         }
     }
 }

@@ -6,12 +6,17 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.adapter.Launch;
+import dev.fermata.adapter.Origin;
 import dev.fermata.annotations.Async;
 import dev.fermata.vertx.internal.Contexts;
 import io.vertx.core.Context;
 import io.vertx.core.Handler;
+import io.vertx.core.http.HttpClosedException;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.StreamResetException;
 import io.vertx.ext.web.RoutingContext;
+import java.io.IOException;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -28,7 +33,8 @@ final class RouteTask {
     private final RoutingContext routing;
     private final HttpServerResponse response;
     private final Context context;
-    private final Launch<Void> launch = new Launch<>(this::ended);
+    private final Launch<Void> launch;
+    private volatile @Nullable BodyHold hold;
     private volatile boolean over;
     private volatile @Nullable Future<?> check;
 
@@ -39,6 +45,7 @@ final class RouteTask {
         this.routing = routing;
         response = routing.response();
         context = routing.vertx().getOrCreateContext();
+        launch = new Launch<>(Origin.caller().with(BodyHold.REQUEST, routing.request()), this::ended);
     }
 
     static Handler<RoutingContext> handler(RouteHandler handler) {
@@ -47,26 +54,60 @@ final class RouteTask {
 
     private void start(RouteHandler handler) {
         if (!response.ended()) {
-            response.exceptionHandler(lost -> cancelUnlessAnswered());
+            response.exceptionHandler(this::cancelIfLost);
         }
-        if (!isClientGone()) {
-            launch.start(() -> run(handler));
-            checkLater();
+        if (isClientGone()) {
+            return;
+        }
+        HttpServerRequest request = routing.request();
+        if (request.isEnded() || Readers.canTell(request)) {
+            launch.start(() -> run(handler, routing));
+            // Only now, so that code which reads at once finds the request as it was. Nothing arrives during this call.
+            if (!over || !response.ended()) {
+                holdBody();
+            }
+        } else {
+            holdBody();
+            launch.start(() -> run(handler, WatchedRouting.of(routing)));
+        }
+        checkLater();
+    }
+
+    private void holdBody() {
+        BodyHold joined = BodyHold.join(routing.request(), context);
+        if (joined != null) {
+            hold = joined;
+            if (over) {
+                leaveHold();
+            }
+        }
+    }
+
+    private void leaveHold() {
+        BodyHold joined = hold;
+        hold = null;
+        if (joined != null) {
+            joined.leave();
         }
     }
 
     @Async
-    private Coroutine<Void> run(RouteHandler handler) throws Exception {
+    private Coroutine<Void> run(RouteHandler handler, RoutingContext given) throws Exception {
         try {
-            return requireNonNull(handler.handle(routing), "The route's handler returned null. Return done() instead.");
+            return requireNonNull(handler.handle(given), "The route's handler returned null. Return done() instead.");
         } catch (CancellationException failure) {
             thrown = failure;
             throw failure;
         }
     }
 
-    private void cancelUnlessAnswered() {
-        if (!response.ended()) {
+    /** The response also hears of a body that can't be decoded, whose client still waits for an answer. */
+    private void cancelIfLost(Throwable failure) {
+        boolean isLost = failure instanceof HttpClosedException
+                || failure instanceof StreamResetException
+                || failure instanceof IOException
+                || response.closed();
+        if (isLost && !response.ended()) {
             launch.cancel();
         }
     }
@@ -97,6 +138,9 @@ final class RouteTask {
         if (pending != null) {
             pending.cancel(false);
         }
+        if (hold != null) {
+            Contexts.emit(context, this, RouteTask::leaveHold);
+        }
         if (outcome instanceof Outcome.Failure<Void> failure) {
             Throwable cause = failure.exception();
             boolean cancelled = cause instanceof CancellationException && cause != thrown;
@@ -107,7 +151,7 @@ final class RouteTask {
     /** If the cancel came from elsewhere, the client would wait for ever. */
     private void hangUp() {
         if (!response.ended() && !response.closed()) {
-            response.reset();
+            Resets.reset(response);
         }
     }
 

@@ -12,6 +12,8 @@ import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import io.vertx.core.Handler;
+import io.vertx.core.parsetools.JsonParser;
+import io.vertx.core.parsetools.RecordParser;
 import io.vertx.core.streams.ReadStream;
 import io.vertx.core.streams.WriteStream;
 import java.util.ArrayDeque;
@@ -39,10 +41,12 @@ final class StreamReader<T> implements AsyncIterator<T> {
     private final int prefetch;
     private final Queue<Item<T>> items = new PriorityQueue<>(Comparator.comparingLong(Item::number));
     private final Queue<Take> waiting = new ArrayDeque<>();
-    private long received;
+    private volatile long received;
     private int demand;
     private int takes;
     private boolean ended;
+
+    /** It may be set before the end, while the items that came before it are fetched. */
     private @Nullable Throwable failure;
 
     private StreamReader(ReadStream<T> stream, int prefetch) {
@@ -52,7 +56,8 @@ final class StreamReader<T> implements AsyncIterator<T> {
 
     static <T> AsyncIterator<T> takeOver(ReadStream<T> stream, int prefetch) {
         StreamReader<T> reader = new StreamReader<>(stream, prefetch);
-        Handler<Throwable> onFailure = failure -> Failures.pass(failure, reader::end);
+        Handler<Throwable> onFailure = failure -> Failures.pass(failure, reader::fail);
+        BodyHold.handOver(stream);
         stream.pause();
         stream.exceptionHandler(
                 stream instanceof WriteStream<?> duplex ? StreamWriter.shareFailures(duplex, onFailure) : onFailure);
@@ -84,7 +89,7 @@ final class StreamReader<T> implements AsyncIterator<T> {
     public Coroutine<Void> stop() {
         synchronized (this) {
             demand = 0;
-            if (ended && failure == null) {
+            if (ended ? failure == null : failure != null) {
                 return done();
             }
         }
@@ -109,12 +114,13 @@ final class StreamReader<T> implements AsyncIterator<T> {
             if (value == null) {
                 broken =
                         new NullPointerException(stream.getClass().getName() + " emitted null, which can't be an item");
-            } else if (items.size() - MAX_SURPLUS >= prefetch) {
+            } else if (failure == null && items.size() - MAX_SURPLUS >= prefetch) {
                 broken = new IllegalStateException(stream.getClass().getName() + " emitted " + MAX_SURPLUS
                         + " items more than were fetched. A ReadStream must obey pause() and fetch().");
             } else {
                 demand = Math.max(0, demand - 1);
-                items.add(new Item<>(received++, value));
+                items.add(new Item<>(received, value));
+                received = received + 1;
             }
         }
         if (broken == null) {
@@ -124,13 +130,35 @@ final class StreamReader<T> implements AsyncIterator<T> {
         }
     }
 
+    private void fail(Throwable cause) {
+        // Vert.x's streams emit in a later turn than the fetch. Any other that owes us items has none.
+        boolean emitsLater = stream.getClass().getName().startsWith("io.vertx.") && !isParser();
+        boolean mayHoldItems;
+        synchronized (this) {
+            if (ended || failure != null) {
+                return;
+            }
+            failure = cause;
+            mayHoldItems = emitsLater || demand == 0;
+        }
+        if (mayHoldItems) {
+            Backlog.fetch(stream, emitsLater ? Backlog.OF_A_CONNECTION : MAX_SURPLUS, () -> received, () -> end(cause));
+        } else {
+            end(cause);
+        }
+    }
+
+    private boolean isParser() {
+        return stream instanceof JsonParser || stream instanceof RecordParser;
+    }
+
     private void end(@Nullable Throwable cause) {
         boolean first;
         synchronized (this) {
             first = !ended;
             if (first) {
                 ended = true;
-                failure = cause;
+                failure = failure == null ? cause : failure;
             }
         }
         if (first && cause != null) {
@@ -146,7 +174,7 @@ final class StreamReader<T> implements AsyncIterator<T> {
         boolean signalDue;
         synchronized (this) {
             int held = demand + items.size();
-            if (ended || held > prefetch / 2) {
+            if (ended || failure != null || held > prefetch / 2) {
                 return;
             }
             more = prefetch - held;

@@ -5,6 +5,7 @@ import static dev.fermata.Asyncio.failed;
 import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.suspend;
 
+import dev.fermata.CancelledError;
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
@@ -42,6 +43,12 @@ final class StreamWriter {
     /** A failure that came while nobody waited. The next write throws it. */
     private @Nullable Throwable unseen;
 
+    /** How often a write has thrown. */
+    private volatile int thrown;
+
+    /** What that count was when a failure last began its wait to be reported. */
+    private int watchedAt = -1;
+
     /** Whether a reader has the stream's exception handler, and passes its failures on. */
     private volatile boolean hasReader;
 
@@ -74,19 +81,40 @@ final class StreamWriter {
         }
         Future<Void> written = stream.write(item);
         if (written.failed()) {
+            writer.countThrown();
             return failed(written.cause());
         }
         boolean full = stream.writeQueueFull();
         if (full && confirmsWrites(stream)) {
-            return VertxAsync.from(written);
+            try {
+                return VertxAsync.from(written);
+            } catch (CancelledError cancel) {
+                writer.watch(stream, written);
+                throw cancel;
+            } catch (Throwable failure) {
+                writer.countThrown();
+                throw failure;
+            }
         }
         if (!written.succeeded()) {
-            written.onFailure(writer::fail);
+            writer.watch(stream, written);
         }
         if (full) {
             return suspend(waiter -> writer.waitForRoom(stream, waiter));
         }
         return writer.isTurnOver() ? sleep(0) : done();
+    }
+
+    /** Sees to it that the failure of a write which nobody waits for is thrown or reported. */
+    private void watch(WriteStream<?> stream, Future<Void> written) {
+        LateFailure late = LateFailure.ofRunningTask(stream instanceof HttpServerResponse);
+        int thrownBefore = thrown;
+        written.onFailure(failure -> {
+            // A stream that breaks fails all the writes in its queue, and to hear of one is enough.
+            if (thrown == thrownBefore && failOnce(failure, thrownBefore)) {
+                late.reportUnless(() -> thrown != thrownBefore, failure);
+            }
+        });
     }
 
     /**
@@ -129,17 +157,33 @@ final class StreamWriter {
         }
     }
 
+    /** Returns whether this is the first write to fail since one has thrown. */
+    private boolean failOnce(Throwable failure, int thrownBefore) {
+        fail(failure);
+        synchronized (this) {
+            boolean isFirst = watchedAt != thrownBefore;
+            watchedAt = thrownBefore;
+            return isFirst && thrown == thrownBefore;
+        }
+    }
+
     private void fail(Throwable failure) {
         List<Continuation<Void>> waiters;
         synchronized (this) {
             waiters = takeWaiting();
-            if (waiters.isEmpty() && unseen == null) {
+            if (!waiters.isEmpty()) {
+                countThrown();
+            } else if (unseen == null) {
                 unseen = failure;
             }
         }
         for (Continuation<Void> waiter : waiters) {
             waiter.fail(failure);
         }
+    }
+
+    private synchronized void countThrown() {
+        thrown = thrown + 1;
     }
 
     private synchronized List<Continuation<Void>> takeWaiting() {
@@ -155,6 +199,9 @@ final class StreamWriter {
     private synchronized @Nullable Throwable takeUnseen() {
         Throwable failure = unseen;
         unseen = null;
+        if (failure != null) {
+            countThrown();
+        }
         return failure;
     }
 

@@ -40,6 +40,9 @@ public final class VertxAsync {
      * Waits for a future while other tasks run, then returns its value or throws its failure as itself. A cancel of the task
      * leaves the future running. Only for async code, where the processor replaces the call.
      *
+     * <p>An HTTP client's response keeps its body until that is read. A request, response, connection, socket, file or lock
+     * that reaches none of the future's waiters is reset, closed or released.
+     *
      * @throws IllegalStateException in code that was compiled without the processor
      */
     @AwaitAdapter(via = "from")
@@ -61,13 +64,15 @@ public final class VertxAsync {
     }
 
     /**
-     * As {@link #from(Future)}, for a value that has to be released, such as a pool's connection. If it comes after a cancel,
+     * As {@link #from(Future)}, with your own way to release the value. If it comes after a cancel,
      * or a {@code gather} or {@code race} doesn't pass it on, it goes to {@code onDiscard} on the loop's thread. A failure
      * that comes after a cancel goes to the loop's exception handler.
      */
     public static <T extends @Nullable Object> Coroutine<T> from(Future<T> future, Consumer<? super T> onDiscard) {
         Contexts.checkSupported();
-        return Asyncio.from(requireNonNull(future, "Can't await null").toCompletionStage(), onDiscard);
+        requireNonNull(future, "Can't await null");
+        BodyHold.checkForRunningTask();
+        return Asyncio.from(future.map(value -> Arrivals.claim(future, value)).toCompletionStage(), onDiscard);
     }
 
     /**
@@ -108,8 +113,8 @@ public final class VertxAsync {
 
     /**
      * Writes the item when it is awaited, and then waits while the stream is full. It throws if the stream fails or closes
-     * meanwhile, or if an earlier write has failed since. A cancel doesn't take the item back. Any number of tasks may write
-     * to one stream.
+     * meanwhile, or if an earlier write has failed since. A failure that no later write throws goes to the loop's exception
+     * handler. A cancel doesn't take the item back. Any number of tasks may write to one stream.
      *
      * <p>The handlers of Vert.x's sockets, HTTP messages and files stay yours. Any other stream's drain and exception
      * handlers are taken over once it is full.
@@ -122,7 +127,7 @@ public final class VertxAsync {
     /**
      * Makes a vertx-web handler that runs a coroutine for each request, up to its first suspension before the handler returns.
      * If the client goes away before the response is ended, the task is cancelled. A failure goes to {@code
-     * RoutingContext.fail}, and a cancel doesn't.
+     * RoutingContext.fail}, and a cancel doesn't. The request keeps its body until this or a later handler reads it.
      *
      * <p>It sets the response's exception handler, and leaves its other handlers alone. Only this method needs vertx-web.
      */

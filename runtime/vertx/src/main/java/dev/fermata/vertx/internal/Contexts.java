@@ -30,8 +30,6 @@ public final class Contexts {
     private static final MethodHandle EVENT_LOOP = find("nettyEventLoop", methodType(ScheduledExecutorService.class));
     private static final MethodHandle THREADING = find("threadingModel", methodType(Enum.class));
     private static final MethodHandle CLOSE_FUTURE = find("closeFuture", methodType(Object.class));
-    private static final MethodHandle ADD_HOOK =
-            find("addCloseHook", methodType(void.class, Closeable.class), Closeable.class);
     private static final MethodHandle REPORT =
             find("reportException", methodType(void.class, Throwable.class), Throwable.class);
     private static final MethodHandle EMIT =
@@ -113,7 +111,7 @@ public final class Contexts {
     }
 
     /** What stands for its verticle instance, or for its {@code Vertx} if it has none. */
-    static Object owner(Context context) {
+    static Object closeFuture(Context context) {
         try {
             return (Object) CLOSE_FUTURE.invokeExact(context);
         } catch (Throwable failure) {
@@ -121,10 +119,11 @@ public final class Contexts {
         }
     }
 
-    static void addCloseHook(Context context, Closeable hook) {
+    /** Returns false if that has closed. The context's own method doesn't tell. */
+    static boolean addCloseHook(Object closeFuture, Closeable hook) {
         try {
-            ADD_HOOK.invokeExact(context, hook);
-        } catch (Throwable failure) {
+            return (Boolean) closeFuture.getClass().getMethod("add", Closeable.class).invoke(closeFuture, hook);
+        } catch (ReflectiveOperationException failure) {
             throw unchecked(failure);
         }
     }

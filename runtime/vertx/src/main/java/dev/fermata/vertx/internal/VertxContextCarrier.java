@@ -34,6 +34,8 @@ public final class VertxContextCarrier implements ContextCarrier<@Nullable Objec
         Context context = Vertx.currentContext();
         if (context != null) {
             Contexts.checkSupported();
+            // Every task with a context comes by here, so this is where its verticle gets the close hook.
+            TaskOwner.of(context);
         }
         return context;
     }

@@ -1,0 +1,77 @@
+package dev.fermata.vertx;
+
+import io.vertx.core.Handler;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClientResponse;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A response that is read from a {@link KeptBody}. Vert.x's own drops what arrives while it has no handler. */
+final class KeptResponse extends Forwarder<HttpClientResponse> {
+    /** All who await one response must share its body. */
+    private static final Map<HttpClientResponse, WeakReference<HttpClientResponse>> KEPT = new WeakHashMap<>();
+
+    private final KeptBody body;
+
+    private KeptResponse(HttpClientResponse response) {
+        super(response);
+        body = new KeptBody(response);
+    }
+
+    /** Returns the response itself if somebody reads that already, or if it is too late. */
+    static HttpClientResponse of(HttpClientResponse response) {
+        KeptResponse kept = new KeptResponse(response);
+        HttpClientResponse proxy = kept.newProxy();
+        WeakReference<HttpClientResponse> reference = new WeakReference<>(proxy);
+        synchronized (KEPT) {
+            WeakReference<HttpClientResponse> earlier = KEPT.putIfAbsent(response, reference);
+            if (earlier != null) {
+                HttpClientResponse shared = earlier.get();
+                return shared == null ? response : shared;
+            }
+        }
+        if (Readers.hasReader(response) || !kept.body.start(reference)) {
+            reference.clear();
+            return response;
+        }
+        return proxy;
+    }
+
+    /** Stops a response that nobody will get, unless it has ended or has a reader after all. */
+    static void abandon(HttpClientResponse response) {
+        if (Proxy.isProxyClass(response.getClass())
+                && Proxy.getInvocationHandler(response) instanceof KeptResponse kept) {
+            kept.body.abandon();
+        }
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // As the interface declares them.
+    @Nullable
+    Object answer(Object proxy, Method method, Object[] arguments) throws Throwable {
+        switch (method.getName()) {
+            case "handler" -> body.handler((Handler<Buffer>) arguments[0]);
+            case "endHandler" -> body.endHandler((Handler<Void>) arguments[0]);
+            case "exceptionHandler" -> body.exceptionHandler((Handler<Throwable>) arguments[0]);
+            case "pause" -> body.pause();
+            case "resume" -> body.fetch(Long.MAX_VALUE);
+            case "fetch" -> body.fetch((Long) arguments[0]);
+            case "body", "end", "bodyHandler", "pipe", "pipeTo", "collect", "blockingStream" -> {
+                if (method.isDefault()) {
+                    // It is made of the other methods, and must call ours.
+                    return InvocationHandler.invokeDefault(proxy, method, arguments);
+                }
+                return method.getName().equals("body") ? body.whole() : body.end();
+            }
+            default -> {
+                return forward(proxy, method, arguments);
+            }
+        }
+        return proxy;
+    }
+}
