@@ -82,8 +82,12 @@ public final class Eviction {
             });
         }
         for (Fiber root : roots) {
-            if (Fibers.starter(root) instanceof Errand<?> errand && errand.isCancelled()) {
-                continue;
+            if (Fibers.starter(root) instanceof Errand<?> errand) {
+                if (errand.isCancelled()) {
+                    continue;
+                }
+                // Its connection may close next, and that cancel must not cut the cleanup.
+                errand.leaveCancelToShutdown();
             }
             Completions.cancel(root);
         }
