@@ -19,6 +19,7 @@
     <!-- The exports warning asks for "requires transitive org.jspecify", which would force JSpecify on users.
          No processor claims JSpecify's or JUnit's annotations. Vert.x's classes name annotations that it doesn't ship. -->
     <javac.lint>all,-exports,-processing,-classfile</javac.lint>
+    <vertx4.version>4.5.27</vertx4.version>
     <!-- TaskFuture uses this package where it can be reached at run time, and does without it elsewhere. -->
     <vertx.futures>--add-exports=io.vertx.core/io.vertx.core.impl.future=dev.fermata.vertx</vertx.futures>
   </properties>
@@ -79,6 +80,36 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- One jar serves both major versions, so the same classes run again with the older one. -->
+          <execution>
+            <id>vertx-4</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>vertx-4</reportNameSuffix>
+              <classpathDependencyExcludes>
+                <exclude>io.vertx:*</exclude>
+                <exclude>io.netty:*</exclude>
+                <exclude>com.fasterxml.jackson.core:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>io.vertx</groupId>
+                  <artifactId>vertx-web</artifactId>
+                  <version>${vertx4.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+              <systemPropertyVariables>
+                <vertx.major>4</vertx.major>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>

@@ -7,6 +7,7 @@ import dev.fermata.vertx.internal.Contexts;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.HttpVersion;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -85,7 +86,7 @@ final class BodyHold {
         }
     }
 
-    void check() {
+    private void check() {
         HttpServerResponse response = request.response();
         if (routes == 0 && (response.ended() || response.closed())) {
             // The connection can't take the next request before this one is through.
@@ -95,7 +96,6 @@ final class BodyHold {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It is kept.
     private void checkAfter(long pauseMs) {
         stopTimer();
         if (HELD.get(request) == this) {
@@ -120,7 +120,9 @@ final class BodyHold {
     private void release() {
         if (end()) {
             onContext(() -> {
-                if (request.bytesRead() == bytesAtPause) {
+                // Only HTTP/1 counts a byte as it is delivered.
+                boolean isHttp1 = request.version() == HttpVersion.HTTP_1_1 || request.version() == HttpVersion.HTTP_1_0;
+                if (!isHttp1 || request.bytesRead() == bytesAtPause) {
                     resume();
                 }
             });

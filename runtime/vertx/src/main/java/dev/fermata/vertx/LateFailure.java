@@ -49,9 +49,11 @@ record LateFailure(Loop loop, Task<?> writer, boolean isReply) {
 
     @Async
     private Coroutine<Void> waitForNextWrite(BooleanSupplier isThrown) {
-        for (int i = 0; i < LOOKS && !writer.isDone() && !isThrown.getAsBoolean(); i++) {
+        int looks = 0;
+        // At least once, since the next write may be another task's.
+        do {
             await(sleepMs(MS_BETWEEN_LOOKS));
-        }
+        } while (++looks < LOOKS && !writer.isDone() && !isThrown.getAsBoolean());
         return done();
     }
 }

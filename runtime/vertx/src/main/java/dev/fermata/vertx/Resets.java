@@ -10,8 +10,12 @@ final class Resets {
     private Resets() {}
 
     static void reset(HttpClientRequest request) {
-        // Vert.x would log the reset as a failure that nobody handled.
-        request.exceptionHandler(ownReset -> {});
+        try {
+            // Vert.x would log the reset as a failure that nobody handled.
+            request.exceptionHandler(ownReset -> {});
+        } catch (IllegalStateException sent) {
+            // Then only its response hears of it.
+        }
         call(HttpClientRequest.class, "reset", request);
     }
 

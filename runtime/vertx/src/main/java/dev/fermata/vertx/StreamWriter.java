@@ -1,5 +1,6 @@
 package dev.fermata.vertx;
 
+import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.failed;
 import static dev.fermata.Asyncio.sleep;
@@ -87,7 +88,7 @@ final class StreamWriter {
         boolean full = stream.writeQueueFull();
         if (full && confirmsWrites(stream)) {
             try {
-                return VertxAsync.from(written);
+                await(VertxAsync.from(written));
             } catch (CancelledError cancel) {
                 writer.watch(stream, written);
                 throw cancel;
@@ -95,6 +96,8 @@ final class StreamWriter {
                 writer.countThrown();
                 throw failure;
             }
+            // The Netty of Vert.x 4.5 confirms a write before it takes it off the queue.
+            return stream.writeQueueFull() ? sleep(0) : done();
         }
         if (!written.succeeded()) {
             writer.watch(stream, written);

@@ -13,12 +13,13 @@ import dev.fermata.Loop;
 import dev.fermata.TaskLocal;
 import dev.fermata.annotations.Async;
 import io.vertx.core.Context;
-import io.vertx.core.DeploymentOptions;
+import io.vertx.core.AbstractVerticle;
+import java.util.concurrent.CompletableFuture;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
-import io.vertx.core.internal.ContextInternal;
+import dev.fermata.vertx.internal.Contexts;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -27,7 +28,11 @@ final class ContextRulesTest extends OnVertx {
     private static final ThreadLocal<String> USER = new ThreadLocal<>();
 
     private Context duplicate() {
-        return ((ContextInternal) context).duplicate();
+        try {
+            return (Context) context.getClass().getMethod("duplicate").invoke(context);
+        } catch (ReflectiveOperationException failed) {
+            throw new LinkageError("duplicate", failed);
+        }
     }
 
     /** The contexts that it sees after each kind of wait. */
@@ -54,32 +59,34 @@ final class ContextRulesTest extends OnVertx {
 
     @Test
     void a5_eachTaskKeepsItsContextWhoeverWakesIt() {
-        Promise<Void> foreign = ((ContextInternal) duplicate()).promise();
+        Promise<Void> foreign = Contexts.promise(duplicate());
         List<Context> contexts = List.of(context, duplicate(), duplicate());
         var tasks =
                 contexts.stream().map(each -> startOn(each, foreign.future())).toList();
         foreign.complete();
         for (int i = 0; i < contexts.size(); i++) {
-            assertThat(tasks.get(i).await()).containsExactly(contexts.get(i));
+            assertThat(join(tasks.get(i))).containsExactly(contexts.get(i));
         }
     }
 
     @Test
-    void a5_aWorkersTaskKeepsItsContextOnASharedLoop() {
-        Promise<Context> worker = Promise.promise();
-        vertx.deployVerticle(
-                        own -> Future.succeededFuture(worker.tryComplete(own)),
-                        new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER))
-                .await();
-        Context own = worker.future().await();
-        assertThat(startOn(own, vertx.timer(1)).await()).containsExactly(own);
+    void a5_aWorkersTaskKeepsItsContext() {
+        CompletableFuture<Context> worker = new CompletableFuture<>();
+        deploy(new AbstractVerticle() {
+            @Override
+            public void start() {
+                worker.complete(this.context);
+            }
+        }, ThreadingModel.WORKER);
+        Context own = worker.join();
+        assertThat(join(startOn(own, vertx.timer(1)))).containsExactly(own);
     }
 
     @Test
     void a5_aTaskThatStartedOnNoContextSeesNone() {
-        assertThat(contextsSeen(vertx.timer(1)).await()).containsExactly((Object) null);
+        assertThat(join(contextsSeen(vertx.timer(1)))).containsExactly((Object) null);
         Loop hosted = onEventLoop(async(() -> getEventLoop()));
-        Promise<Void> foreign = ((ContextInternal) context).promise();
+        Promise<Void> foreign = Contexts.promise(context);
         var seen = hosted.submit(async(() -> {
             context.runOnContext(nothing -> foreign.complete());
             return await(contextsSeen(foreign.future()));
@@ -104,7 +111,7 @@ final class ContextRulesTest extends OnVertx {
             return Future.succeededFuture(Vertx.currentContext());
         });
         assertThat(after).isSameInstanceAs(waker);
-        assertThat(task.await()).doesNotContain(waker);
+        assertThat(join(task)).doesNotContain(waker);
     }
 
     @Async

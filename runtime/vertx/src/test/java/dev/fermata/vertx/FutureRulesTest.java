@@ -88,7 +88,7 @@ final class FutureRulesTest extends OnVertx {
     @Test
     void a1_awaitingNullSaysSo() {
         NullPointerException thrown =
-                assertThrows(NullPointerException.class, () -> relay(null).await());
+                assertThrows(NullPointerException.class, () -> join(relay(null)));
         assertThat(thrown).hasMessageThat().contains("await null");
     }
 
@@ -167,7 +167,7 @@ final class FutureRulesTest extends OnVertx {
         Future<String> composed =
                 vertx.timer(1).compose(nothing -> relay(vertx.timer(1).map("a")));
         Future<String> failed = relay(Future.failedFuture(failure));
-        assertThat(Future.all(composed, failed.otherwise("b")).await().list()).containsExactly("a", "b");
+        assertThat(join(Future.all(composed, failed.otherwise("b"))).list()).containsExactly("a", "b");
         assertThat(failed.cause()).isSameInstanceAs(failure);
     }
 
@@ -177,7 +177,7 @@ final class FutureRulesTest extends OnVertx {
             currentTask().cancel();
             await(sleep(600));
         }));
-        assertThrows(CancellationException.class, cancelled::await);
+        assertThrows(CancellationException.class, () -> join(cancelled));
     }
 
     @Async
@@ -191,10 +191,11 @@ final class FutureRulesTest extends OnVertx {
         Thread eventLoop = on(context, () -> Future.succeededFuture(Thread.currentThread()));
         assertThat(on(context, this::threadAfterAWait)).isSameInstanceAs(eventLoop);
         assertThat(run(async(() -> await(threadAfterAWait())))).isSameInstanceAs(Thread.currentThread());
-        assertThat(threadAfterAWait().await().getName()).startsWith("fermata-loop-");
+        assertThat(join(threadAfterAWait()).getName()).startsWith("fermata-loop-");
     }
 
     @Test
+    @NeedsVertx5
     void a3_aBlockingWaitOnASharedLoopThrowsWithAdvice() {
         List<Function<Future<?>, Callable<?>>> waits =
                 List.of(future -> future::await, future -> () -> future.await(1, java.util.concurrent.TimeUnit.DAYS));
@@ -208,6 +209,7 @@ final class FutureRulesTest extends OnVertx {
     }
 
     @Test
+    @NeedsVertx5
     void a3_aBlockingWaitIsFineInToThread() {
         assertThat(onEventLoop(toThread(() -> relay(vertx.timer(1).map("value")).await())))
                 .isEqualTo("value");

@@ -36,6 +36,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The examples of the manual's page. Each "before" must do what its "after" does. */
+@NeedsVertx5
 final class ManualTest {
     private final Vertx vertx = Vertx.vertx();
     private final CompletableFuture<Void> abandoned = new CompletableFuture<>();

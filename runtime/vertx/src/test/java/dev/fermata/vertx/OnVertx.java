@@ -24,6 +24,14 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
 import java.util.List;
+import java.lang.reflect.Method;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import io.vertx.core.Verticle;
+import io.vertx.core.ThreadingModel;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.HttpClientOptions;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
@@ -37,7 +45,10 @@ abstract class OnVertx {
     final List<Throwable> reports = new CopyOnWriteArrayList<>();
     final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1)).exceptionHandler(reports::add);
     final Context context = vertx.getOrCreateContext();
-    final HttpClient client = vertx.createHttpClient();
+    final HttpClient client = newClient(new HttpClientOptions());
+
+    /** For a test that closes Vert.x itself. */
+    boolean isClosed;
 
     @BeforeEach
     final void collectReports() {
@@ -48,20 +59,64 @@ abstract class OnVertx {
 
     @AfterEach
     final void close() {
-        onEventLoop(sleep(0));
+        if (!isClosed) {
+            onEventLoop(sleep(0));
+        }
         List<Throwable> beforeClosing = List.copyOf(reports);
-        vertx.close().await();
+        join(vertx.close());
         if (!beforeClosing.isEmpty()) {
             throw new AssertionError("Reported " + beforeClosing, beforeClosing.get(0));
         }
+    }
+
+    /** Waits for the future and throws its failure as itself, as {@code await()} does from Vert.x 5 on. */
+    static <T> T join(Future<T> future) {
+        CompletableFuture<Void> ended = new CompletableFuture<>();
+        future.onSuccess(value -> ended.complete(null)).onFailure(thrown -> ended.complete(null));
+        ended.join();
+        return future.succeeded() ? future.result() : OnVertx.<T, RuntimeException>raise(future.cause());
+    }
+
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    private static <T, X extends Throwable> T raise(Throwable failure) throws X {
+        throw (X) failure;
+    }
+
+    /** Calls a method of {@code Vertx} whose signature isn't the same in each version. */
+    private Object call(String name, Object... arguments) {
+        for (Method method : Vertx.class.getMethods()) {
+            Class<?>[] types = method.getParameterTypes();
+            if (method.getName().equals(name)
+                    && types.length == arguments.length
+                    && IntStream.range(0, types.length).allMatch(i -> types[i].isInstance(arguments[i]))) {
+                try {
+                    return method.invoke(vertx, arguments);
+                } catch (ReflectiveOperationException failed) {
+                    throw new LinkageError(name, failed);
+                }
+            }
+        }
+        throw new NoSuchMethodError(name);
+    }
+
+    final HttpClient newClient(HttpClientOptions options) {
+        return (HttpClient) call("createHttpClient", options);
+    }
+
+    final HttpClient clientWithOneConnection() {
+        return (HttpClient) call("createHttpClient", new HttpClientOptions(), new PoolOptions().setHttp1MaxSize(1));
+    }
+
+    final String deploy(Verticle verticle, ThreadingModel model) {
+        return (String) join((Future<?>) call("deployVerticle", verticle, new DeploymentOptions().setThreadingModel(model)));
     }
 
     /** Makes the call in a callback of the context, and waits for its future. */
     static <T> T on(Context where, Supplier<Future<T>> call) {
         Promise<T> outcome = Promise.promise();
         where.runOnContext(
-                nothing -> Future.succeededFuture().compose(start -> call.get()).onComplete(outcome));
-        return outcome.future().await();
+                nothing -> Future.succeededFuture().compose(start -> call.get()).onSuccess(outcome::complete).onFailure(outcome::fail));
+        return join(outcome.future());
     }
 
     final <T> T onEventLoop(Coroutine<T> body) {
@@ -69,10 +124,9 @@ abstract class OnVertx {
     }
 
     final int serve(Handler<HttpServerRequest> handler) {
-        return vertx.createHttpServer()
+        return join(vertx.createHttpServer()
                 .requestHandler(handler)
-                .listen(0, LOOPBACK)
-                .await()
+                .listen(0, LOOPBACK))
                 .actualPort();
     }
 

@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fermata.vertx.probe.Probe;
+import dev.fermata.vertx.probe.RouteProbe;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Starts JVMs that have only what a user must have. */
+@NeedsVertx5
 final class PathsTest {
     private static final String FERMATA =
             "/(annotations|core|netty|vertx)/target/(classes|fermata)|/fermata-(annotations|runtime|netty)/";
@@ -33,6 +35,11 @@ final class PathsTest {
                 "-cp",
                 jars("test-classes"),
                 Probe.OnVertx.class.getName());
+    }
+
+    @Test
+    void f6_bodiesAreKeptOnTheModulePathToo() throws Exception {
+        check("-p", jars(VERTX + "|/io/vertx/"), "--add-modules=dev.fermata.vertx,io.vertx.web", "-cp", jars("test-classes"), RouteProbe.class.getName());
     }
 
     @Test

@@ -39,6 +39,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CompletableFuture;
+import io.vertx.core.http.HttpClientRequest;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -216,12 +220,12 @@ final class ReadRulesTest extends OnVertx {
             Future<Void> echoed = readsOnEventLoop ? VertxAsync.future(echo) : vertx.executeBlocking(() -> run(echo));
             echoed.onFailure(thrown -> request.response().end(thrown.toString()));
         });
-        HttpClient caller = vertx.createHttpClient(
+        HttpClient caller = newClient(
                 new HttpClientOptions().setProtocolVersion(version).setHttp2ClearTextUpgrade(false));
         for (String body : List.of("", "short", text)) {
-            assertThat(post(caller, port, "/", body).await()).isEqualTo("200 " + body);
+            assertThat(join(post(caller, port, "/", body))).isEqualTo("200 " + body);
         }
-        caller.close().await();
+        join(caller.close());
     }
 
     @Test
@@ -251,5 +255,58 @@ final class ReadRulesTest extends OnVertx {
             await(Future.all(in.close(), out.close()));
         }));
         assertThat(Files.readString(copy)).isEqualTo(text);
+    }
+
+    @Test
+    void f6_whatAPausedStreamHoldsComesBeforeItsFailure() {
+        onEventLoop(async(() -> {
+            AsyncIterator<Integer> items = iterate(numbers, 2);
+            numbers.offer(40);
+            assertThat(await(items.next())).hasValue(0);
+            numbers.onFailure.handle(failure);
+            List<Integer> rest = new ArrayList<>();
+            assertThat(await(failureOf(drain(items, rest::add)))).isSameInstanceAs(failure);
+            assertThat(rest).isEqualTo(IntStream.range(1, 40).boxed().toList());
+        }));
+    }
+
+    @Test
+    void f6_theChunksOfAnUploadComeBeforeItsLostConnection() throws IOException {
+        CompletableFuture<Void> entered = new CompletableFuture<>();
+        CompletableFuture<String> seen = new CompletableFuture<>();
+        int port = serve(request -> {
+            AsyncIterator<Buffer> chunks = iterate(request);
+            request.connection().closeHandler(closed -> VertxAsync.future(async(() -> {
+                Buffer all = Buffer.buffer();
+                Throwable thrown = await(failureOf(drain(chunks, all::appendBuffer)));
+                seen.complete(all + " " + thrown.getClass().getSimpleName());
+            })));
+            entered.complete(null);
+        });
+        try (Socket socket = new Socket(LOOPBACK, port)) {
+            String head = "POST / HTTP/1.1\r\nhost: here\r\ntransfer-encoding: chunked\r\n\r\n";
+            socket.getOutputStream().write((head + "1\r\nx\r\n".repeat(4)).getBytes(StandardCharsets.US_ASCII));
+            entered.join();
+        }
+        assertThat(seen.join()).isEqualTo("xxxx HttpClosedException");
+    }
+
+    @Test
+    void f6_theChunksOfADownloadComeBeforeItsLostConnection() {
+        int port = serve(request -> {
+            request.response().setChunked(true);
+            IntStream.range(0, 3).forEach(i -> request.response().write("x"));
+            request.response().write("x").onSuccess(sent -> request.connection().close());
+        });
+        onEventLoop(async(() -> {
+            HttpClientRequest request = await(client.request(HttpMethod.GET, port, LOOPBACK, "/"));
+            CompletableFuture<Void> closed = new CompletableFuture<>();
+            request.connection().closeHandler(closed::complete);
+            AsyncIterator<Buffer> chunks = iterate(await(request.send()));
+            await(closed);
+            Buffer all = Buffer.buffer();
+            assertThat(await(failureOf(drain(chunks, all::appendBuffer)))).isInstanceOf(HttpClosedException.class);
+            assertThat(all.toString()).isEqualTo("xxxx");
+        }));
     }
 }

@@ -61,7 +61,7 @@ final class RouteRulesTest extends OnVertx {
     private HttpClient clientOf(HttpVersion version) {
         return version == HttpVersion.HTTP_1_1
                 ? client
-                : vertx.createHttpClient(
+                : newClient(
                         new HttpClientOptions().setProtocolVersion(version).setHttp2ClearTextUpgrade(false));
     }
 
@@ -86,14 +86,14 @@ final class RouteRulesTest extends OnVertx {
     private void leaveOnceStarted(HttpVersion version, int port) {
         HttpClient leaving = clientOf(version);
         HttpClientRequest request =
-                leaving.request(HttpMethod.POST, port, LOOPBACK, "/").await();
+                join(leaving.request(HttpMethod.POST, port, LOOPBACK, "/"));
         on(context, () -> request.exceptionHandler(reset -> {}).setChunked(true).write("a part"));
         started.join();
-        on(context, request::reset);
+        onEventLoop(async(() -> Resets.reset(request)));
         assertThat(ended.join()).isEqualTo("cancelled");
         onEventLoop(sleep(0));
         assertThat(routeFailures).isEmpty();
-        leaving.close().await();
+        join(leaving.close());
     }
 
     @ParameterizedTest
@@ -109,8 +109,8 @@ final class RouteRulesTest extends OnVertx {
             });
         });
         HttpClient caller = clientOf(version);
-        assertThat(post(caller, port, "/", "hello").await()).isEqualTo("200 hello " + version + " true");
-        caller.close().await();
+        assertThat(join(post(caller, port, "/", "hello"))).isEqualTo("200 hello " + version + " true");
+        join(caller.close());
     }
 
     @Test
@@ -118,7 +118,7 @@ final class RouteRulesTest extends OnVertx {
         int port = serveRoutes(
                 routing -> async(() -> routing.next()),
                 routing -> async(() -> await(routing.end(await(routing.request().body())))));
-        assertThat(post(client, port, "/", "hello").await()).isEqualTo("200 hello");
+        assertThat(join(post(client, port, "/", "hello"))).isEqualTo("200 hello");
     }
 
     @Test
@@ -131,7 +131,7 @@ final class RouteRulesTest extends OnVertx {
             default -> null;
         });
         for (String path : List.of("/early", "/late", "/thrown", "/null")) {
-            assertThat(post(client, port, path, "").await()).isEqualTo("503 failed");
+            assertThat(join(post(client, port, path, ""))).isEqualTo("503 failed");
         }
         assertThat(routeFailures.subList(0, 3))
                 .containsExactly(failure, failure, notACancel)
@@ -147,7 +147,7 @@ final class RouteRulesTest extends OnVertx {
             await(routing.end("fine"));
             await(Future.failedFuture(failure));
         }));
-        assertThat(post(client, port, "/", "").await()).isEqualTo("200 fine");
+        assertThat(join(post(client, port, "/", ""))).isEqualTo("200 fine");
         assertThat(reported.join()).isSameInstanceAs(failure);
     }
 
@@ -213,8 +213,8 @@ final class RouteRulesTest extends OnVertx {
             await(sleepMs(250));
         })));
         HttpClient caller = clientOf(version);
-        assertThat(post(caller, port, "/", "").await()).isEqualTo("200 early");
-        caller.close().await();
+        assertThat(join(post(caller, port, "/", ""))).isEqualTo("200 early");
+        join(caller.close());
         assertThat(ended.join()).isEqualTo("finished");
     }
 
@@ -223,7 +223,7 @@ final class RouteRulesTest extends OnVertx {
         Future<String> answer = post(client, serveRoutes(routing -> watch(sleep(600))), "/", "");
         Task<?> task = started.join();
         onEventLoop(async(() -> task.cancel()));
-        assertThrows(HttpClosedException.class, answer::await);
+        assertThrows(HttpClosedException.class, () -> join(answer));
         assertThat(routeFailures).isEmpty();
     }
 }

@@ -28,6 +28,8 @@ import java.io.OutputStream;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -100,11 +102,10 @@ final class WriteRulesTest extends OnVertx {
     }
 
     private Socket connectToFlood() throws IOException {
-        int port = vertx.createNetServer()
+        int port = join(vertx.createNetServer()
                 .connectHandler(
-                        peer -> flood(peer.exceptionHandler(reset -> {})).onComplete(writer))
-                .listen(0, LOOPBACK)
-                .await()
+                        peer -> flood(peer.exceptionHandler(reset -> {})).onSuccess(writer::complete).onFailure(writer::fail))
+                .listen(0, LOOPBACK))
                 .actualPort();
         return new Socket(LOOPBACK, port);
     }
@@ -117,7 +118,7 @@ final class WriteRulesTest extends OnVertx {
             assertThat(socket.getInputStream().transferTo(OutputStream.nullOutputStream()))
                     .isEqualTo((long) CHUNK * CHUNKS);
         }
-        writer.future().await();
+        join(writer.future());
     }
 
     @Test
@@ -126,7 +127,7 @@ final class WriteRulesTest extends OnVertx {
         full.join();
         socket.close();
         // Vert.x reports whichever it meets first: the failed write or the close.
-        Exception thrown = assertThrows(Exception.class, writer.future()::await);
+        Exception thrown = assertThrows(Exception.class, () -> join(writer.future()));
         assertThat(thrown.getMessage()).containsMatch("(?i)closed|reset|broken pipe");
     }
 
@@ -179,5 +180,48 @@ final class WriteRulesTest extends OnVertx {
             }
         });
         assertThrows(TimeoutError.class, () -> onEventLoop(waitForMs(endless, 20)));
+    }
+
+    /** Writes twice, fails both writes afterwards, and returns what the loop reports. */
+    private List<Throwable> reportsIfFollowedBy(Coroutine<?> rest) {
+        List<Throwable> reported = new ArrayList<>();
+        Loop loop = Loop.withVirtualTime();
+        loop.setExceptionHandler((own, report) -> reported.add(report.exception().orElseThrow()));
+        Promise<Void> later = Promise.promise();
+        sink.outcome = later.future();
+        loop.run(async(() -> {
+            await(write(sink, "first"));
+            await(write(sink, "last"));
+            later.fail(failure);
+            await(rest);
+        }));
+        return reported;
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 600})
+    void f6_theFailureOfTheLastWriteIsReportedOnce(int seconds) {
+        assertThat(reportsIfFollowedBy(sleep(seconds))).containsExactly(failure);
+    }
+
+    @Test
+    void f6_aFailureThatTheNextWriteThrowsIsNotReported() {
+        assertThat(reportsIfFollowedBy(async(() -> {
+                    await(sleep(0.5));
+                    assertThat(await(failureOf(write(sink, "next")))).isSameInstanceAs(failure);
+                })))
+                .isEmpty();
+    }
+
+    @Test
+    void f6_aWriteThatFailsAfterItsLoopHasEndedIsReported() {
+        List<Throwable> reported = new ArrayList<>();
+        Loop loop = Loop.create();
+        loop.setExceptionHandler((own, report) -> reported.add(report.exception().orElseThrow()));
+        Promise<Void> later = Promise.promise();
+        sink.outcome = later.future();
+        loop.run(write(sink, "last"));
+        later.fail(failure);
+        assertThat(reported).containsExactly(failure);
     }
 }

@@ -1,0 +1,155 @@
+package dev.fermata.vertx;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.sleepMs;
+import static dev.fermata.vertx.VertxAsync.await;
+import static dev.fermata.vertx.VertxAsync.future;
+import static dev.fermata.vertx.VertxAsync.route;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.fermata.Coroutine;
+import dev.fermata.Loop;
+import dev.fermata.annotations.Async;
+import io.vertx.core.AbstractVerticle;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.ThreadingModel;
+import io.vertx.core.Vertx;
+import io.vertx.ext.web.Router;
+import java.util.List;
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+final class VerticleRulesTest extends OnVertx {
+    private final CompletableFuture<Void> started = new CompletableFuture<>();
+    private final List<String> events = new CopyOnWriteArrayList<>();
+
+    private String deployRunning(ThreadingModel model, Consumer<Context> onStart) {
+        assumeTrue(model != ThreadingModel.VIRTUAL_THREAD || Runtime.version().feature() >= 21);
+        return deploy(
+                new AbstractVerticle() {
+                    @Override
+                    public void start() {
+                        onStart.accept(this.context);
+                    }
+                },
+                model);
+    }
+
+    @Async
+    private Coroutine<Void> untilCancelled(String name) {
+        Context own = Vertx.currentContext();
+        try {
+            started.complete(null);
+            return sleep(600);
+        } finally {
+            await(sleepMs(50));
+            await(vertx.timer(1));
+            events.add(name + (own.equals(Vertx.currentContext()) ? " cleaned up" : " lost its context"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"EVENT_LOOP", "WORKER", "VIRTUAL_THREAD"})
+    void f7_anUndeployWaitsForTheCleanupOfItsOwnTasksOnly(ThreadingModel model) {
+        String id = deployRunning(model, own -> future(async(() -> createTask(untilCancelled("first")))));
+        started.join();
+        deployRunning(model, own -> future(untilCancelled("second")));
+        join(vertx.undeploy(id));
+        assertThat(events).containsExactly("first cleaned up");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"EVENT_LOOP", "WORKER"})
+    void f7_anUndeployCancelsARouteOnceThoughItsConnectionClosesToo(ThreadingModel model) {
+        Router router = Router.router(vertx);
+        router.route().handler(route(routing -> untilCancelled("route")));
+        for (int round = 1; round <= 6; round++) {
+            CompletableFuture<Integer> port = new CompletableFuture<>();
+            CompletableFuture<Void> entered = new CompletableFuture<>();
+            String id = deployRunning(model, own -> vertx.createHttpServer()
+                    .requestHandler(request -> {
+                        router.handle(request);
+                        own.runOnContext(entered::complete);
+                    })
+                    .listen(0, LOOPBACK)
+                    .onSuccess(server -> port.complete(server.actualPort())));
+            post(client, port.join(), "/", "");
+            entered.join();
+            join(vertx.undeploy(id));
+            assertThat(events).containsExactly("route cleaned up");
+            events.clear();
+        }
+    }
+
+    @Test
+    void f7_closingVertxEndsTheTasksOfAllItsContextsOnAnyLoop() {
+        deployRunning(ThreadingModel.EVENT_LOOP, own -> future(untilCancelled("verticle")));
+        started.join();
+        onEventLoop(async(() -> createTask(untilCancelled("plain"))));
+        join(context.executeBlocking(() -> future(async(() -> createTask(untilCancelled("shared")))))
+                .compose(began -> began));
+        isClosed = true;
+        join(vertx.close());
+        assertThat(events).containsExactly("verticle cleaned up", "plain cleaned up", "shared cleaned up");
+    }
+
+    @Test
+    void f7_aLoopThatDoesNotRunHoldsNothingUp() {
+        Loop idle = Loop.create();
+        idle.setExceptionHandler((loop, report) -> events.add(report.message()));
+        join(vertx.undeploy(deployRunning(ThreadingModel.EVENT_LOOP, own -> future(sleep(600)))));
+        idle.run(sleep(0));
+        assertThat(events).isEmpty();
+    }
+
+    @Test
+    void f7_aTaskThatStartsAfterTheUndeployIsCancelled() {
+        CompletableFuture<Context> gone = new CompletableFuture<>();
+        join(vertx.undeploy(deployRunning(ThreadingModel.EVENT_LOOP, gone::complete)));
+        assertThat((Object) on(gone.join(), () -> future(sleep(600)).transform(end -> Future.succeededFuture(end.cause()))))
+                .isInstanceOf(CancellationException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"WORKER", "VIRTUAL_THREAD"})
+    void f7_aWorkersTasksAndHandlersRunOneAtATime(ThreadingModel model) {
+        AtomicInteger inside = new AtomicInteger();
+        CompletableFuture<Context> deployed = new CompletableFuture<>();
+        deployRunning(model, deployed::complete);
+        Context worker = deployed.join();
+        Runnable useState = () -> {
+            String thread = Thread.currentThread().getName();
+            if (inside.incrementAndGet() > 1 || !thread.matches("vert.x-(worker|virtual).*")) {
+                events.add(inside + " at once, on " + thread);
+            }
+            Thread.yield();
+            inside.decrementAndGet();
+        };
+        on(worker, () -> {
+            List<Future<Void>> tasks = new ArrayList<>();
+            for (int i = 0; i < 8; i++) {
+                tasks.add(future(async(() -> {
+                    for (int step = 0; step < 20; step++) {
+                        worker.runOnContext(nothing -> useState.run());
+                        useState.run();
+                        await(sleepMs(step % 2));
+                    }
+                })));
+            }
+            return Future.all(tasks);
+        });
+        assertThat(events).isEmpty();
+    }
+}
