@@ -129,7 +129,8 @@ final class Arrivals {
     }
 
     private static boolean runOnLoop(Runnable job) {
-        return Adapters.isLoopThread() && isAccepted(() -> Asyncio.getEventLoop().execute(job));
+        return Adapters.isLoopThread()
+                && isAccepted(() -> Asyncio.getEventLoop().execute(job));
     }
 
     private static boolean isAccepted(Runnable submission) {

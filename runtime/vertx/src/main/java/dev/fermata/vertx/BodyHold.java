@@ -121,7 +121,8 @@ final class BodyHold {
         if (end()) {
             onContext(() -> {
                 // Only HTTP/1 counts a byte as it is delivered.
-                boolean isHttp1 = request.version() == HttpVersion.HTTP_1_1 || request.version() == HttpVersion.HTTP_1_0;
+                boolean isHttp1 =
+                        request.version() == HttpVersion.HTTP_1_1 || request.version() == HttpVersion.HTTP_1_0;
                 if (!isHttp1 || request.bytesRead() == bytesAtPause) {
                     resume();
                 }

@@ -4,6 +4,7 @@ import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.failed;
 import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.sleepMs;
 import static dev.fermata.Asyncio.suspend;
 
 import dev.fermata.CancelledError;
@@ -18,6 +19,7 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.WebSocketBase;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.streams.WriteStream;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 final class StreamWriter {
     /** A stream may never be full, so a writer lets other tasks run this often. */
     private static final int WRITES_PER_TURN = 128;
+
+    private static final int MS_FOR_A_CLOSE = 50;
 
     /** Several maps, so that event loops rarely meet at a lock. */
     private static final List<Map<WriteStream<?>, StreamWriter>> WRITERS = Stream.generate(
@@ -78,12 +82,12 @@ final class StreamWriter {
         StreamWriter writer = of(stream);
         Throwable earlier = writer.takeUnseen();
         if (earlier != null) {
-            return failed(earlier);
+            return broken(stream, earlier);
         }
         Future<Void> written = stream.write(item);
         if (written.failed()) {
             writer.countThrown();
-            return failed(written.cause());
+            return broken(stream, written.cause());
         }
         boolean full = stream.writeQueueFull();
         if (full && confirmsWrites(stream)) {
@@ -94,7 +98,7 @@ final class StreamWriter {
                 throw cancel;
             } catch (Throwable failure) {
                 writer.countThrown();
-                throw failure;
+                return broken(stream, failure);
             }
             // The Netty of Vert.x 4.5 confirms a write before it takes it off the queue.
             return stream.writeQueueFull() ? sleep(0) : done();
@@ -106,6 +110,17 @@ final class StreamWriter {
             return suspend(waiter -> writer.waitForRoom(stream, waiter));
         }
         return writer.isTurnOver() ? sleep(0) : done();
+    }
+
+    /** Netty fails a write to a lost client some turns before it tells of the close, whose cancel a route must get instead. */
+    @Async
+    private static Coroutine<Void> broken(WriteStream<?> stream, Throwable failure) {
+        if (stream instanceof HttpServerResponse response && failure instanceof IOException) {
+            for (int waited = 0; waited < MS_FOR_A_CLOSE && !response.closed(); waited++) {
+                await(sleepMs(1));
+            }
+        }
+        return failed(failure);
     }
 
     /** Sees to it that the failure of a write which nobody waits for is thrown or reported. */

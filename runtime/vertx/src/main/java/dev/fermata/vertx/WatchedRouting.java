@@ -11,7 +11,15 @@ final class WatchedRouting extends Forwarder<RoutingContext> {
     private static final Set<String> PASS_ON = Set.of("next", "reroute");
     private static final Set<String> STEER = Set.of("pause", "resume", "fetch", "pipe", "pipeTo");
     private static final Set<String> READ = Set.of(
-            "handler", "endHandler", "bodyHandler", "uploadHandler", "body", "end", "collect", "toWebSocket", "toNetSocket");
+            "handler",
+            "endHandler",
+            "bodyHandler",
+            "uploadHandler",
+            "body",
+            "end",
+            "collect",
+            "toWebSocket",
+            "toNetSocket");
 
     private final HttpServerRequest request;
 

@@ -12,16 +12,16 @@ import static dev.fermata.vertx.VertxAsync.await;
 import dev.fermata.Loop;
 import dev.fermata.TaskLocal;
 import dev.fermata.annotations.Async;
-import io.vertx.core.Context;
+import dev.fermata.vertx.internal.Contexts;
 import io.vertx.core.AbstractVerticle;
-import java.util.concurrent.CompletableFuture;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
-import dev.fermata.vertx.internal.Contexts;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 final class ContextRulesTest extends OnVertx {
@@ -72,12 +72,14 @@ final class ContextRulesTest extends OnVertx {
     @Test
     void a5_aWorkersTaskKeepsItsContext() {
         CompletableFuture<Context> worker = new CompletableFuture<>();
-        deploy(new AbstractVerticle() {
-            @Override
-            public void start() {
-                worker.complete(this.context);
-            }
-        }, ThreadingModel.WORKER);
+        deploy(
+                new AbstractVerticle() {
+                    @Override
+                    public void start() {
+                        worker.complete(this.context);
+                    }
+                },
+                ThreadingModel.WORKER);
         Context own = worker.join();
         assertThat(join(startOn(own, vertx.timer(1)))).containsExactly(own);
     }

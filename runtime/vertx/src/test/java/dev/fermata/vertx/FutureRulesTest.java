@@ -87,8 +87,7 @@ final class FutureRulesTest extends OnVertx {
 
     @Test
     void a1_awaitingNullSaysSo() {
-        NullPointerException thrown =
-                assertThrows(NullPointerException.class, () -> join(relay(null)));
+        NullPointerException thrown = assertThrows(NullPointerException.class, () -> join(relay(null)));
         assertThat(thrown).hasMessageThat().contains("await null");
     }
 

@@ -98,9 +98,11 @@ final class ManualTest {
         return from(response.end());
     }
 
-    Future<Buffer> post(String path, String body) {
-        return client.request(HttpMethod.POST, path)
-                .compose(request -> request.send(body).compose(HttpClientResponse::body));
+    @Async
+    Coroutine<Buffer> post(String path, String body) {
+        HttpClientRequest request = await(client.request(HttpMethod.POST, path));
+        HttpClientResponse response = await(request.send(body));
+        return from(response.body());
     }
 
     @BeforeEach
@@ -147,7 +149,7 @@ final class ManualTest {
     @Test
     void echoesToACallerOffTheEventLoop() {
         String body = "tea".repeat(100_000);
-        assertThat(Loop.create().run(from(post("/echo", body))).toString()).isEqualTo(body);
+        assertThat(Loop.create().run(post("/echo", body)).toString()).isEqualTo(body);
     }
 
     private String onEventLoop(Supplier<Future<String>> call) {

@@ -14,26 +14,26 @@ import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.annotations.Async;
 import io.vertx.core.Context;
+import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Promise;
+import io.vertx.core.ThreadingModel;
+import io.vertx.core.Verticle;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
-import java.io.IOException;
-import java.util.List;
-import java.lang.reflect.Method;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
-import io.vertx.core.Verticle;
-import io.vertx.core.ThreadingModel;
-import io.vertx.core.DeploymentOptions;
 import io.vertx.core.http.PoolOptions;
-import io.vertx.core.http.HttpClientOptions;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -108,14 +108,17 @@ abstract class OnVertx {
     }
 
     final String deploy(Verticle verticle, ThreadingModel model) {
-        return (String) join((Future<?>) call("deployVerticle", verticle, new DeploymentOptions().setThreadingModel(model)));
+        return (String)
+                join((Future<?>) call("deployVerticle", verticle, new DeploymentOptions().setThreadingModel(model)));
     }
 
     /** Makes the call in a callback of the context, and waits for its future. */
     static <T> T on(Context where, Supplier<Future<T>> call) {
         Promise<T> outcome = Promise.promise();
-        where.runOnContext(
-                nothing -> Future.succeededFuture().compose(start -> call.get()).onSuccess(outcome::complete).onFailure(outcome::fail));
+        where.runOnContext(nothing -> Future.succeededFuture()
+                .compose(start -> call.get())
+                .onSuccess(outcome::complete)
+                .onFailure(outcome::fail));
         return join(outcome.future());
     }
 
@@ -124,9 +127,7 @@ abstract class OnVertx {
     }
 
     final int serve(Handler<HttpServerRequest> handler) {
-        return join(vertx.createHttpServer()
-                .requestHandler(handler)
-                .listen(0, LOOPBACK))
+        return join(vertx.createHttpServer().requestHandler(handler).listen(0, LOOPBACK))
                 .actualPort();
     }
 

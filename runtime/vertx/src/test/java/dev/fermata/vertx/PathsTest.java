@@ -39,7 +39,13 @@ final class PathsTest {
 
     @Test
     void f6_bodiesAreKeptOnTheModulePathToo() throws Exception {
-        check("-p", jars(VERTX + "|/io/vertx/"), "--add-modules=dev.fermata.vertx,io.vertx.web", "-cp", jars("test-classes"), RouteProbe.class.getName());
+        check(
+                "-p",
+                jars(VERTX + "|/io/vertx/"),
+                "--add-modules=dev.fermata.vertx,io.vertx.web",
+                "-cp",
+                jars("test-classes"),
+                RouteProbe.class.getName());
     }
 
     @Test

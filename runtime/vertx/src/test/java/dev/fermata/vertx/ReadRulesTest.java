@@ -29,21 +29,21 @@ import io.vertx.core.file.AsyncFile;
 import io.vertx.core.file.OpenOptions;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpClosedException;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.streams.ReadStream;
 import java.io.IOException;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.net.Socket;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.CompletableFuture;
-import io.vertx.core.http.HttpClientRequest;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -220,8 +220,8 @@ final class ReadRulesTest extends OnVertx {
             Future<Void> echoed = readsOnEventLoop ? VertxAsync.future(echo) : vertx.executeBlocking(() -> run(echo));
             echoed.onFailure(thrown -> request.response().end(thrown.toString()));
         });
-        HttpClient caller = newClient(
-                new HttpClientOptions().setProtocolVersion(version).setHttp2ClearTextUpgrade(false));
+        HttpClient caller =
+                newClient(new HttpClientOptions().setProtocolVersion(version).setHttp2ClearTextUpgrade(false));
         for (String body : List.of("", "short", text)) {
             assertThat(join(post(caller, port, "/", body))).isEqualTo("200 " + body);
         }
@@ -276,11 +276,12 @@ final class ReadRulesTest extends OnVertx {
         CompletableFuture<String> seen = new CompletableFuture<>();
         int port = serve(request -> {
             AsyncIterator<Buffer> chunks = iterate(request);
-            request.connection().closeHandler(closed -> VertxAsync.future(async(() -> {
-                Buffer all = Buffer.buffer();
-                Throwable thrown = await(failureOf(drain(chunks, all::appendBuffer)));
-                seen.complete(all + " " + thrown.getClass().getSimpleName());
-            })));
+            request.connection()
+                    .closeHandler(closed -> VertxAsync.future(async(() -> {
+                        Buffer all = Buffer.buffer();
+                        Throwable thrown = await(failureOf(drain(chunks, all::appendBuffer)));
+                        seen.complete(all + " " + thrown.getClass().getSimpleName());
+                    })));
             entered.complete(null);
         });
         try (Socket socket = new Socket(LOOPBACK, port)) {

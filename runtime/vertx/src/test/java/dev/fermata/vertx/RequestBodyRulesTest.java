@@ -21,8 +21,8 @@ import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpVersion;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
@@ -30,8 +30,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class RequestBodyRulesTest extends OnVertx {
     private static final List<String> BODIES = List.of("", "tea", "0123456789".repeat(100_000));
@@ -39,10 +39,11 @@ final class RequestBodyRulesTest extends OnVertx {
     private final Router router = Router.router(vertx);
 
     private void addCheck() {
-        router.route().handler(route(routing -> async(() -> {
-            await(sleepMs(20));
-            routing.next();
-        })));
+        router.route()
+                .handler(route(routing -> async(() -> {
+                    await(sleepMs(20));
+                    routing.next();
+                })));
     }
 
     private void assertEchoes() {
@@ -95,7 +96,9 @@ final class RequestBodyRulesTest extends OnVertx {
         addCheck();
         addCheck();
         router.route().handler(BodyHandler.create(false));
-        router.route().handler(route(routing -> from(routing.end(routing.body().isEmpty() ? "" : routing.body().asString()))));
+        router.route()
+                .handler(route(routing -> from(routing.end(
+                        routing.body().isEmpty() ? "" : routing.body().asString()))));
         assertEchoes();
     }
 
@@ -109,14 +112,19 @@ final class RequestBodyRulesTest extends OnVertx {
     @Test
     void f6_aLaterPlainHandlerGetsTheBody() {
         addCheck();
-        router.route().handler(routing -> vertx.setTimer(5, id -> routing.request().body().onSuccess(body -> routing.end(body))));
+        router.route()
+                .handler(routing ->
+                        vertx.setTimer(5, id -> routing.request().body().onSuccess(body -> routing.end(body))));
         assertEchoes();
     }
 
     @Test
     void f6_anEarlierHandlerThatReadsIsNotHeldUp() {
-        router.route().handler(routing -> routing.put("body", routing.request().body()).next());
-        router.route().handler(route(routing -> async(() -> await(routing.end(await(routing.<Future<Buffer>>get("body")))))));
+        router.route()
+                .handler(
+                        routing -> routing.put("body", routing.request().body()).next());
+        router.route()
+                .handler(route(routing -> async(() -> await(routing.end(await(routing.<Future<Buffer>>get("body")))))));
         assertEchoes();
     }
 
@@ -128,7 +136,10 @@ final class RequestBodyRulesTest extends OnVertx {
                 new AbstractVerticle() {
                     @Override
                     public void start() {
-                        this.vertx.createHttpServer().requestHandler(router).listen(0, LOOPBACK)
+                        this.vertx
+                                .createHttpServer()
+                                .requestHandler(router)
+                                .listen(0, LOOPBACK)
                                 .onSuccess(server -> port.complete(server.actualPort()));
                     }
                 },
@@ -140,10 +151,11 @@ final class RequestBodyRulesTest extends OnVertx {
 
     @Test
     void f6_aBodyThatNobodyReadsLeavesTheConnectionUsable() {
-        router.route().handler(route(routing -> async(() -> {
-            await(sleepMs(5));
-            await(routing.end("refused"));
-        })));
+        router.route()
+                .handler(route(routing -> async(() -> {
+                    await(sleepMs(5));
+                    await(routing.end("refused"));
+                })));
         int port = serve(router);
         HttpClient single = clientWithOneConnection();
         for (String body : List.of("tea".repeat(3_000_000), "tea", "")) {
@@ -153,11 +165,12 @@ final class RequestBodyRulesTest extends OnVertx {
 
     @Test
     void f6_aRouteThatGoesOnAfterItsAnswerLeavesTheConnectionUsable() {
-        router.route().handler(route(routing -> async(() -> {
-            await(sleepMs(5));
-            await(routing.end("accepted"));
-            await(sleep(600));
-        })));
+        router.route()
+                .handler(route(routing -> async(() -> {
+                    await(sleepMs(5));
+                    await(routing.end("accepted"));
+                    await(sleep(600));
+                })));
         int port = serve(router);
         HttpClient single = clientWithOneConnection();
         for (String body : List.of("", "tea", "")) {
@@ -168,16 +181,22 @@ final class RequestBodyRulesTest extends OnVertx {
     @ParameterizedTest
     @CsvSource({"HTTP_1_1, 0", "HTTP_1_1, 20", "HTTP_2, 0", "HTTP_2, 20"})
     void f6_aMalformedFormIsAFailureThatTheRouteCanAnswer(HttpVersion version, int pauseMs) {
-        router.route().handler(route(routing -> async(() -> {
-            if (pauseMs > 0) {
-                await(sleepMs(pauseMs));
-            }
-            Throwable thrown = await(failureOf(from(routing.request().setExpectMultipart(true).end())));
-            await(routing.response().setStatusCode(thrown instanceof RuntimeException ? 400 : 500).end());
-        })));
-        HttpClient caller = newClient(new HttpClientOptions().setProtocolVersion(version).setHttp2ClearTextUpgrade(false));
+        router.route()
+                .handler(route(routing -> async(() -> {
+                    if (pauseMs > 0) {
+                        await(sleepMs(pauseMs));
+                    }
+                    Throwable thrown = await(failureOf(
+                            from(routing.request().setExpectMultipart(true).end())));
+                    await(routing.response()
+                            .setStatusCode(thrown instanceof RuntimeException ? 400 : 500)
+                            .end());
+                })));
+        HttpClient caller =
+                newClient(new HttpClientOptions().setProtocolVersion(version).setHttp2ClearTextUpgrade(false));
         Future<Integer> status = caller.request(HttpMethod.POST, serve(router), LOOPBACK, "/")
-                .compose(request -> request.putHeader("content-type", "application/x-www-form-urlencoded").send("a=%zz&b=1"))
+                .compose(request -> request.putHeader("content-type", "application/x-www-form-urlencoded")
+                        .send("a=%zz&b=1"))
                 .map(HttpClientResponse::statusCode);
         assertThat(join(status)).isEqualTo(400);
         join(caller.close());

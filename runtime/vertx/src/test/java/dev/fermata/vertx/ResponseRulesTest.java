@@ -41,10 +41,11 @@ final class ResponseRulesTest extends OnVertx {
         switch (request.path()) {
             case "/large" -> request.response().end(LARGE);
             case "/endless" -> future(flood(request)).onFailure(lost -> closed.complete(null));
-            case "/cut" -> request.response()
-                    .setChunked(true)
-                    .write("a part")
-                    .onSuccess(sent -> request.connection().close());
+            case "/cut" ->
+                request.response()
+                        .setChunked(true)
+                        .write("a part")
+                        .onSuccess(sent -> request.connection().close());
             default -> request.response().end("body of " + request.path());
         }
     });
@@ -116,7 +117,8 @@ final class ResponseRulesTest extends OnVertx {
                             .requestHandler(upload -> upload.body().onSuccess(uploaded::complete))
                             .listen(0, LOOPBACK))
                     .actualPort();
-            await(piped.pipeTo(await(client.request(HttpMethod.PUT, sink, LOOPBACK, "/")).setChunked(true)));
+            await(piped.pipeTo(
+                    await(client.request(HttpMethod.PUT, sink, LOOPBACK, "/")).setChunked(true)));
             assertThat(await(uploaded.future()).toString()).isEqualTo(LARGE);
         }));
     }
@@ -158,7 +160,8 @@ final class ResponseRulesTest extends OnVertx {
     @Test
     void f6_anEndlessResponseIsHeldBackAndIsResetOnceItIsUnreachable() {
         onEventLoop(async(() -> {
-            assertThat(await(await(request(client, "/endless")).send()).statusCode()).isEqualTo(200);
+            assertThat(await(await(request(client, "/endless")).send()).statusCode())
+                    .isEqualTo(200);
         }));
         while (!closed.isDone()) {
             System.gc();
@@ -171,7 +174,8 @@ final class ResponseRulesTest extends OnVertx {
     void f6_aResponseThatAGatherDropsIsReset() {
         HttpClient single = clientWithOneConnection();
         onEventLoop(async(() -> {
-            Future<HttpClientResponse> response = await(request(single, "/endless")).send();
+            Future<HttpClientResponse> response =
+                    await(request(single, "/endless")).send();
             Future<Void> failing = response.compose(arrived -> Future.failedFuture(failure));
             assertThat(await(failureOf(gather(from(response), from(failing))))).isSameInstanceAs(failure);
             assertThat(await(post(single, port, "/next", ""))).isEqualTo("200 body of /next");

@@ -61,8 +61,7 @@ final class RouteRulesTest extends OnVertx {
     private HttpClient clientOf(HttpVersion version) {
         return version == HttpVersion.HTTP_1_1
                 ? client
-                : newClient(
-                        new HttpClientOptions().setProtocolVersion(version).setHttp2ClearTextUpgrade(false));
+                : newClient(new HttpClientOptions().setProtocolVersion(version).setHttp2ClearTextUpgrade(false));
     }
 
     /** Awaits the work, and notes how that ended after a cleanup that awaits. */
@@ -85,8 +84,7 @@ final class RouteRulesTest extends OnVertx {
 
     private void leaveOnceStarted(HttpVersion version, int port) {
         HttpClient leaving = clientOf(version);
-        HttpClientRequest request =
-                join(leaving.request(HttpMethod.POST, port, LOOPBACK, "/"));
+        HttpClientRequest request = join(leaving.request(HttpMethod.POST, port, LOOPBACK, "/"));
         on(context, () -> request.exceptionHandler(reset -> {}).setChunked(true).write("a part"));
         started.join();
         onEventLoop(async(() -> Resets.reset(request)));

@@ -20,11 +20,11 @@ import io.vertx.core.Future;
 import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -78,13 +78,15 @@ final class VerticleRulesTest extends OnVertx {
         for (int round = 1; round <= 6; round++) {
             CompletableFuture<Integer> port = new CompletableFuture<>();
             CompletableFuture<Void> entered = new CompletableFuture<>();
-            String id = deployRunning(model, own -> vertx.createHttpServer()
-                    .requestHandler(request -> {
-                        router.handle(request);
-                        own.runOnContext(entered::complete);
-                    })
-                    .listen(0, LOOPBACK)
-                    .onSuccess(server -> port.complete(server.actualPort())));
+            String id = deployRunning(
+                    model,
+                    own -> vertx.createHttpServer()
+                            .requestHandler(request -> {
+                                router.handle(request);
+                                own.runOnContext(entered::complete);
+                            })
+                            .listen(0, LOOPBACK)
+                            .onSuccess(server -> port.complete(server.actualPort())));
             post(client, port.join(), "/", "");
             entered.join();
             join(vertx.undeploy(id));
@@ -118,7 +120,8 @@ final class VerticleRulesTest extends OnVertx {
     void f7_aTaskThatStartsAfterTheUndeployIsCancelled() {
         CompletableFuture<Context> gone = new CompletableFuture<>();
         join(vertx.undeploy(deployRunning(ThreadingModel.EVENT_LOOP, gone::complete)));
-        assertThat((Object) on(gone.join(), () -> future(sleep(600)).transform(end -> Future.succeededFuture(end.cause()))))
+        assertThat((Object) on(
+                        gone.join(), () -> future(sleep(600)).transform(end -> Future.succeededFuture(end.cause()))))
                 .isInstanceOf(CancellationException.class);
     }
 

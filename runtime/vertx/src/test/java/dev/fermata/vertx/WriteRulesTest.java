@@ -28,11 +28,11 @@ import java.io.OutputStream;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class WriteRulesTest extends OnVertx {
     private static final int CHUNK = 65_536;
@@ -103,9 +103,10 @@ final class WriteRulesTest extends OnVertx {
 
     private Socket connectToFlood() throws IOException {
         int port = join(vertx.createNetServer()
-                .connectHandler(
-                        peer -> flood(peer.exceptionHandler(reset -> {})).onSuccess(writer::complete).onFailure(writer::fail))
-                .listen(0, LOOPBACK))
+                        .connectHandler(peer -> flood(peer.exceptionHandler(reset -> {}))
+                                .onSuccess(writer::complete)
+                                .onFailure(writer::fail))
+                        .listen(0, LOOPBACK))
                 .actualPort();
         return new Socket(LOOPBACK, port);
     }
@@ -186,7 +187,8 @@ final class WriteRulesTest extends OnVertx {
     private List<Throwable> reportsIfFollowedBy(Coroutine<?> rest) {
         List<Throwable> reported = new ArrayList<>();
         Loop loop = Loop.withVirtualTime();
-        loop.setExceptionHandler((own, report) -> reported.add(report.exception().orElseThrow()));
+        loop.setExceptionHandler(
+                (own, report) -> reported.add(report.exception().orElseThrow()));
         Promise<Void> later = Promise.promise();
         sink.outcome = later.future();
         loop.run(async(() -> {
@@ -217,7 +219,8 @@ final class WriteRulesTest extends OnVertx {
     void f6_aWriteThatFailsAfterItsLoopHasEndedIsReported() {
         List<Throwable> reported = new ArrayList<>();
         Loop loop = Loop.create();
-        loop.setExceptionHandler((own, report) -> reported.add(report.exception().orElseThrow()));
+        loop.setExceptionHandler(
+                (own, report) -> reported.add(report.exception().orElseThrow()));
         Promise<Void> later = Promise.promise();
         sink.outcome = later.future();
         loop.run(write(sink, "last"));

@@ -122,7 +122,8 @@ public final class Contexts {
     /** Returns false if that has closed. The context's own method doesn't tell. */
     static boolean addCloseHook(Object closeFuture, Closeable hook) {
         try {
-            return (Boolean) closeFuture.getClass().getMethod("add", Closeable.class).invoke(closeFuture, hook);
+            return (Boolean)
+                    closeFuture.getClass().getMethod("add", Closeable.class).invoke(closeFuture, hook);
         } catch (ReflectiveOperationException failure) {
             throw unchecked(failure);
         }

@@ -21,18 +21,22 @@ public final class RouteProbe {
     public static void main(String[] args) {
         Vertx vertx = Vertx.vertx(new VertxOptions().setUseDaemonThread(true));
         Router router = Router.router(vertx);
-        router.route().handler(route(routing -> async(() -> {
-            await(sleepMs(20));
-            routing.next();
-        })));
-        router.route().handler(route(routing -> async(() -> {
-            await(sleepMs(20));
-            await(routing.end(await(routing.request().body())));
-        })));
+        router.route()
+                .handler(route(routing -> async(() -> {
+                    await(sleepMs(20));
+                    routing.next();
+                })));
+        router.route()
+                .handler(route(routing -> async(() -> {
+                    await(sleepMs(20));
+                    await(routing.end(await(routing.request().body())));
+                })));
         HttpClient client = vertx.createHttpClient();
         run(async(() -> {
-            int port = await(vertx.createHttpServer().requestHandler(router).listen(0, "127.0.0.1")).actualPort();
-            HttpClientResponse response = await(await(client.request(HttpMethod.POST, port, "127.0.0.1", "/")).send("it works"));
+            int port = await(vertx.createHttpServer().requestHandler(router).listen(0, "127.0.0.1"))
+                    .actualPort();
+            HttpClientResponse response = await(await(client.request(HttpMethod.POST, port, "127.0.0.1", "/"))
+                    .send("it works"));
             await(sleepMs(20));
             System.out.println(await(response.body()));
         }));
