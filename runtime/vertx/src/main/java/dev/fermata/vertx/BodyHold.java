@@ -29,7 +29,7 @@ final class BodyHold {
     private final HttpServerRequest request;
     private final Context context;
     private final long bytesAtPause;
-    private volatile int routes;
+    private int routes;
     private volatile @Nullable Future<?> timer;
 
     private BodyHold(HttpServerRequest request, Context context) {
@@ -50,13 +50,13 @@ final class BodyHold {
             HELD.put(request, hold);
             hold.checkAfter(LONGEST_PAUSE_MS);
         }
-        hold.routes = hold.routes + 1;
+        hold.routes++;
         return hold;
     }
 
     /** Says that a route has ended. A later handler may begin to read at any time, and is likely to do so soon. */
     void leave() {
-        routes = routes - 1;
+        routes--;
         check();
         checkAfter(FIRST_PAUSE_MS);
     }

@@ -26,6 +26,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,7 +138,7 @@ final class VerticleRulesTest extends OnVertx {
             if (inside.incrementAndGet() > 1 || !thread.matches("vert.x-(worker|virtual).*")) {
                 events.add(inside + " at once, on " + thread);
             }
-            Thread.yield();
+            LockSupport.parkNanos(100_000);
             inside.decrementAndGet();
         };
         on(worker, () -> {

@@ -6,7 +6,7 @@ import io.vertx.core.Closeable;
 import io.vertx.core.Completable;
 import io.vertx.core.Context;
 import io.vertx.core.Promise;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
@@ -20,7 +20,7 @@ final class TaskOwner implements Closeable {
 
     private final Object closeFuture;
     private final ScheduledExecutorService eventLoop;
-    private final Map<Context, Loop> workerLoops = new IdentityHashMap<>();
+    private final Map<Context, Loop> workerLoops = new HashMap<>();
     private volatile boolean isClosing;
     private volatile boolean isClosed;
 
