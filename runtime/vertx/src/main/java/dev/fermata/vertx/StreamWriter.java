@@ -1,10 +1,13 @@
 package dev.fermata.vertx;
 
+import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.failed;
 import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.sleepMs;
 import static dev.fermata.Asyncio.suspend;
 
+import dev.fermata.CancelledError;
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
@@ -16,6 +19,7 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.WebSocketBase;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.streams.WriteStream;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,6 +34,8 @@ final class StreamWriter {
     /** A stream may never be full, so a writer lets other tasks run this often. */
     private static final int WRITES_PER_TURN = 128;
 
+    private static final int MS_FOR_A_CLOSE = 50;
+
     /** Several maps, so that event loops rarely meet at a lock. */
     private static final List<Map<WriteStream<?>, StreamWriter>> WRITERS = Stream.generate(
                     () -> Collections.synchronizedMap(new WeakHashMap<WriteStream<?>, StreamWriter>()))
@@ -41,6 +47,12 @@ final class StreamWriter {
 
     /** A failure that came while nobody waited. The next write throws it. */
     private @Nullable Throwable unseen;
+
+    /** How often a write has thrown. */
+    private volatile int thrown;
+
+    /** What that count was when a failure last began its wait to be reported. */
+    private int watchedAt = -1;
 
     /** Whether a reader has the stream's exception handler, and passes its failures on. */
     private volatile boolean hasReader;
@@ -70,23 +82,57 @@ final class StreamWriter {
         StreamWriter writer = of(stream);
         Throwable earlier = writer.takeUnseen();
         if (earlier != null) {
-            return failed(earlier);
+            return broken(stream, earlier);
         }
         Future<Void> written = stream.write(item);
         if (written.failed()) {
-            return failed(written.cause());
+            writer.countThrown();
+            return broken(stream, written.cause());
         }
         boolean full = stream.writeQueueFull();
         if (full && confirmsWrites(stream)) {
-            return VertxAsync.from(written);
+            try {
+                await(VertxAsync.from(written));
+            } catch (CancelledError cancel) {
+                writer.watch(stream, written);
+                throw cancel;
+            } catch (Throwable failure) {
+                writer.countThrown();
+                return broken(stream, failure);
+            }
+            // The Netty of Vert.x 4.5 confirms a write before it takes it off the queue.
+            return stream.writeQueueFull() ? sleep(0) : done();
         }
         if (!written.succeeded()) {
-            written.onFailure(writer::fail);
+            writer.watch(stream, written);
         }
         if (full) {
             return suspend(waiter -> writer.waitForRoom(stream, waiter));
         }
         return writer.isTurnOver() ? sleep(0) : done();
+    }
+
+    /** Netty fails a write to a lost client some turns before it tells of the close, whose cancel a route must get instead. */
+    @Async
+    private static Coroutine<Void> broken(WriteStream<?> stream, Throwable failure) {
+        if (stream instanceof HttpServerResponse response && failure instanceof IOException) {
+            for (int waited = 0; waited < MS_FOR_A_CLOSE && !response.closed(); waited++) {
+                await(sleepMs(1));
+            }
+        }
+        return failed(failure);
+    }
+
+    /** Sees to it that the failure of a write which nobody waits for is thrown or reported. */
+    private void watch(WriteStream<?> stream, Future<Void> written) {
+        LateFailure late = LateFailure.ofRunningTask(stream instanceof HttpServerResponse);
+        int thrownBefore = thrown;
+        written.onFailure(failure -> {
+            // A stream that breaks fails all the writes in its queue, and to hear of one is enough.
+            if (thrown == thrownBefore && failOnce(failure, thrownBefore)) {
+                late.reportUnless(() -> thrown != thrownBefore, failure);
+            }
+        });
     }
 
     /**
@@ -129,17 +175,33 @@ final class StreamWriter {
         }
     }
 
+    /** Returns whether this is the first write to fail since one has thrown. */
+    private boolean failOnce(Throwable failure, int thrownBefore) {
+        fail(failure);
+        synchronized (this) {
+            boolean isFirst = watchedAt != thrownBefore;
+            watchedAt = thrownBefore;
+            return isFirst && thrown == thrownBefore;
+        }
+    }
+
     private void fail(Throwable failure) {
         List<Continuation<Void>> waiters;
         synchronized (this) {
             waiters = takeWaiting();
-            if (waiters.isEmpty() && unseen == null) {
+            if (!waiters.isEmpty()) {
+                countThrown();
+            } else if (unseen == null) {
                 unseen = failure;
             }
         }
         for (Continuation<Void> waiter : waiters) {
             waiter.fail(failure);
         }
+    }
+
+    private synchronized void countThrown() {
+        thrown = thrown + 1;
     }
 
     private synchronized List<Continuation<Void>> takeWaiting() {
@@ -155,6 +217,9 @@ final class StreamWriter {
     private synchronized @Nullable Throwable takeUnseen() {
         Throwable failure = unseen;
         unseen = null;
+        if (failure != null) {
+            countThrown();
+        }
         return failure;
     }
 

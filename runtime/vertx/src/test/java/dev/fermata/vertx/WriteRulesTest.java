@@ -31,6 +31,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class WriteRulesTest extends OnVertx {
     private static final int CHUNK = 65_536;
@@ -100,11 +102,11 @@ final class WriteRulesTest extends OnVertx {
     }
 
     private Socket connectToFlood() throws IOException {
-        int port = vertx.createNetServer()
-                .connectHandler(
-                        peer -> flood(peer.exceptionHandler(reset -> {})).onComplete(writer))
-                .listen(0, LOOPBACK)
-                .await()
+        int port = join(vertx.createNetServer()
+                        .connectHandler(peer -> flood(peer.exceptionHandler(reset -> {}))
+                                .onSuccess(writer::complete)
+                                .onFailure(writer::fail))
+                        .listen(0, LOOPBACK))
                 .actualPort();
         return new Socket(LOOPBACK, port);
     }
@@ -117,7 +119,7 @@ final class WriteRulesTest extends OnVertx {
             assertThat(socket.getInputStream().transferTo(OutputStream.nullOutputStream()))
                     .isEqualTo((long) CHUNK * CHUNKS);
         }
-        writer.future().await();
+        join(writer.future());
     }
 
     @Test
@@ -126,7 +128,7 @@ final class WriteRulesTest extends OnVertx {
         full.join();
         socket.close();
         // Vert.x reports whichever it meets first: the failed write or the close.
-        Exception thrown = assertThrows(Exception.class, writer.future()::await);
+        Exception thrown = assertThrows(Exception.class, () -> join(writer.future()));
         assertThat(thrown.getMessage()).containsMatch("(?i)closed|reset|broken pipe");
     }
 
@@ -179,5 +181,50 @@ final class WriteRulesTest extends OnVertx {
             }
         });
         assertThrows(TimeoutError.class, () -> onEventLoop(waitForMs(endless, 20)));
+    }
+
+    /** Writes twice, fails both writes afterwards, and returns what the loop reports. */
+    private List<Throwable> reportsIfFollowedBy(Coroutine<?> rest) {
+        List<Throwable> reported = new ArrayList<>();
+        Loop loop = Loop.withVirtualTime();
+        loop.setExceptionHandler(
+                (own, report) -> reported.add(report.exception().orElseThrow()));
+        Promise<Void> later = Promise.promise();
+        sink.outcome = later.future();
+        loop.run(async(() -> {
+            await(write(sink, "first"));
+            await(write(sink, "last"));
+            later.fail(failure);
+            await(rest);
+        }));
+        return reported;
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 600})
+    void f6_theFailureOfTheLastWriteIsReportedOnce(int seconds) {
+        assertThat(reportsIfFollowedBy(sleep(seconds))).containsExactly(failure);
+    }
+
+    @Test
+    void f6_aFailureThatTheNextWriteThrowsIsNotReported() {
+        assertThat(reportsIfFollowedBy(async(() -> {
+                    await(sleep(0.5));
+                    assertThat(await(failureOf(write(sink, "next")))).isSameInstanceAs(failure);
+                })))
+                .isEmpty();
+    }
+
+    @Test
+    void f6_aWriteThatFailsAfterItsLoopHasEndedIsReported() {
+        List<Throwable> reported = new ArrayList<>();
+        Loop loop = Loop.create();
+        loop.setExceptionHandler(
+                (own, report) -> reported.add(report.exception().orElseThrow()));
+        Promise<Void> later = Promise.promise();
+        sink.outcome = later.future();
+        loop.run(write(sink, "last"));
+        later.fail(failure);
+        assertThat(reported).containsExactly(failure);
     }
 }
