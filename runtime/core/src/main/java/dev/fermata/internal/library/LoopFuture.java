@@ -59,7 +59,7 @@ class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> {
     }
 
     private void checkMayBlock(String method) {
-        if (!isDone() && !source.isDone() && schedulers.stream().anyMatch(Scheduler::needsThisThread)) {
+        if (!isDone() && !source.isDone() && schedulers.stream().anyMatch(Loops::needsCaller)) {
             throw new IllegalStateException(method + "() would block the thread that has to finish this future, so it"
                     + " would never return. Use await(future) in async code, or thenCompose in a callback.");
         }

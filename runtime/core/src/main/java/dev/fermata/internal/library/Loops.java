@@ -45,6 +45,14 @@ public final class Loops {
                 .host();
     }
 
+    /** Whether a blocking wait of the calling code would keep that loop from running. */
+    static boolean needsCaller(Scheduler scheduler) {
+        return scheduler.needsThisThread()
+                || (scheduler.isHosted()
+                        && FINDERS.stream()
+                                .anyMatch(finder -> LoopHost.of(scheduler).loop.equals(finder.loopOfCaller())));
+    }
+
     /** The running loop, or else a new one on this thread if that is an event loop. */
     static @Nullable LoopHost ofCaller(@Nullable Scheduler running) {
         if (running != null) {

@@ -30,10 +30,11 @@ final class Signalling {
         for (Iterator<StackWalker.StackFrame> outwards = calls.iterator(); outwards.hasNext(); ) {
             StackWalker.StackFrame call = outwards.next();
             String owner = call.getClassName();
-            if (owner.equals(StateMachine.class.getName()) || owner.equals(Fiber.class.getName())) {
+            String method = call.getMethodName();
+            if (owner.equals(Fiber.class.getName())
+                    || (method.equals("suspendsOn") && owner.equals(StateMachine.class.getName()))) {
                 break;
             }
-            String method = call.getMethodName();
             if (method.startsWith("subscribe")) {
                 isSignal = false;
             } else if (SIGNALS.contains(method) && !addsAListener(owner, method)) {

@@ -43,14 +43,11 @@ class Transfers {
     @Transactional
     @PreAuthorize("hasRole('CUSTOMER')")
     Mono<Void> transferWithOperators(int id) {
-        Mono<Void> release = Mono.delay(Duration.ofMillis(1)).then(entries.add(id, "release", 1));
         return entries.add(id, "debit", -5)
-                .then(Mono.usingWhen(
-                        entries.add(id, "hold", -1).thenReturn(id),
-                        held -> entries.add(id, "credit", 5),
-                        held -> release,
-                        (held, failure) -> release,
-                        held -> Mono.empty()));
+                .then(entries.add(id, "hold", -1))
+                .then(entries.add(id, "credit", 5))
+                .then(Mono.delay(Duration.ofMillis(1)))
+                .then(entries.add(id, "release", 1));
     }
 
     /** Its task writes after the transaction has ended. */

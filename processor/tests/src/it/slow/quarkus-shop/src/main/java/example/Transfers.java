@@ -51,6 +51,7 @@ class Transfers {
     Uni<Void> transferWithOperators(int id) {
         return Entry.add(id, "debit", -5)
                 .chain(() -> Entry.add(id, "hold", -1))
-                .chain(() -> Entry.add(id, "credit", 5).eventually(() -> Entry.add(id, "release", 1)));
+                .chain(() -> Entry.add(id, "credit", 5))
+                .chain(() -> Entry.add(id, "release", 1));
     }
 }

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * /transfer/ID} and {@code /timed/ID/MICROS}. They answer "done" or "timed out", and write an entry "late" after a timeout.
  */
 @Timeout(300)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 public abstract class ShopUnderLoad {
     private static final int COUNT = 2000;
     private static final int ROUND = 200;
@@ -71,6 +75,7 @@ public abstract class ShopUnderLoad {
 
     /** Operators may tear a transaction, so this only checks that the load itself is sound, and prints what they did. */
     @Test
+    @Order(Integer.MAX_VALUE) // What it leaks must not count against the others.
     void theOperatorTwinLosesNoAcknowledgedWriteUnderDisconnects() {
         long micros = timeOfATransfer("operators");
         int first = newIds(COUNT);
