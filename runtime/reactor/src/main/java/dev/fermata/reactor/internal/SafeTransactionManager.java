@@ -1,6 +1,8 @@
 package dev.fermata.reactor.internal;
 
 import dev.fermata.adapter.Parent;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +11,8 @@ import org.springframework.transaction.ReactiveTransaction;
 import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.reactive.TransactionContext;
+import org.springframework.transaction.reactive.TransactionContextManager;
+import org.springframework.transaction.reactive.TransactionSynchronization;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
@@ -57,6 +61,19 @@ public final class SafeTransactionManager implements ReactiveTransactionManager 
         });
     }
 
+    private static void copy(TransactionContext from, TransactionContext to) {
+        synchronized (to) {
+            to.getResources().keySet().removeIf(key -> key != CancelledBodies.class);
+            from.getResources().forEach(to.getResources()::putIfAbsent);
+        }
+        Set<TransactionSynchronization> synchronizations = from.getSynchronizations();
+        to.setSynchronizations(synchronizations == null ? null : new LinkedHashSet<>(synchronizations));
+        to.setCurrentTransactionName(from.getCurrentTransactionName());
+        to.setCurrentTransactionReadOnly(from.isCurrentTransactionReadOnly());
+        to.setCurrentTransactionIsolationLevel(from.getCurrentTransactionIsolationLevel());
+        to.setActualTransactionActive(from.isActualTransactionActive());
+    }
+
     private static Runnable holdAwait(ContextView context) {
         Parent await = CancelledBodies.awaitIn(context);
         return await == null ? () -> {} : await.hold();
@@ -84,18 +101,37 @@ public final class SafeTransactionManager implements ReactiveTransactionManager 
             // Only code in an outer transaction needs to wait. A pool with no free connection must not hold up a
             // timeout.
             TransactionContext spring = context.getOrDefault(TransactionContext.class, null);
-            Runnable release = spring != null && spring.getSynchronizations() != null ? holdAwait(context) : () -> {};
-            manager.getReactiveTransaction(definition)
-                    .flatMap(this::handOver)
-                    .doOnTerminate(release)
-                    .subscribe(null, this::fail, null, context);
+            if (spring == null || spring.getSynchronizations() == null) {
+                begin(context, () -> {}, () -> {});
+            } else if (definition != null
+                    && definition.getPropagationBehavior() == TransactionDefinition.PROPAGATION_REQUIRES_NEW) {
+                // The outer transaction may hold the very connection that this waits for, so a cancel can't wait for
+                // it.
+                Context aside = TransactionContextManager.getOrCreateContext()
+                        .apply(TransactionContextManager.getOrCreateContextHolder()
+                                .apply(Context.empty()));
+                TransactionContext draft = aside.get(TransactionContext.class);
+                copy(spring, draft);
+                begin(context.putAll(aside.readOnly()), () -> copy(draft, spring), () -> {});
+            } else {
+                // It changes the outer transaction, which must not go on until that is undone.
+                begin(context, () -> {}, holdAwait(context));
+            }
         }
 
-        private Mono<Void> handOver(ReactiveTransaction transaction) {
+        private void begin(Context in, Runnable onTaken, Runnable onEnd) {
+            manager.getReactiveTransaction(definition)
+                    .flatMap(transaction -> handOver(transaction, onTaken))
+                    .doOnTerminate(onEnd)
+                    .subscribe(null, this::fail, null, in);
+        }
+
+        private Mono<Void> handOver(ReactiveTransaction transaction, Runnable onTaken) {
             if (isCancelled) {
                 return manager.rollback(transaction);
             }
             // From here on, Spring's own operator sees to a cancel.
+            onTaken.run();
             subscriber.onNext(transaction);
             subscriber.onComplete();
             return Mono.empty();
