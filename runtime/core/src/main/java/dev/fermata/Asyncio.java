@@ -333,10 +333,22 @@ public final class Asyncio {
 
     /**
      * A coroutine that awaits the stage, for {@code waitFor} or {@code gather}. It resumes on the loop's thread and throws
-     * the failure's cause, not a {@code CompletionException}. Cancelling it cancels the stage.
+     * the failure's cause, not a {@code CompletionException}. A cancel ends the wait, and leaves the stage to
+     * whoever else holds it. In async code, a stage that comes straight from an {@code @Async} method or from
+     * {@code HttpClient.sendAsync} is {@link #owned}.
      */
     public static <T extends @Nullable Object> Coroutine<T> from(CompletionStage<T> stage) {
-        return Stage.cancelling(stage);
+        return new Stage<>(stage);
+    }
+
+    /**
+     * As {@link #from(CompletionStage)}, for a stage that is yours alone: a cancel cancels it too, unless other stages or
+     * awaits depend on it.
+     */
+    public static <T extends @Nullable Object> Coroutine<T> owned(CompletionStage<T> stage) {
+        Stage<T> wait = new Stage<>(stage);
+        wait.own();
+        return wait;
     }
 
     /**
@@ -346,7 +358,7 @@ public final class Asyncio {
      */
     public static <T extends @Nullable Object> Coroutine<T> from(
             CompletionStage<T> stage, Consumer<? super T> onDiscard) {
-        return Stage.discarding(stage, onDiscard);
+        return new Stage<>(stage).releasedBy(onDiscard);
     }
 
     /**

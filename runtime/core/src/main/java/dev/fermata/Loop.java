@@ -273,7 +273,14 @@ public final class Loop implements Executor {
         if (test != null) {
             test.accept(context);
         } else {
-            Log.write(context.message(), context.exception().orElse(null));
+            Runnable log =
+                    () -> Log.write(context.message(), context.exception().orElse(null));
+            if (context.future().orElse(null) instanceof Task<?> task) {
+                // The log line then has the task's MDC and trace id.
+                Locals.runAsEnded(task, log);
+            } else {
+                log.run();
+            }
         }
     }
 

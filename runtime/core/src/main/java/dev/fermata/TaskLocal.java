@@ -20,7 +20,7 @@ public final class TaskLocal<T> {
     public TaskLocal() {}
 
     /**
-     * Makes a thread-local behave as a {@code TaskLocal}, in the whole JVM, from the next task that is made. A task starts
+     * Makes a thread-local behave as a {@code TaskLocal}, in the whole JVM, at once. A task starts
      * with the value of the task or thread that made it. Between the steps of tasks, a thread has its own value back.
      */
     public static void carry(ThreadLocal<?> local) {

@@ -29,7 +29,12 @@ public final class Timeout implements AsyncCloseable {
     private Timeout(Task<?> task, long nanos) {
         this.nanos = nanos;
         scope = new CancelScope(task);
-        scope.cancelAfter(nanos);
+    }
+
+    private static Timeout afterNanos(long nanos) {
+        Timeout timeout = new Timeout(Tasks.current("Timeout.after"), nanos);
+        timeout.scope.cancelAfter(nanos);
+        return timeout;
     }
 
     /**
@@ -39,28 +44,31 @@ public final class Timeout implements AsyncCloseable {
      * @throws IllegalStateException outside a task
      */
     public static Timeout after(double seconds) {
-        return new Timeout(Tasks.current("Timeout.after"), Nanos.ofSeconds(seconds));
+        return afterNanos(Nanos.ofSeconds(seconds));
     }
 
     /** As {@link #after(double)}. */
     public static Timeout after(Duration duration) {
-        return new Timeout(Tasks.current("Timeout.after"), Nanos.of(duration));
+        return afterNanos(Nanos.of(duration));
     }
 
     /** As {@link #after(double)}, with the deadline at a {@linkplain Loop#time time of the loop}. */
     public static Timeout at(Duration loopTime) {
         Task<?> task = Tasks.current("Timeout.at");
-        return new Timeout(
-                task, Nanos.until(Nanos.of(loopTime), Scheduler.of(task).clock.now()));
+        long deadline = Nanos.of(loopTime);
+        Timeout timeout =
+                new Timeout(task, Nanos.until(deadline, Scheduler.of(task).clock.now()));
+        timeout.scope.cancelAt(deadline);
+        return timeout;
     }
 
-    /** Whether the deadline has cancelled the block. */
+    /** Whether the deadline has passed while the block was waiting. */
     public boolean expired() {
-        return scope.cancelledAt() != null;
+        return scope.hasExpired();
     }
 
     /**
-     * Moves the deadline, earlier or later. It has no effect once the deadline has cancelled the block.
+     * Moves the deadline, earlier or later. It has no effect once the timeout has {@link #expired}.
      *
      * @throws IllegalStateException if the block has been left
      */
@@ -69,7 +77,7 @@ public final class Timeout implements AsyncCloseable {
         if (scope.isClosed()) {
             throw new IllegalStateException("This Timeout has ended. Reschedule it while its try block runs.");
         }
-        if (scope.cancelledAt() == null) {
+        if (!scope.hasExpired()) {
             scope.reschedule(next);
             nanos = next;
         }

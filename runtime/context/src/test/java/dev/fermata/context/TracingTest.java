@@ -20,6 +20,8 @@ import io.micrometer.tracing.handler.DefaultTracingObservationHandler;
 import io.micrometer.tracing.otel.bridge.OtelCurrentTraceContext;
 import io.micrometer.tracing.otel.bridge.OtelTracer;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
+import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
+import io.opentelemetry.sdk.trace.export.SpanExporter;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,7 +42,9 @@ class TracingTest {
         try (Tracing brave = Tracing.newBuilder()
                         .addSpanHandler(new SpanHandler() {})
                         .build();
-                SdkTracerProvider sdk = SdkTracerProvider.builder().build()) {
+                SdkTracerProvider sdk = SdkTracerProvider.builder()
+                        .addSpanProcessor(SimpleSpanProcessor.create(SpanExporter.composite()))
+                        .build()) {
             tracer = library.equals("Brave")
                     ? new BraveTracer(brave.tracer(), new BraveCurrentTraceContext(brave.currentTraceContext()))
                     : new OtelTracer(sdk.get("test"), new OtelCurrentTraceContext(), event -> {});

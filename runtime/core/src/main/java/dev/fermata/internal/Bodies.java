@@ -40,6 +40,9 @@ final class Bodies {
     /** Whether a task is running one of the machines. */
     boolean busy;
 
+    /** How many awaiting {@code finally} blocks its last emit was inside. */
+    int openCleanups;
+
     /** Why it can't go on although it didn't reach its end, or null. */
     @Nullable
     String cutShort;

@@ -15,6 +15,7 @@ import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Frame;
+import dev.fermata.internal.engine.InCleanup;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.flow.StreamCall;
@@ -97,6 +98,8 @@ public final class Generator<T> implements AsyncIterator<T> {
     private static Bodies bodiesOf(AsyncIterator<?> iterator) {
         if (iterator instanceof Generator<?> other && !other.bodies.busy && other.bodies.innermost() != null) {
             other.unwatch();
+            InCleanup.resume(Fibers.current(), other.bodies.openCleanups, null);
+            other.bodies.openCleanups = 0;
             return other.bodies;
         }
         return ((Generator<?>) forward(iterator)).bodies;
@@ -139,6 +142,9 @@ public final class Generator<T> implements AsyncIterator<T> {
         private Generator<?> owner = Generator.this;
         private Bodies bodies = owner.bodies;
 
+        /** How deep in cleanup the consumer is. */
+        private int cleanupDepth;
+
         /** What was thrown at the emit to stop the machine. */
         private @Nullable Throwable stopping;
 
@@ -177,10 +183,21 @@ public final class Generator<T> implements AsyncIterator<T> {
             } else if (owner.watchedBy == null && !owner.hasOwnContext) {
                 owner.watch(Scheduler.of(fiber));
             }
+            if (!bodies.busy) {
+                cleanupDepth = InCleanup.depth(fiber);
+                InCleanup.resume(fiber, bodies.openCleanups, null);
+            }
             bodies.busy = true;
             try {
-                return advance();
+                Object item = advance();
+                if (state == 0) {
+                    // An emit in a finally block doesn't make cleanup of the consumer's code.
+                    bodies.openCleanups = InCleanup.leaveTo(fiber, cleanupDepth);
+                }
+                return item;
             } catch (Throwable failure) {
+                bodies.openCleanups = 0;
+                InCleanup.leaveTo(fiber, cleanupDepth);
                 finish();
                 if (failure != stopping) {
                     bodies.cutShort = !stops && failure instanceof CancelledError ? CANCELLED : bodies.cutShort;

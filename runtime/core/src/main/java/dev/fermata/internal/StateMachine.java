@@ -10,9 +10,12 @@ import dev.fermata.TaskGroup;
 import dev.fermata.Timeout;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.InCleanup;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.flow.LoopIterator;
 import dev.fermata.internal.library.Failures;
+import dev.fermata.internal.library.Finished;
+import dev.fermata.internal.library.FutureWait;
 import dev.fermata.internal.library.SharedLoop;
 import dev.fermata.internal.library.Stage;
 import java.util.Objects;
@@ -163,7 +166,7 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     }
 
     /** What to await for a stage. */
-    public final <V extends @Nullable Object> Awaitable<V> stage(CompletionStage<V> stage) {
+    public final <V extends @Nullable Object> Coroutine<V> stage(CompletionStage<V> stage) {
         return Asyncio.from(stage);
     }
 
@@ -191,7 +194,7 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
 
     /** What to await when an {@code awaitEach} is left, by this failure or by none. An exhausted iterator is null. */
     public final Awaitable<Void> stop(@Nullable AsyncIterator<?> iterator, @Nullable Throwable failure) {
-        return iterator == null ? Asyncio.done() : Generator.stop(iterator, failure);
+        return iterator == null ? Asyncio.done() : asCleanup(Generator.stop(iterator, failure), failure);
     }
 
     /** An unchecked cast. */
@@ -231,12 +234,36 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
 
     /** What to await to close a resource, given what the body threw or null. */
     public final Awaitable<Void> closeAsync(@Nullable AsyncCloseable resource, @Nullable Throwable failure) {
-        return resource == null ? Asyncio.done() : resource.closeAsync(failure);
+        return resource == null ? Asyncio.done() : asCleanup(resource.closeAsync(failure), failure);
+    }
+
+    private static Awaitable<Void> asCleanup(Awaitable<Void> closing, @Nullable Throwable failure) {
+        return closing instanceof Finished ? closing : Closing.of(closing, failure);
+    }
+
+    /** Begins a {@code finally} block that awaits, given what its {@code try} threw or null. One cancel won't cut it. */
+    public final void beginCleanup(@Nullable Throwable failure) {
+        InCleanup.begin(Fibers.current(), failure);
+    }
+
+    /** Ends such a block, unless the step is only suspending in it. */
+    public final void endCleanup() {
+        if (isRunning()) {
+            InCleanup.end(Fibers.current());
+        }
+    }
+
+    /** Marks the wait for a future that nobody else holds, so that a cancel goes on to that. */
+    public final <V extends @Nullable Object> Coroutine<V> owned(Coroutine<V> wait) {
+        if (wait instanceof FutureWait future) {
+            future.own();
+        }
+        return wait;
     }
 
     /** What to await for a stage whose value becomes the resource of a {@code try}. */
-    public final <V extends @Nullable Object> Awaitable<V> resource(CompletionStage<V> stage) {
-        return Stage.resource(stage);
+    public final <V extends @Nullable Object> Awaitable<V> resource(Coroutine<V> stage) {
+        return Stage.resource((Stage<V>) stage);
     }
 
     /** What to throw when an awaiting {@code finally} block has thrown, given what its {@code try} threw or null. */

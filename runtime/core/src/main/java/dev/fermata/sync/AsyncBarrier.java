@@ -31,7 +31,7 @@ public final class AsyncBarrier {
 
     /**
      * Waits for the other parties, and returns the caller's place in their order of arrival, from 0. A party that is
-     * cancelled leaves, and doesn't count.
+     * cancelled before the last one comes leaves, and doesn't count. After that it passes, and the cancel strikes later.
      */
     @Async
     public Coroutine<Integer> arrive() {
@@ -61,6 +61,11 @@ public final class AsyncBarrier {
         @Override
         protected boolean abort() {
             waiting--;
+            return true;
+        }
+
+        @Override
+        protected boolean hasPassed() {
             return true;
         }
 

@@ -268,6 +268,11 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
         }
 
         @Override
+        public final boolean onlyTakes() {
+            return true;
+        }
+
+        @Override
         public final void mayBeDiscarded() {
             receipt = receipt == null ? new Receipt() : receipt;
         }

@@ -165,6 +165,11 @@ abstract sealed class Permits permits LocalPermits, SharedPermits {
 
     abstract static class Acquire extends Coroutine<Permit> implements Releasing {
         @Override
+        public final boolean onlyTakes() {
+            return true;
+        }
+
+        @Override
         public final void discard(@Nullable Object permit) {
             ((Permit) requireNonNull(permit)).close();
         }

@@ -1,10 +1,14 @@
 package dev.fermata.sync;
 
+import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.internal.library.Park.park;
 
 import dev.fermata.Coroutine;
+import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Frame;
+import dev.fermata.internal.engine.Scheduler;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -42,10 +46,18 @@ final class SharedChannel<T> extends Channel<T> {
     }
 
     @Override
-    <R> Coroutine<R> take(boolean optional) {
+    <R> Take<R> take(boolean optional) {
         return new Take<R>(optional) {
+            /** Other threads can keep the queue from ever running empty. */
             @Override
-            protected boolean suspends(Frame caller) {
+            protected boolean suspends(Frame caller) throws Throwable {
+                Scheduler running = Scheduler.running();
+                return running != null && running.hasHoggedTurn()
+                        ? continuesIn(caller, afterOthers(this), depth)
+                        : mustWait(caller);
+            }
+
+            private boolean mustWait(Frame caller) {
                 return monitor.call(() -> {
                     T item = tryRemove();
                     if (item != null || isDrained()) {
@@ -65,6 +77,14 @@ final class SharedChannel<T> extends Channel<T> {
                 return true;
             }
         };
+    }
+
+    @Async
+    private <R> Coroutine<R> afterOthers(Take<R> putOff) {
+        await(sleep(0));
+        Take<R> again = take(putOff.optional);
+        again.receipt = putOff.receipt;
+        return again;
     }
 
     @Override

@@ -9,6 +9,7 @@ import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.rules.OtherLoop.get;
 
+import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.Task;
 import dev.fermata.annotations.Async;
@@ -39,7 +40,7 @@ final class CallCancelRulesTest {
             await(sleep(3600));
         } finally {
             cleaningUp.complete(null);
-            await(cleanup);
+            await(Asyncio.owned(cleanup));
         }
         return done();
     }

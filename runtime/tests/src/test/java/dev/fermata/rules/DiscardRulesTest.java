@@ -34,6 +34,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -190,7 +191,7 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r2_theValueOfATaskOrOfTheUsersCodeIsKeptUnlessFromMarksIt() {
+    void r2_theValueOfATaskIsKeptAndOneThatCodePassesOnIsDiscarded() {
         runAndLinger(async(() -> {
             Task<String> task = createTask(lease(1, "task"));
             await(gatherSettled(gather(
@@ -201,7 +202,7 @@ final class DiscardRulesTest extends Scenario {
             return await(task);
         }));
         assertLog("5 got task");
-        assertThat(discarded).containsExactly("marked");
+        assertThat(discarded).containsExactly("awaited", "marked");
     }
 
     @Test
@@ -282,10 +283,12 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r3_aPlainAwaitCancelsTheStageAlsoInATry() throws IOException {
+    void r3_aTryLeavesItsStageRunningAndClosesALateValue() throws IOException {
         CompletableFuture<Closeable> stage = new CompletableFuture<>();
         runCancelling(using(stage), 5);
-        assertThat(stage.isCancelled()).isTrue();
+        AtomicBoolean isClosed = new AtomicBoolean();
+        assertThat(stage.complete(() -> isClosed.set(true))).isTrue();
+        assertThat(isClosed.get()).isTrue();
     }
 
     @Test

@@ -53,9 +53,12 @@ final class FutureRulesTest extends Scenario {
     }
 
     @Test
-    void s6_cancellingTheWaiterCancelsTheStage() {
-        loop.run(gather(logOutcome(waitForMs(Asyncio.from(stage), 10)), logOutcome(Asyncio.from(stage))));
-        assertLog("10 threw CancellationException", "10 threw TimeoutError");
+    void s6_cancellingOneWaiterLeavesTheStageToTheOthers() {
+        loop.run(gather(
+                logOutcome(waitForMs(Asyncio.owned(stage), 10)),
+                logOutcome(Asyncio.from(stage)),
+                after(20, () -> stage.complete("tea"))));
+        assertLog("10 threw TimeoutError", "20 got tea");
     }
 
     @Test

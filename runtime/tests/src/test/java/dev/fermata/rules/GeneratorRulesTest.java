@@ -11,6 +11,7 @@ import static dev.fermata.Asyncio.end;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.sleepMs;
 import static dev.fermata.Asyncio.toThread;
+import static dev.fermata.Asyncio.waitFor;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.fermata.AsyncCloseable;
@@ -79,8 +80,8 @@ final class GeneratorRulesTest extends Scenario {
 
     @Test
     void s8_aCancelDuringTheStopIsNotLost() throws IOException {
-        runCancelling(consume(numbers(false), 1), 1050);
-        assertLog("10 making 1", "10 using 1", "1050 threw CancelledError");
+        runCancelling(waitFor(consume(numbers(false), 1), 60), 1050);
+        assertLog("10 making 1", "10 using 1", "1110 closed", "1110 threw CancelledError");
     }
 
     @Test

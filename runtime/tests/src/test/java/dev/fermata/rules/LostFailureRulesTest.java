@@ -90,7 +90,7 @@ final class LostFailureRulesTest extends Scenario {
     @ParameterizedTest
     @ValueSource(strings = {"finally", "closeAsync", "stop"})
     void r4_aTimeoutThatInterruptsCleanupKeepsTheFailure(String cleanup) {
-        assertThat(reachableAfter(TimeoutError.class, waitForMs(failsThenCleansUpSlowly(cleanup), 5)))
+        assertThat(reachableAfter(TimeoutError.class, waitForMs(waitForMs(failsThenCleansUpSlowly(cleanup), 3), 5)))
                 .contains(failure);
     }
 
@@ -99,6 +99,7 @@ final class LostFailureRulesTest extends Scenario {
     void r4_aCancelThatInterruptsCleanupKeepsTheFailure(String cleanup) {
         Coroutine<Void> main = async(() -> {
             Task<?> task = createTask(failsThenCleansUpSlowly(cleanup));
+            await(after(3, task::cancel));
             await(after(5, task::cancel));
             await(task);
         });
@@ -109,7 +110,8 @@ final class LostFailureRulesTest extends Scenario {
     void r4_aSiblingsFailureThatInterruptsCleanupKeepsEachFailureOnItsWayOut() {
         IOException inner = new IOException("inner");
         Coroutine<?> main = gather(
-                failsThenAwaits(failure, failsThenAwaits(inner, sleep(60))), failAfter(5, new ArithmeticException()));
+                waitForMs(failsThenAwaits(failure, failsThenAwaits(inner, sleep(60))), 3),
+                failAfter(5, new ArithmeticException()));
         assertThat(reachableAfter(ArithmeticException.class, main)).containsAtLeast(failure, inner);
     }
 
@@ -191,7 +193,7 @@ final class LostFailureRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void s7_aFailedFutureThatNobodyLooksAtIsReportedOnlyInDebugMode(boolean debug) {
+    void v4_aFailedFutureThatNobodyLooksAtIsReportedWithOrWithoutDebugMode(boolean debug) {
         System.setProperty("fermata.debug", String.valueOf(debug));
         Loop watched = Loop.withVirtualTime();
         System.clearProperty("fermata.debug");
@@ -207,18 +209,17 @@ final class LostFailureRulesTest extends Scenario {
             await(gatherSettled(Asyncio.from(awaitedLate)));
         }));
 
-        assertThat(reported).isEqualTo(debug ? List.of(failure) : List.of());
+        assertThat(reported).containsExactly(failure);
     }
 
     @Test
-    void s7_orTimeoutOnAMethodsFutureLeavesItsTaskRunning() {
+    void v3_orTimeoutOnAMethodsFutureCancelsItsTask() {
         Promise<String> gate = new Promise<>();
         loop.run(async(() -> {
             CompletableFuture<String> future = futureOf(async(() -> await(announce(await(gate)))));
             await(logOutcome(Asyncio.from(future.orTimeout(0, TimeUnit.SECONDS))));
-            await(after(5, () -> gate.complete("still running")));
-            await(sleep(0));
+            assertThat(gate.isCancelled()).isTrue();
         }));
-        assertLog("0 threw TimeoutException", "5 still running");
+        assertLog("0 threw TimeoutException");
     }
 }

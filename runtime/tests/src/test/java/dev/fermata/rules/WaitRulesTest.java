@@ -24,6 +24,7 @@ import dev.fermata.Timeout;
 import dev.fermata.TimeoutError;
 import dev.fermata.sync.AsyncLock;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -59,7 +60,7 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
-    void w1_aFailureInDoneIsNotReportedAndACancelledTaskIsDone() {
+    void w1_aFailureInDoneThatIsLookedAtIsNotReportedAndACancelledTaskIsDone() {
         loop.run(async(() -> {
             Task<String> bad = createTask(failAfter(10, failure));
             Task<String> cancelled = named("cancelled", 99);
@@ -67,8 +68,9 @@ final class WaitRulesTest extends Scenario {
             log(await(waitAll(List.of(bad, cancelled, bad))).done().size());
             System.gc();
             await(sleepMs(10));
+            await(logOutcome(bad));
         }));
-        assertLog("20 3");
+        assertLog("20 2", "30 threw failure");
     }
 
     @Test
@@ -84,13 +86,15 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
-    void w1_aFailureThatAnotherWaitHandsOverIsNotReported() {
+    void v4_aFailureThatAnotherWaitHandsOverIsReportedOnlyAtTheEnd() {
         loop.run(async(() -> {
             List<Task<String>> tasks = List.of(createTask(failAfter(10, failure)), named("slow", 50));
             createTask(logOutcome(waitForMs(waitAll(tasks), 20)));
             await(waitAll(tasks));
+            await(sleepMs(10));
+            Reference.reachabilityFence(tasks);
         }));
-        assertLog("20 threw TimeoutError");
+        assertLog("20 threw TimeoutError", "60 reported failure");
     }
 
     @Test

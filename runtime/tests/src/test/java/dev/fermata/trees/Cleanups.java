@@ -59,6 +59,24 @@ final class Cleanups {
         return done();
     }
 
+    /** Cleanup that only a second cancel may cut, given how many can reach it. */
+    @Async
+    Coroutine<Void> tidy(World world, int ms, int cancels, Runnable step) {
+        try {
+            await(world.pause(ms));
+            return done();
+        } finally {
+            try {
+                await(world.pause(1));
+                step.run();
+                await(world.pause(ms));
+            } catch (CancelledError cut) {
+                ledger.check(cancels > 1, "one cancel cut a cleanup");
+                throw cut;
+            }
+        }
+    }
+
     private final class Resource implements AsyncCloseable {
         private final Coroutine<?> cleanup;
         private Throwable leaving;

@@ -39,6 +39,15 @@ final class Disturber {
         ledger.checkAtEnd(() -> root.isCancelled() || !rootWasCancelled, "a cancel from outside was lost");
     }
 
+    /** How many cancels it sends at most. */
+    int cancels() {
+        return switch (disturbance) {
+            case FAILURE -> 0;
+            case CANCEL_ROOT, CANCEL_NEIGHBOUR -> 1;
+            case CANCEL_ROOT_TWICE -> 2;
+        };
+    }
+
     int steps() {
         return steppers.size();
     }

@@ -17,6 +17,9 @@ enum Kind {
     WAKE_BY_STAGE(Role.WORK, 1),
     CALL_FUTURE_METHOD(Role.WORK, 1),
     STAGE_AS_RESOURCE(Role.WORK, 1),
+    TIDY(Role.WORK, 3),
+    IGNORE_FUTURE(Role.WORK, 1),
+    IGNORE_DONE(Role.WORK, 1),
     ABANDON_GENERATOR(Role.WORK, 1),
 
     AWAIT_MONO(Role.WORK, 2),
@@ -99,6 +102,24 @@ enum Kind {
         this.roleOfParts = roleOfParts;
         this.minParts = minParts;
         this.maxParts = maxParts;
+    }
+
+    /** Whether it may cancel its parts of its own accord, which it then does once. */
+    boolean cancels() {
+        return switch (this) {
+            case SEQUENCE,
+                    CATCH,
+                    JOIN,
+                    SETTLED,
+                    CALLED,
+                    BEHIND_OPERATORS,
+                    FINALLY,
+                    RESOURCE,
+                    LOCKED,
+                    LIMITED,
+                    GENERATE -> false;
+            default -> true;
+        };
     }
 
     static Kind random(SplittableRandom random, Role role, boolean leaf) {

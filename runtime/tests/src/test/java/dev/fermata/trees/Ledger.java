@@ -26,6 +26,9 @@ final class Ledger {
         final Request request;
         Request ofParts;
 
+        /** How many of the nodes above it, and then itself, may send a cancel down. */
+        int cancellers;
+
         Visit(Visit parent) {
             this.parent = parent;
             request = parent == null ? Request.NONE : parent.ofParts;
@@ -33,6 +36,7 @@ final class Ledger {
             if (parent != null) {
                 check(!parent.left, "work started after its scope had ended");
                 parent.openChildren++;
+                cancellers = parent.cancellers;
             }
         }
 

@@ -62,7 +62,8 @@ final class ManualHost extends AbstractExecutorService implements ScheduledExecu
         Alarm<V> alarm = new Alarm<>(job);
         if (unit.toMinutes(delay) > 0) {
             distantAlarms.add(alarm);
-        } else {
+        } else if (unit.toMillis(delay) < 200) {
+            // No real time passes here, so the alarms with which an idle loop looks for leftovers would never stop.
             jobs.add(alarm);
         }
         return alarm;

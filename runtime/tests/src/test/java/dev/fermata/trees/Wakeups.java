@@ -43,7 +43,7 @@ final class Wakeups {
         CompletableFuture<Void> stage = new CompletableFuture<>();
         // A cancel only queues, so the stage of a cancelled waiter takes a value until the waiter's next turn.
         AtomicBoolean cancelled = new AtomicBoolean();
-        wakeLater(plan, () -> stage.complete(null), ran, cancelled::get);
+        wakeLater(plan, () -> stage.complete(null) && !cancelled.get(), ran, cancelled::get);
         try {
             await(stage);
             return done();

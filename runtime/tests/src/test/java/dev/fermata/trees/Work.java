@@ -9,13 +9,16 @@ import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.gatherSettled;
 import static dev.fermata.Asyncio.race;
 import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.waitAll;
 
+import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.TaskGroup;
 import dev.fermata.Timeout;
 import dev.fermata.annotations.Async;
 import dev.fermata.reactor.ReactorAsync;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Runs a plan as a user's async code. */
 @SuppressWarnings({"try", "UnusedVariable"}) // Scopes are not named in their blocks.
@@ -72,6 +75,9 @@ final class Work {
 
     private Coroutine<?> perform(Plan plan, Ledger.Visit visit) {
         int ms = plan.ms();
+        if (!plan.parts().isEmpty() && plan.kind().cancels()) {
+            visit.cancellers++;
+        }
         if (plan.kind() == Kind.GROUP || plan.kind() == Kind.AS_COMPLETED) {
             visit.ofParts = visit.request.reachedLater();
         }
@@ -93,6 +99,12 @@ final class Work {
             case WAKE_BY_STAGE -> wakeups.byStage(plan);
             case CALL_FUTURE_METHOD -> after(0, () -> wakeups.callFutureMethod(plan));
             case STAGE_AS_RESOURCE -> sources.useStageAsResource(ms);
+            case TIDY -> cleanups.tidy(world, ms, visit.cancellers + disturber.cancels(), disturber::step);
+            case IGNORE_FUTURE ->
+                after(ms, () -> {
+                    var unused = failingFuture();
+                });
+            case IGNORE_DONE -> waitAll(List.of(createTask(Asyncio.from(failingFuture()))));
             case ABANDON_GENERATOR -> generators.abandon();
             case WAIT_FOR -> world.within(ms, parts.get(0));
             case TIMEOUT -> withTimeout(ms, parts.get(0));
@@ -124,6 +136,11 @@ final class Work {
         await(world.pause(ms));
         action.run();
         return done();
+    }
+
+    @Async
+    private CompletableFuture<Void> failingFuture() {
+        throw ledger.raise();
     }
 
     @Async

@@ -181,7 +181,8 @@ final class BodySwap {
             @Override
             public void visitClassDef(JCClassDecl tree) {
                 // A local class can't be declared static, and a finished coroutine must not keep `this` alive.
-                if (Api.isNamed(tree.sym.getSuperclass().tsym, Api.STATE_MACHINE)) {
+                var superclass = tree.sym.getSuperclass().tsym;
+                if (Api.isNamed(superclass, Api.STATE_MACHINE) || Api.isNamed(superclass, Api.PASSING_MACHINE)) {
                     ((Type.ClassType) tree.sym.type).setEnclosingType(Type.noType);
                     tree.sym.erasure_field = null;
                     // Coverage tools then leave it out.

@@ -22,7 +22,8 @@ import java.util.Objects;
  * try { a; return x; } finally { b }
  *   =>
  * try { a; returned = x; } catch (Throwable thrown) { failure = thrown; }
- * try { b } catch (Throwable thrown) { throw machine.finallyFailed(thrown, failure); }
+ * machine.beginCleanup(failure);
+ * try { b } catch (Throwable thrown) { throw machine.finallyFailed(thrown, failure); } finally { machine.endCleanup(); }
  * if (failure != null) throw failure;
  * return returned;
  * }</pre>
@@ -96,6 +97,7 @@ final class LowerFinally {
         out.add(Reachability.names(attempt, end) ? new Stmt.Labelled(end, Sequence.of(attempt)) : attempt);
         // A finalizer that is given the failure takes care of it, and no cancel can interrupt one that doesn't await.
         if (given == null && finalizer.lastAwait() > 0) {
+            out.add(Stmt.evaluate(outline.call("beginCleanup", failure)));
             out.add(keeping(failure, finalizer));
         } else if (finalizer.statements().stream()
                 .anyMatch(statement -> statement instanceof Stmt.Declare || statement instanceof Stmt.Define)) {
@@ -114,7 +116,7 @@ final class LowerFinally {
         String thrown = outline.names().reused("thrown");
         Sequence rethrow = Sequence.of(Stmt.raise(outline.call("finallyFailed", thrown, ", ", failure)));
         Stmt.Arm handler = new Stmt.Arm(Code.of(throwable().code(), " ", thrown), rethrow);
-        return new Stmt.Try(finalizer, List.of(handler), null);
+        return new Stmt.Try(finalizer, List.of(handler), Sequence.of(Stmt.evaluate(outline.call("endCleanup"))));
     }
 
     private Stmt.Arm catchAll(Local failure, boolean rethrows) {

@@ -13,13 +13,17 @@ import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.AwaitAdapter;
 import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.source.Items;
+import dev.fermata.processor.source.Ownership;
 import dev.fermata.processor.source.SourceFile;
+import dev.fermata.processor.source.Suspensions;
 import dev.fermata.processor.source.Syntax;
 import dev.fermata.processor.source.Typing;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
 import javax.lang.model.type.TypeKind;
@@ -35,6 +39,9 @@ final class Awaits {
     private final Output out;
     private final Spelling spelling;
     private final List<Integer> lines = new ArrayList<>();
+
+    /** The awaits whose value the body returns as it is. */
+    private final Set<Tree> passedOn = new HashSet<>();
 
     Awaits(Lowering lowering) {
         this.lowering = lowering;
@@ -52,6 +59,35 @@ final class Awaits {
 
     boolean isAwait(Tree tree) {
         return Intrinsic.of(file, tree).suspends();
+    }
+
+    /** Notes the expression that gives the body's value, before it is translated. */
+    void noteReturned(ExpressionTree value) {
+        ExpressionTree tree = Syntax.skipParentheses(value);
+        Suspensions.branches(tree).forEach(this::noteReturned);
+        if (tree instanceof MethodInvocationTree && Intrinsic.of(file, tree) == Intrinsic.AWAIT && mayPassValueOn()) {
+            passedOn.add(tree);
+        }
+    }
+
+    /** A future may have many readers, and a framework has its own way to discard. */
+    private boolean mayPassValueOn() {
+        AsyncBody.Kind kind = facts.body.kind();
+        return (kind == AsyncBody.Kind.COROUTINE || kind == AsyncBody.Kind.VALUE_BLOCK)
+                && facts.body.adapter() == null
+                && !Api.is(facts.valueType(), Void.class.getName());
+    }
+
+    boolean passesValueOn() {
+        return !passedOn.isEmpty();
+    }
+
+    private Code passedOnIf(Tree await, Code operand) {
+        return passedOn.contains(await) ? facts.call("passOn", operand) : operand;
+    }
+
+    private Code ownedIf(ExpressionTree future, Code wait) {
+        return Ownership.isOwned(file, facts.pathTo(future)) ? facts.call("owned", wait) : wait;
     }
 
     /** How many have been translated. */
@@ -154,9 +190,13 @@ final class Awaits {
         List<? extends TypeMirror> arguments = ((DeclaredType) facts.body.gives()).getTypeArguments();
         Code value = lowering.adapted.returned(coroutine);
         Code operand = facts.body.kind() == AsyncBody.Kind.FUTURE ? facts.call("stage", value) : value;
+        operand = ownedIf(coroutine, operand);
+        if (mayPassValueOn()) {
+            passedOn.add(coroutine);
+        }
         int line = file.line(coroutine);
         boolean isTyped = arguments.isEmpty() || facts.body.adapter() != null;
-        suspend(isTyped ? operand : withTarget(operand, coroutine, arguments.get(0)), line);
+        suspend(passedOnIf(coroutine, isTyped ? operand : withTarget(operand, coroutine, arguments.get(0))), line);
         return outcome(line, Code.of());
     }
 
@@ -179,9 +219,10 @@ final class Awaits {
         ExecutableType overload = (ExecutableType) file.type(call.getMethodSelect());
         TypeMirror parameter = overload.getParameterTypes().get(0);
         if (AwaitAdapter.at(file, call) instanceof AwaitAdapter adapter) {
-            operand = lowering.adapted.awaited(adapter, operand, awaitable, parameter);
+            operand = ownedIf(awaitable, lowering.adapted.awaited(adapter, operand, awaitable, parameter));
         } else if (Api.is(parameter, Api.COMPLETION_STAGE)) {
-            operand = facts.call(lowering.tries.givesResource(call) ? "resource" : "stage", operand);
+            operand = ownedIf(awaitable, facts.call("stage", operand));
+            operand = lowering.tries.givesResource(call) ? facts.call("resource", operand) : operand;
         }
         if (holder != null) {
             out.add(new Stmt.Declare(holder, operand));
@@ -189,7 +230,9 @@ final class Awaits {
         }
         TypeMirror value = overload.getReturnType();
         int line = file.line(file.end(call.getMethodSelect()));
-        suspend(operand.soleVariable() != null ? operand : withTarget(operand, awaitable, value), line);
+        suspend(
+                passedOnIf(call, operand.soleVariable() != null ? operand : withTarget(operand, awaitable, value)),
+                line);
         return line;
     }
 

@@ -19,6 +19,7 @@ import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.Cases;
+import dev.fermata.processor.source.Ownership;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
 import java.util.ArrayList;
@@ -172,8 +173,15 @@ final class Copier {
         JavacBugs.Wrapping wrapping =
                 place.isOwn ? new JavacBugs(facts).wrapOwn(path) : new JavacBugs(facts).wrap(path);
         edits.addAll(wrapping.before());
+        boolean isOwned = place.isOwn && Ownership.isOwnedWait(file, path);
+        if (isOwned) {
+            insert(file.start(tree), facts.machine, ".owned(");
+        }
         for (Tree child : Syntax.children(tree)) {
             scan(new TreePath(path, child), inside(tree, child, place));
+        }
+        if (isOwned) {
+            insert(file.end(tree), ")");
         }
         edits.addAll(wrapping.after());
         if (bindings != null) {

@@ -100,6 +100,7 @@ final class Jumps {
 
     void giveBack(ExpressionTree returned, int line) {
         if (facts.body.kind().isBlock()) {
+            lowering.awaits.noteReturned(returned);
             Code value = losesType(returned) ? lendingType(returned, line) : lowering.expressions.lower(returned);
             out.add(new Stmt.Return(value, line));
             return;
@@ -166,6 +167,7 @@ final class Jumps {
             return;
         }
         ExpressionTree argument = call.getArguments().get(0);
+        lowering.awaits.noteReturned(argument);
         Code value = lowering.expressions.lower(argument);
         TypeMirror parameter = ((ExecutableType) file.type(call.getMethodSelect()))
                 .getParameterTypes()

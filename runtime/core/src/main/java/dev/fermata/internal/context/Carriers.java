@@ -40,6 +40,8 @@ public final class Carriers {
             ContextCarrier<?>[] more = Arrays.copyOf(all, all.length + 1);
             more[all.length] = carrier;
             all = more;
+            Scheduler.carryContexts();
+            Carrying.added(more.length - 1);
             if (carrier.appliesToSubscribers()) {
                 int[] indexes = Arrays.copyOf(ofSubscribers, ofSubscribers.length + 1);
                 indexes[indexes.length - 1] = more.length - 1;

@@ -6,24 +6,55 @@ import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Job;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.StepWatcher;
+import java.util.Arrays;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Swaps the carried states in and out around each step. A loop has one only once a task of it carries something. */
+/** Swaps the carried states in and out around each step. A loop has one only once there is a carrier. */
 public final class Carrying implements StepWatcher {
     private final @Nullable StepWatcher inner;
 
     /** The thread's own states, while a step runs. */
     private @Nullable Object[] own = {};
 
+    /** How many of those there are. A carrier can be added in the middle of a step. */
+    private int entered;
+
+    private boolean hasWatchedStep;
+
     private Carrying(@Nullable StepWatcher inner) {
         this.inner = inner;
     }
 
-    static void install(Scheduler scheduler) {
-        if (!(scheduler.watcher instanceof Carrying)) {
-            scheduler.watcher = new Carrying(scheduler.watcher);
+    static Carrying install(Scheduler scheduler) {
+        if (scheduler.watcher instanceof Carrying installed) {
+            return installed;
+        }
+        Carrying carrying = new Carrying(scheduler.watcher);
+        scheduler.watcher = carrying;
+        return carrying;
+    }
+
+    /** Called once there is a carrier, with the fiber in whose step that came, if any. */
+    public static void start(Scheduler scheduler, @Nullable Fiber justRan) {
+        Carrying carrying = install(scheduler);
+        if (justRan != null && !carrying.hasWatchedStep) {
+            carrying.leave(justRan);
+        }
+    }
+
+    /**
+     * Notes the state of a new carrier, for the thread to get back after the running step. A host's thread serves others in
+     * turn, so it gets none: the task may have set that state itself.
+     */
+    static void added(int carrier) {
+        Scheduler running = Scheduler.running();
+        if (running != null && running.currentFiber() != null && !running.isHosted()) {
+            Carrying carrying = install(running);
+            carrying.makeRoom(carrier + 1);
+            carrying.own[carrier] = Carriers.capture(carrier);
+            carrying.entered = carrier + 1;
         }
     }
 
@@ -92,6 +123,7 @@ public final class Carrying implements StepWatcher {
 
     @Override
     public void beforeStep(@Nullable Fiber fiber) {
+        hasWatchedStep = true;
         if (inner != null) {
             inner.beforeStep(fiber);
         }
@@ -104,7 +136,8 @@ public final class Carrying implements StepWatcher {
     public void afterStep(@Nullable Fiber fiber) {
         if (fiber != null) {
             leave(fiber);
-            if (Completions.isDone(fiber)) {
+            // A task that has failed has one more turn, and keeps its context for the report.
+            if (Completions.hasSucceeded(fiber) || Completions.isCancelled(fiber)) {
                 Fibers.setLocals(fiber, null);
             }
         }
@@ -114,22 +147,31 @@ public final class Carrying implements StepWatcher {
     }
 
     private void enter(Fiber fiber) {
-        Locals locals = Locals.of(fiber);
+        Locals locals = Locals.widened(fiber);
         if (locals != null) {
-            if (own.length < locals.states.length) {
-                own = new Object[locals.states.length];
-            }
+            entered = 0;
+            makeRoom(locals.states.length);
             locals.enter(own);
         }
     }
 
     private void leave(Fiber fiber) {
-        Locals locals = Locals.of(fiber);
+        Locals locals = Locals.widened(fiber);
         if (locals != null) {
+            makeRoom(locals.states.length);
             Locals changed = locals.leave(own);
             if (changed != locals) {
                 Fibers.setLocals(fiber, changed);
             }
+        }
+    }
+
+    private void makeRoom(int count) {
+        if (own.length < count) {
+            own = Arrays.copyOf(own, count);
+        }
+        for (; entered < count; entered++) {
+            own[entered] = Carriers.BLANK;
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.fermata.internal.context;
 
 import dev.fermata.TaskLocal;
+import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
@@ -112,6 +113,21 @@ public final class Locals {
         return new Locals(Map.of(), states, null);
     }
 
+    /** The fiber's context, with an empty state for each carrier that has come since it was made. */
+    static @Nullable Locals widened(Fiber fiber) {
+        Locals locals = of(fiber);
+        Locals base = locals == null ? EMPTY : locals;
+        int count = Carriers.count();
+        if (base.states.length >= count || base == OUTSIDE) {
+            return locals;
+        }
+        @Nullable Object[] states = Arrays.copyOf(base.states, count);
+        Arrays.fill(states, base.states.length, count, Carriers.BLANK);
+        Locals wider = new Locals(base.values, states, base.wrapper);
+        Fibers.setLocals(fiber, wider);
+        return wider;
+    }
+
     /** Whether the running fiber is in its own code, rather than a subscriber's. */
     public static boolean isInOwnCode(Fiber running) {
         return of(running) != OUTSIDE;
@@ -161,8 +177,19 @@ public final class Locals {
 
     /** Makes a call that sees the caller's context on whichever thread it runs, and leaves nothing there. */
     public static <T extends @Nullable Object> Callable<T> lendTo(Callable<T> call) {
+        ClassLoaderCarrier.useIfNeeded();
         Locals captured = capture();
         return () -> callIn(captured, call);
+    }
+
+    /** Runs code in the context that a fiber has ended with, if it still has that, and otherwise as it is. */
+    public static void runAsEnded(Fiber fiber, Runnable code) {
+        Locals locals = of(fiber);
+        if (locals != null && Scheduler.of(fiber).isOnThisThread() && Completions.isDone(fiber)) {
+            runIn(locals, code);
+        } else {
+            code.run();
+        }
     }
 
     /** Runs code in a captured context, inside a task or not, and leaves nothing of that behind. */

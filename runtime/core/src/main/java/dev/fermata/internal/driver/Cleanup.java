@@ -2,11 +2,15 @@ package dev.fermata.internal.driver;
 
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Scheduler;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -82,8 +86,12 @@ public final class Cleanup {
             scheduler.abandon();
             done = true;
         } else {
-            awaited.addAll(live);
-            live.forEach(Completions::cancel);
+            // A child gets the cancel from its parent, and one that is left by then gets its own in the next round.
+            Set<Fiber> ending = new HashSet<>(live);
+            List<Fiber> roots = new ArrayList<>(live);
+            roots.removeIf(fiber -> ending.contains(Fibers.parent(fiber)));
+            awaited.addAll(roots);
+            Fibers.cancelForShutdown(roots);
         }
     }
 

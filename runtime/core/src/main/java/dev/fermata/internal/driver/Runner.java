@@ -1,5 +1,7 @@
 package dev.fermata.internal.driver;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fermata.KeyboardInterrupt;
 import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Completion;
@@ -15,6 +17,7 @@ import dev.fermata.internal.inspect.TaskDump;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +35,7 @@ public final class Runner implements Idler {
     private static final int MAX_FAILURES = 100;
 
     private final Scheduler scheduler;
-    private final Thread thread = Thread.currentThread();
+    private volatile Thread thread = Thread.currentThread();
     private final Completion main;
 
     /** Whether the thread is ours, so that an interrupt means nothing. */
@@ -46,6 +49,10 @@ public final class Runner implements Idler {
     private boolean abandoned;
     private boolean cleaningUp;
     private int failures;
+    private boolean isResting;
+
+    /** Lets its thread end while it is idle, if it is a loop that Fermata has started by itself. */
+    private @Nullable Dormancy dormancy;
 
     private Runner(Scheduler scheduler, Completion main, boolean isDaemon) {
         this.scheduler = scheduler;
@@ -56,35 +63,68 @@ public final class Runner implements Idler {
 
     /** Starts a claimed scheduler, makes the main fiber on it, and returns that fiber's value or throws its failure. */
     public static @Nullable Object run(Scheduler scheduler, Supplier<Fiber> main) {
-        return run(scheduler, main, false);
-    }
-
-    /** Runs a new scheduler on a thread of its own until it is shut down. */
-    public static void startDaemon(Scheduler scheduler, String name) {
-        scheduler.clearInterrupts();
-        Supplier<Completion> never = () -> Completions.of(new Deferred() {});
-        Thread thread = new Thread(null, () -> run(scheduler, never, true), name, 0, false);
-        thread.setDaemon(true);
-        scheduler.claim(null);
-        thread.start();
-    }
-
-    private static @Nullable Object run(Scheduler scheduler, Supplier<? extends Completion> main, boolean isDaemon) {
         scheduler.enter();
         try {
-            return new Runner(scheduler, main.get(), isDaemon).run();
+            Runner runner = new Runner(scheduler, main.get(), false);
+            scheduler.inbox.wakeThrough(scheduler.poller != null ? scheduler.poller : runner);
+            return runner.run();
         } finally {
-            scheduler.end(null);
-            scheduler.leave(null, Thread.currentThread());
+            end(scheduler);
         }
     }
 
+    /**
+     * Runs a new scheduler on a thread of its own until it is shut down.
+     *
+     * @param maxIdleNanos how long the thread waits for work before it ends. New work starts another.
+     */
+    public static void startDaemon(Scheduler scheduler, ThreadFactory threads, long maxIdleNanos) {
+        scheduler.clearInterrupts();
+        scheduler.claim(null);
+        threads.newThread(() -> {
+                    scheduler.enter();
+                    Runner runner = new Runner(scheduler, Completions.of(new Deferred() {}), true);
+                    if (maxIdleNanos != Nanos.FOREVER) {
+                        runner.dormancy = new Dormancy(scheduler, maxIdleNanos, threads, runner::runOnNewThread);
+                    }
+                    scheduler.inbox.wakeThrough(runner);
+                    runner.runAsDaemon();
+                })
+                .start();
+    }
+
+    private void runOnNewThread() {
+        scheduler.enter();
+        thread = Thread.currentThread();
+        scheduler.inbox.wakeThrough(scheduler.poller != null ? scheduler.poller : this);
+        isResting = false;
+        runAsDaemon();
+    }
+
+    private void runAsDaemon() {
+        try {
+            run();
+        } finally {
+            if (isResting) {
+                requireNonNull(dormancy).begin();
+            } else {
+                end(scheduler);
+            }
+        }
+    }
+
+    private static void end(Scheduler scheduler) {
+        scheduler.end(null);
+        scheduler.leave(null, Thread.currentThread());
+    }
+
     private @Nullable Object run() {
-        scheduler.inbox.wakeThrough(this);
         Signals signals = Signals.takeOverIfMainThread(this);
         try {
             opaqueRunUntilEnded.invokeExact(this, main);
-            cleanUp();
+            if (!isResting) {
+                cleanUp();
+            }
         } catch (Throwable failure) {
             scheduler.abandon();
             throw Unchecked.rethrow(failure);
@@ -92,7 +132,9 @@ public final class Runner implements Idler {
             if (signals != null) {
                 signals.giveBack();
             }
-            pollInterrupts();
+            if (!isResting) {
+                pollInterrupts();
+            }
             if (threadWasInterrupted) {
                 Thread.currentThread().interrupt();
             }
@@ -119,6 +161,9 @@ public final class Runner implements Idler {
     private void runUntilEnded(Completion goal) {
         while (!Completions.isDone(goal)) {
             try {
+                if (isResting) {
+                    return;
+                }
                 pollInterrupts();
                 if (abandoned || (scheduler.shutdownRequested && !cleaningUp)) {
                     return;
@@ -157,6 +202,13 @@ public final class Runner implements Idler {
     private void idle() {
         long deadline = scheduler.firstDeadline();
         Clock clock = scheduler.clock;
+        if (dormancy != null && !cleaningUp && deadline == Nanos.FOREVER) {
+            long patience = dormancy.patience();
+            isResting = patience == 0;
+            block(patience);
+            isResting &= !scheduler.hasReadyJobs();
+            return;
+        }
         if (!clock.virtual) {
             block(deadline == Nanos.FOREVER ? deadline : deadline - clock.now());
             return;
@@ -182,7 +234,7 @@ public final class Runner implements Idler {
     /** Waits for at most this long, until there is news or a socket is ready. */
     private void block(long nanos) {
         // The mail is checked first, since a task that blocked may have used up the wake.
-        long wait = scheduler.hasNews() ? 0 : nanos;
+        long wait = scheduler.hasNews() ? 0 : scheduler.hasLeftovers() ? Math.min(nanos, Scheduler.SWEEP_NANOS) : nanos;
         if (scheduler.poller != null) {
             scheduler.poller.idle(wait);
         } else if (wait == Nanos.FOREVER) {

@@ -13,7 +13,7 @@ public final class CancelScope extends Job {
 
     private final Fiber fiber;
     private final @Nullable CancelScope parent;
-    private final int level;
+    final int level;
 
     /** An enclosing scope. All those between it and this one already know of a cancel from outside. */
     private @Nullable CancelScope nextToTell;
@@ -26,6 +26,8 @@ public final class CancelScope extends Job {
 
     /** Whether the deadline has passed. It can be moved while the scope waits in the ready queue. */
     private boolean due;
+
+    private boolean hasExpired;
 
     /** Opens a scope in the running fiber. */
     public CancelScope(Fiber fiber) {
@@ -47,6 +49,30 @@ public final class CancelScope extends Job {
         }
     }
 
+    /** Sets the deadline to a time of the loop's clock. */
+    public void cancelAt(long time) {
+        if (time <= fiber.scheduler.clock.now()) {
+            timerFired();
+        } else if (time != Nanos.FOREVER) {
+            fiber.scheduler.timers.add(this, time);
+        }
+    }
+
+    /** Whether its deadline has passed while it was open, even if a cancel from further out came first. */
+    public boolean hasExpired() {
+        return hasExpired;
+    }
+
+    /** Whether a cancel of its own, and no other, has reached the work. */
+    public boolean isOnlyCanceller() {
+        return cancelledAt != null && !cancelledFromOutside;
+    }
+
+    /** Has its cancel strike again, at the next suspension inside it. */
+    public void cancelAgainLater() {
+        fiber.cleanups().hold(level, fiber.scheduler);
+    }
+
     /** As {@link #cancelAfter}, for a caller that may be outside the fiber. */
     public void reschedule(long nanos) {
         fiber.scheduler.checkThread();
@@ -58,15 +84,25 @@ public final class CancelScope extends Job {
     public void cancelNow() {
         if (!closed && !cancelledFromOutside && cancelledAt == null) {
             cancelledAt = fiber.scheduler.host.stuckAt(fiber);
+            fiber.details().scopesFired++;
             fiber.scheduler.canceller.cancelScope(fiber, level);
         }
     }
 
     /** Closes it and removes its timer. */
     public void close() {
+        Fiber.Details open = fiber.details();
+        if (cancelledAt != null && !closed) {
+            open.scopesFired--;
+        }
+        if (open.cleanups != null && open.cleanups.due() < level) {
+            // A cancel from further out that cleanup has held back strikes here at the latest.
+            fiber.noteStrike(open.cleanups.due());
+        } else if (open.cleanups != null) {
+            open.cleanups.dropFrom(level);
+        }
         closed = true;
         fiber.scheduler.timers.remove(this);
-        Fiber.Details open = fiber.details();
         while (open.scope != null && open.scope.closed) {
             open.scope = open.scope.parent;
         }
@@ -125,6 +161,7 @@ public final class CancelScope extends Job {
     void run() {
         queued = false;
         if (due) {
+            hasExpired |= !closed;
             cancelNow();
         }
     }

@@ -44,6 +44,15 @@ public abstract class Completion extends Job {
     /** Takes a cancel from outside, and returns the wait that it must be passed on through, if any. */
     abstract @Nullable Relay acceptCancel();
 
+    /** Whether it is a task that a {@code CancelledError} has ended, though nobody cancelled it. That is a failure. */
+    boolean hasStrayCancel() {
+        return false;
+    }
+
+    private boolean hasFailed() {
+        return status == FAILED || hasStrayCancel();
+    }
+
     final boolean hasEnded() {
         return status >= SUCCEEDED;
     }
@@ -104,7 +113,7 @@ public abstract class Completion extends Job {
     /** If it has failed, puts the report off for as long as somebody may yet come for the failure. */
     final void holdFailure(@Nullable Scheduler owner) {
         Throwable failure = failure();
-        if (status == FAILED && fate == 0 && owner != null && !owner.hasEnded()) {
+        if (hasFailed() && fate == 0 && owner != null && !owner.hasEnded()) {
             fate = HELD;
             String message = unawaited();
             owner.loose.watch(future(), future -> owner.host.report(message, failure, future));
@@ -112,7 +121,7 @@ public abstract class Completion extends Job {
     }
 
     final boolean isUnseenFailure() {
-        return status == FAILED && (fate & ~HELD) == 0;
+        return hasFailed() && (fate & ~HELD) == 0;
     }
 
     /** Undoes {@link #holdFailure}. As after any failure, the tasks that are ready get a turn before the report. */
@@ -135,7 +144,7 @@ public abstract class Completion extends Job {
 
     /** Hands the failure to the exception handler, unless that was done before. */
     final void report(String message) {
-        if (status == FAILED && (fate & REPORTED) == 0) {
+        if (hasFailed() && (fate & REPORTED) == 0) {
             markDelivered();
             fate |= REPORTED;
             requireNonNull(owner()).host.report(message, requireNonNull(failure()), future());
@@ -143,7 +152,7 @@ public abstract class Completion extends Job {
     }
 
     final void reportIfUnawaited() {
-        if (fate == 0 && status == FAILED) {
+        if (fate == 0 && hasFailed()) {
             report(unawaited());
         }
     }

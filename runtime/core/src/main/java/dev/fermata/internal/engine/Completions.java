@@ -113,6 +113,18 @@ public final class Completions {
         return completion.future();
     }
 
+    /** Whether a {@code CancelledError} has ended it, though nobody cancelled it. */
+    public static boolean hasStrayCancel(Completion completion) {
+        return completion.hasStrayCancel();
+    }
+
+    /** For a waiter that takes a cancelled task as one that was meant to stop. */
+    public static void reportIfStrayCancel(Completion completion) {
+        if (completion.hasStrayCancel()) {
+            completion.report(completion.future() + " ended with a CancelledError, though nobody cancelled it");
+        }
+    }
+
     /** Hands its failure to the exception handler, unless it was reported before or is a cancellation. */
     public static void report(Completion completion, String message) {
         completion.report(message);

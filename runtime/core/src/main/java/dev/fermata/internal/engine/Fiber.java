@@ -9,6 +9,13 @@ import org.jspecify.annotations.Nullable;
  * up one caller at a time, so neither the cost of a resume nor the Java stack grows with the depth.
  */
 public abstract class Fiber extends Completion {
+    static final byte NO_CANCEL = 0;
+
+    /** One that is still held back, or that of a shutdown, which its owner may send it again. */
+    static final byte UNCOUNTED_CANCEL = 1;
+
+    static final byte COUNTED_CANCEL = 2;
+
     final Scheduler scheduler;
 
     /** The innermost linked frame; null once the fiber has ended. */
@@ -27,11 +34,20 @@ public abstract class Fiber extends Completion {
     final int number;
     private boolean cancelPending;
 
+    /** What it has had of cancels from outside. */
+    byte cancels = NO_CANCEL;
+
     /** What many tasks never have. Without these, one takes 56 bytes. */
     static final class Details {
         /** The innermost open scope. */
         @Nullable
         CancelScope scope;
+
+        /** How many of the open scopes have cancelled their work. */
+        int scopesFired;
+
+        @Nullable
+        Cleanups cleanups;
 
         /** Its context, which the engine only holds. */
         @Nullable
@@ -127,7 +143,33 @@ public abstract class Fiber extends Completion {
             return false;
         }
         tree.deliverCancels();
-        return cancelPending && tree.isCancelledFromOutside;
+        Cleanups cleanups = cleanupsIfAny();
+        return tree.isCancelledFromOutside
+                && (cancelPending || (cleanups != null && cleanups.due() == CancelScope.OUTSIDE_ALL));
+    }
+
+    final @Nullable Cleanups cleanupsIfAny() {
+        return details == null ? null : details.cleanups;
+    }
+
+    final Cleanups cleanups() {
+        Details own = details();
+        if (own.cleanups == null) {
+            own.cleanups = new Cleanups();
+        }
+        return own.cleanups;
+    }
+
+    final void beginCleanup(boolean isCancelling) {
+        Details own = details();
+        Cleanups cleanups = cleanups();
+        cleanups.begin(
+                own.scope == null ? CancelScope.OUTSIDE_ALL : own.scope.level,
+                isCancelling && (cancels == COUNTED_CANCEL || own.scopesFired > 0));
+        if (cancelPending && cleanups.holdsBack(CancelScope.OUTSIDE_ALL)) {
+            cleanups.hold(CancelScope.OUTSIDE_ALL, scheduler);
+            cancelPending = false;
+        }
     }
 
     final @Nullable Object locals() {
@@ -150,6 +192,9 @@ public abstract class Fiber extends Completion {
         if (current == null) {
             if (!tellStarter()) {
                 reportIfUnawaited();
+            }
+            if (details != null) {
+                details.locals = null;
             }
             return;
         }
@@ -307,17 +352,20 @@ public abstract class Fiber extends Completion {
         applyPendingCancel();
     }
 
-    /** A cancel that came while the fiber was running takes effect at its suspension. */
+    /** A cancel that came while the fiber was running, or has been held back, takes effect at its suspension. */
     private void applyPendingCancel() {
         if (cancelPending) {
             cancelPending = false;
             scheduler.canceller.cancel(this);
+        } else if (cleanupsIfAny() != null && cleanups().due() != Cleanups.NONE) {
+            scheduler.canceller.cancelScope(this, cleanups().due());
         }
     }
 
     private void finish(@Nullable Object result, boolean isFailure) {
         scheduler.live.remove(this);
         if (scope() != null) {
+            cancels = COUNTED_CANCEL;
             closeForgottenScopes();
         }
         if (!isFailure) {
@@ -328,10 +376,15 @@ public abstract class Fiber extends Completion {
         } else {
             settle(FAILED, result);
         }
-        if (status == FAILED || starter() != null) {
+        if (status == FAILED || starter() != null || hasStrayCancel()) {
             // Behind its waiters and all else that is ready, it runs once more to see to its outcome.
             scheduler.enqueue(this);
         }
+    }
+
+    @Override
+    final boolean hasStrayCancel() {
+        return status == CANCELLED && cancels == NO_CANCEL && scheduler.inbox.accepts(Inbox.TASK);
     }
 
     private void closeForgottenScopes() {
@@ -368,9 +421,15 @@ public abstract class Fiber extends Completion {
      * Takes a cancel from the scope at the given level, and returns the wait that it must be passed on through, if any.
      */
     final @Nullable Relay interrupt(int level) {
-        CancelScope scope = scope();
-        if (scope != null && status != RUNNING) {
-            scope.noteCancelFrom(level);
+        if (level == CancelScope.OUTSIDE_ALL && cancels == NO_CANCEL) {
+            cancels = UNCOUNTED_CANCEL;
+        }
+        if (mustHoldBack(level)) {
+            cleanups().hold(level, scheduler);
+            return null;
+        }
+        if (status != RUNNING) {
+            noteStrike(level);
         }
         if (status != PARKED) {
             cancelPending = true;
@@ -380,6 +439,9 @@ public abstract class Fiber extends Completion {
             }
         } else if (requireNonNull(frame).slot instanceof Waiter waiter) {
             if (!waiter.abort()) {
+                if (waiter instanceof Join join) {
+                    join.noteRelayed(this, level);
+                }
                 return waiter instanceof Relay relay ? relay : null;
             }
             abandon(waiter);
@@ -389,6 +451,27 @@ public abstract class Fiber extends Completion {
             cancelPending = true;
         }
         return null;
+    }
+
+    private boolean mustHoldBack(int level) {
+        Cleanups cleanups = cleanupsIfAny();
+        return !cancelPending
+                && ((cleanups != null && cleanups.holdsBack(level))
+                        || (status == READY
+                                && requireNonNull(frame).slot instanceof Waiter woken
+                                && woken.hasPassed()));
+    }
+
+    final void noteStrike(int level) {
+        if (level == CancelScope.OUTSIDE_ALL) {
+            cancels = COUNTED_CANCEL;
+        }
+        if (details != null && details.scope != null) {
+            details.scope.noteCancelFrom(level);
+        }
+        if (details != null && details.cleanups != null) {
+            details.cleanups.struck(level);
+        }
     }
 
     /** Ends the wait that it is parked on with a cancellation. */

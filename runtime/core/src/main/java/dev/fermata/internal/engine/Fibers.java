@@ -3,7 +3,9 @@ package dev.fermata.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on a {@link Fiber}. They are static, since its public methods would show on every task. */
@@ -23,6 +25,21 @@ public final class Fibers {
     /** Makes the error for the running fiber to throw when a cancel has passed through its wait. */
     public static Throwable newCancellation(Fiber fiber) {
         return fiber.scheduler.host.newCancellation(fiber);
+    }
+
+    /** Cancels each. Its owner may do so too, as it cleans up, which then doesn't count as a further cancel. */
+    public static void cancelForShutdown(List<Fiber> fibers) {
+        List<Fiber> fresh = new ArrayList<>(fibers);
+        fresh.removeIf(fiber -> fiber.cancels == Fiber.COUNTED_CANCEL);
+        fibers.forEach(Completions::cancel);
+        for (Fiber fiber : fresh) {
+            fiber.cancels = Fiber.UNCOUNTED_CANCEL;
+        }
+    }
+
+    /** The innermost open scope, if any. */
+    public static @Nullable CancelScope scope(Fiber fiber) {
+        return fiber.scope();
     }
 
     /** Hands the exception handler a failure that the fiber can't throw. */

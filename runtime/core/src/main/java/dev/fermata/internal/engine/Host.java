@@ -31,6 +31,9 @@ public interface Host {
     /** Hands the exception handler a failure, or a warning, and the task or promise that it concerns. */
     void report(String message, @Nullable Throwable failure, @Nullable Object future);
 
+    /** There is a context to carry now. It may have come in the step that the given fiber has just had. */
+    void startCarrying(@Nullable Fiber justRan);
+
     /** The loop has been given a driver. */
     void started();
 

@@ -34,8 +34,8 @@ public final class Leftovers {
         actions.put(new Key(subject, unreachable), action);
     }
 
-    public boolean isWatched(Object subject) {
-        return !actions.isEmpty() && actions.containsKey(new Key(subject, null));
+    boolean isEmpty() {
+        return actions.isEmpty();
     }
 
     /** Does nothing if it isn't watched. */

@@ -20,7 +20,15 @@ public final class Scheduler {
     /** How many turns a host's own call may run, so that tasks which keep waking each other can't hold it for ever. */
     private static final int MAX_TURNS_AT_ONCE = 100;
 
+    /** How long an idle loop waits before it looks for leftovers that have become unreachable. */
+    public static final long SWEEP_NANOS = 500_000_000;
+
+    private static final int MAX_TAKEN_AT_ONCE = 64;
+
     private static final AtomicLong SERIALS = new AtomicLong();
+
+    @SuppressWarnings("NonFinalStaticField")
+    private static volatile boolean anyCarrier;
 
     public final Host host;
     public final Clock clock;
@@ -77,6 +85,11 @@ public final class Scheduler {
     private boolean isGuest;
 
     private boolean clearsInterrupts;
+    private boolean carries;
+    private long nextSweep;
+    private long lastHog;
+    private int takenAtOnce;
+
     private int fibersAdmitted;
     private int coarseTime;
     private long coarseTimeLasts;
@@ -94,7 +107,7 @@ public final class Scheduler {
 
     /** The scheduler whose code is running on this thread, or else the oldest that is hosted there. */
     public static @Nullable Scheduler running() {
-        return ThreadLoops.get().current();
+        return ThreadLoops.running();
     }
 
     /** The scheduler of a fiber. */
@@ -120,7 +133,7 @@ public final class Scheduler {
     /** Makes it this thread's running scheduler, and returns the one that was. */
     public @Nullable Scheduler enter() {
         entered = Thread.currentThread();
-        if (thread != entered || loops == null) {
+        if (thread != entered || loops == null || !isGuest) {
             thread = entered;
             loops = ThreadLoops.get();
             isGuest = false;
@@ -139,6 +152,7 @@ public final class Scheduler {
             thread = null;
             loops = null;
             own.dropDeparted();
+            own.dropIfUnused();
         } else if (owner != Thread.currentThread()) {
             thread = owner;
         } else if (!isGuest) {
@@ -359,7 +373,22 @@ public final class Scheduler {
 
     /** When a hosted loop needs its next turn at the latest, or {@link Nanos#FOREVER}. */
     public long nextTurnBy() {
-        return Math.min(timers.firstDeadline(), coarseTimeExpires);
+        long due = Math.min(timers.firstDeadline(), coarseTimeExpires);
+        return hasLeftovers() && !clock.isHostsOwn() ? Math.min(due, nextSweep) : due;
+    }
+
+    /** Whether it must look now and then for what the garbage collector has found, even if it is idle. */
+    public boolean hasLeftovers() {
+        return !loose.isEmpty() || !generators.isEmpty();
+    }
+
+    /** Counts something that a task got without waiting, and returns whether it should give the others a turn first. */
+    public boolean hasHoggedTurn() {
+        if (lastHog != jobsRun) {
+            lastHog = jobsRun;
+            takenAtOnce = 0;
+        }
+        return ++takenAtOnce > MAX_TAKEN_AT_ONCE;
     }
 
     void enqueue(Job job) {
@@ -402,6 +431,9 @@ public final class Scheduler {
         inbox.drain(this);
         loose.sweep();
         generators.sweep();
+        if (hosting != null && hasLeftovers()) {
+            nextSweep = clock.now() + SWEEP_NANOS;
+        }
     }
 
     /**
@@ -449,11 +481,13 @@ public final class Scheduler {
     /** Runs the first ready job, and returns the one that is first afterwards. */
     private @Nullable Job run(Job first) {
         try {
+            noticeCarriers(null);
             if (watcher == null) {
                 first.run();
             } else {
                 runWatched(first, watcher);
             }
+            noticeCarriers(first);
         } catch (Throwable failure) {
             recover(first, failure);
         }
@@ -462,6 +496,18 @@ public final class Scheduler {
         }
         jobsRun++;
         return ready.movePast(first, first.hasYielded());
+    }
+
+    /** Has every loop swap contexts around its steps, from those that are running now. */
+    public static void carryContexts() {
+        anyCarrier = true;
+    }
+
+    private void noticeCarriers(@Nullable Job justRan) {
+        if (anyCarrier && !carries) {
+            carries = true;
+            host.startCarrying(justRan instanceof Fiber fiber ? fiber : null);
+        }
     }
 
     private void recover(Job job, Throwable failure) {

@@ -85,6 +85,7 @@ public final class Stepper {
         scheduler.timers.remove(fiber);
         scheduler.live.remove(fiber);
         fiber.frame = null;
+        fiber.cancels = Fiber.COUNTED_CANCEL;
         fiber.settle(Completion.CANCELLED, cancellation);
         if (fiber.starter() != null && fiber.next == null) {
             scheduler.enqueue(fiber);

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The schedulers of one thread: the one whose code is running, and those that are hosted there between their turns. */
 final class ThreadLoops {
-    private static final ThreadLocal<ThreadLoops> OF_THREAD = ThreadLocal.withInitial(ThreadLoops::new);
+    /** Empty on a thread with no loop, which then keeps none of our classes loaded. */
+    private static final ThreadLocal<@Nullable ThreadLoops> OF_THREAD = new ThreadLocal<>();
 
     @Nullable
     Scheduler active;
@@ -16,7 +17,23 @@ final class ThreadLoops {
     private final List<Scheduler> guests = new ArrayList<>(0);
 
     static ThreadLoops get() {
-        return OF_THREAD.get();
+        ThreadLoops own = OF_THREAD.get();
+        if (own == null) {
+            own = new ThreadLoops();
+            OF_THREAD.set(own);
+        }
+        return own;
+    }
+
+    static @Nullable Scheduler running() {
+        ThreadLoops own = OF_THREAD.get();
+        return own == null ? null : own.current();
+    }
+
+    void dropIfUnused() {
+        if (active == null && guests.isEmpty()) {
+            OF_THREAD.remove();
+        }
     }
 
     @Nullable

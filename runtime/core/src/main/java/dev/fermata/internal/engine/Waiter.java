@@ -53,6 +53,11 @@ public class Waiter {
         return true;
     }
 
+    /** Whether its wake can't be undone, so that a cancel after that has to wait for the next suspension. */
+    protected boolean hasPassed() {
+        return false;
+    }
+
     /** Called as the woken fiber resumes: gives the value of its await, or throws. */
     protected @Nullable Object outcome() {
         return null;

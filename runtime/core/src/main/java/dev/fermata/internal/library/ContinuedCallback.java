@@ -22,6 +22,9 @@ class ContinuedCallback<T extends @Nullable Object> extends Callback<T> implemen
 
     boolean continuesTrace;
 
+    /** Whether a failure of its stage that comes after a cancel is reported. */
+    boolean reportsLateFailure;
+
     /** The release is for values that it drops, unless {@code start} names another. */
     ContinuedCallback(Fiber awaiter, boolean isForFramework, String subject, @Nullable Consumer<? super T> release) {
         super(awaiter, isForFramework);

@@ -81,6 +81,7 @@ public final class Eviction {
                 }
             });
         }
+        List<Fiber> uncancelled = new ArrayList<>();
         for (Fiber root : roots) {
             if (Fibers.starter(root) instanceof Errand<?> errand) {
                 if (errand.isCancelled()) {
@@ -89,7 +90,8 @@ public final class Eviction {
                 // Its connection may close next, and that cancel must not cut the cleanup.
                 errand.leaveCancelToShutdown();
             }
-            Completions.cancel(root);
+            uncancelled.add(root);
         }
+        Fibers.cancelForShutdown(uncancelled);
     }
 }

@@ -2,8 +2,6 @@ package dev.fermata.internal.library;
 
 import dev.fermata.CancelledError;
 import dev.fermata.internal.engine.Fibers;
-import dev.fermata.internal.engine.Leftovers;
-import dev.fermata.internal.engine.Scheduler;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -17,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class Failures {
     /** Each level of a deep unwinding can lengthen a chain of exceptions, so a search to its end would be quadratic. */
     private static final int SEARCH_LIMIT = 100;
+
+    /** An exception can live long, and end many waits. */
+    private static final int MAX_SUPPRESSED = 100;
 
     private Failures() {}
 
@@ -36,37 +37,31 @@ public final class Failures {
             if (!kept.add(lost)) {
                 continue;
             }
-            boolean makesCycle = reachedFrom(lost).contains(thrown);
-            if (!makesCycle) {
-                thrown.addSuppressed(lost);
-            }
-            if (makesCycle || thrown.getSuppressed().length == 0) {
+            if (reachedFrom(lost).contains(thrown) || !suppress(thrown, lost)) {
                 Fibers.report(Fibers.current(), "A failed cleanup replaced this exception", lost);
             }
         }
         return thrown;
     }
 
-    /** Suppresses each of the others once, unless it is the one that is thrown. If that is off, they are reported. */
+    /** Suppresses each of the others once, unless it is the one that is thrown. What it can't take is reported. */
     static void suppressOn(Throwable thrown, List<Throwable> others) {
-        // One that climbs many gathers collects a failure in each, so past the limit a repeat is no longer looked for.
-        Leftovers crowded = LoopHost.of(Scheduler.of(Fibers.current())).crowded;
-        boolean isCrowded = crowded.isWatched(thrown);
-        Set<Throwable> seen = identitySet(isCrowded ? List.of() : List.of(thrown.getSuppressed()));
-        if (seen.size() > SEARCH_LIMIT) {
-            crowded.watch(thrown, gone -> {});
-        }
+        Set<Throwable> seen = identitySet(List.of(thrown.getSuppressed()));
         seen.add(thrown);
-        boolean suppresses = isCrowded;
         for (Throwable other : others) {
-            if (seen.add(other)) {
-                thrown.addSuppressed(other);
-                suppresses = suppresses || thrown.getSuppressed().length > 0;
-                if (!suppresses) {
-                    Fibers.report(Fibers.current(), "An earlier failure was thrown in its place", other);
-                }
+            if (seen.add(other) && !suppress(thrown, other)) {
+                Fibers.report(Fibers.current(), "An earlier failure was thrown in its place", other);
             }
         }
+    }
+
+    /** Returns false if the exception is full, or has suppression off. */
+    private static boolean suppress(Throwable thrown, Throwable other) {
+        int before = thrown.getSuppressed().length;
+        if (before < MAX_SUPPRESSED) {
+            thrown.addSuppressed(other);
+        }
+        return thrown.getSuppressed().length > before;
     }
 
     static Set<Throwable> identitySet(List<Throwable> members) {

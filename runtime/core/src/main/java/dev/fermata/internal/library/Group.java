@@ -1,5 +1,8 @@
 package dev.fermata.internal.library;
 
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.done;
+
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.Task;
@@ -10,6 +13,7 @@ import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.InCleanup;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import java.util.ArrayList;
@@ -50,6 +54,7 @@ public final class Group extends Children {
 
     @Override
     void childEnded(Completion child) {
+        Completions.reportIfStrayCancel(child);
         if (!isUnwinding() && !Completions.isCancelled(child) && Completions.failure(child) != null) {
             outsideCancelPassedOn = body.isCancelledFromOutside();
             unwind(Completions.failure(child));
@@ -74,10 +79,15 @@ public final class Group extends Children {
         } else if (bodyFailure != null) {
             unwind(bodyFailure);
         }
+        // Waiting for its tasks is no cleanup, even inside a resource's closeAsync.
+        int levels = InCleanup.leaveInside(body);
         try {
-            return join();
+            await(join());
+            return done();
         } catch (Throwable thrown) {
             throw Unchecked.rethrow(withBodyFailure(thrown, bodyFailure));
+        } finally {
+            InCleanup.resume(body.fiber(), levels, bodyFailure);
         }
     }
 

@@ -1,11 +1,15 @@
 package dev.fermata.internal.library;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fermata.internal.engine.Scheduler;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A future that loops complete. It refuses to block their threads, as do the stages that depend on it. */
@@ -15,7 +19,8 @@ class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> {
     /** The future that the loop completes, which is this one unless it only depends on that. */
     private final CompletableFuture<?> source;
 
-    private volatile boolean observed;
+    /** How often its outcome has been asked for. It outlives the future, for the report of a failure that nobody saw. */
+    final AtomicInteger looks = new AtomicInteger();
 
     @SuppressWarnings("this-escape") // It is only stored.
     LoopFuture(List<Scheduler> schedulers, @Nullable CompletableFuture<?> source) {
@@ -25,37 +30,70 @@ class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> {
 
     /** Whether anybody has asked for its outcome. */
     final boolean isObserved() {
-        return observed;
+        return looks.get() > 0;
+    }
+
+    /** Notes that somebody has asked for its outcome. */
+    void look() {
+        looks.incrementAndGet();
     }
 
     @Override
     public final <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
-        observed = true;
+        look();
         return source.isDone() ? new CompletableFuture<>() : new LoopFuture<>(schedulers, source);
     }
 
     @Override
     public final T join() {
         checkMayBlock("join");
-        return super.join();
+        ThreadPool.blocks(1);
+        try {
+            return super.join();
+        } finally {
+            ThreadPool.blocks(-1);
+        }
     }
 
     @Override
     public final T get() throws InterruptedException, ExecutionException {
         checkMayBlock("get");
-        return super.get();
+        ThreadPool.blocks(1);
+        try {
+            return super.get();
+        } finally {
+            ThreadPool.blocks(-1);
+        }
     }
 
     @Override
     public final T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
         checkMayBlock("get");
-        return super.get(timeout, unit);
+        ThreadPool.blocks(1);
+        try {
+            return super.get(timeout, unit);
+        } finally {
+            ThreadPool.blocks(-1);
+        }
     }
 
     @Override
     public final T getNow(T valueIfAbsent) {
-        observed |= isDone();
+        if (isDone()) {
+            look();
+        }
         return super.getNow(valueIfAbsent);
+    }
+
+    /** The failure, without a {@code CompletionException} around it. It overrides the method that came with JDK 19. */
+    @SuppressWarnings("MissingOverride")
+    public final Throwable exceptionNow() {
+        if (!isCompletedExceptionally() || isCancelled()) {
+            throw new IllegalStateException("This future has not failed");
+        }
+        Throwable failure = requireNonNull(handle((value, thrown) -> thrown).join());
+        Throwable cause = failure instanceof CompletionException ? failure.getCause() : null;
+        return cause != null ? cause : failure;
     }
 
     private void checkMayBlock(String method) {
@@ -63,6 +101,6 @@ class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> {
             throw new IllegalStateException(method + "() would block the thread that has to finish this future, so it"
                     + " would never return. Use await(future) in async code, or thenCompose in a callback.");
         }
-        observed = true;
+        look();
     }
 }

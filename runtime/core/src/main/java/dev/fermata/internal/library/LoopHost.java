@@ -6,13 +6,14 @@ import dev.fermata.ExceptionContext;
 import dev.fermata.Loop;
 import dev.fermata.adapter.Origin;
 import dev.fermata.internal.context.Carriers;
+import dev.fermata.internal.context.Carrying;
 import dev.fermata.internal.driver.Runner;
 import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Host;
 import dev.fermata.internal.engine.Inbox;
-import dev.fermata.internal.engine.Leftovers;
+import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.inspect.AsyncTraces;
 import dev.fermata.internal.inspect.SlowSteps;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -46,14 +46,8 @@ public final class LoopHost implements Host {
     @Nullable
     Family cancelling;
 
-    /** The task that waits for each stage that is behind a shield. */
-    final IdentityHashMap<CompletionStage<?>, Completion> shieldedStages = new IdentityHashMap<>(0);
-
     /** For each failed task, how many calls of {@code waitAny} and {@code waitAll} may yet return it. */
     final IdentityHashMap<Completion, Integer> watchedFailures = new IdentityHashMap<>(0);
-
-    /** The exceptions that have too many suppressed ones to look through. */
-    final Leftovers crowded;
 
     private final CompletableFuture<@Nullable Void> ending = new CompletableFuture<>();
 
@@ -71,7 +65,7 @@ public final class LoopHost implements Host {
     public LoopHost(Loop loop, Clock clock) {
         this.loop = loop;
         scheduler = new Scheduler(this, clock);
-        crowded = new Leftovers(scheduler);
+
         Carriers.searchApplication();
         if (debug) {
             scheduler.watcher = new SlowSteps(this);
@@ -95,9 +89,14 @@ public final class LoopHost implements Host {
 
     /** Starts a loop that runs until it is shut down. */
     public static LoopHost onDaemonThread(String name) {
+        return onDaemonThread(name, Nanos.FOREVER);
+    }
+
+    /** As above, with a thread that ends when it has been idle for so long. */
+    static LoopHost onDaemonThread(String name, long maxIdleNanos) {
         Loop loop = Loop.create();
         LoopHost host = Access.get().hostOf(loop);
-        Runner.startDaemon(host.scheduler, name);
+        Runner.startDaemon(host.scheduler, ThreadPool.daemons(name), maxIdleNanos);
         return host;
     }
 
@@ -141,6 +140,11 @@ public final class LoopHost implements Host {
     /** What to throw at somebody who brings work too late. */
     public RejectedExecutionException refusal() {
         return new RejectedExecutionException("The loop is shutting down or has ended");
+    }
+
+    @Override
+    public void startCarrying(@Nullable Fiber justRan) {
+        Carrying.start(scheduler, justRan);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.fermata.internal.library;
 import dev.fermata.Loop;
 import dev.fermata.adapter.HostFinder;
 import dev.fermata.internal.context.Carriers;
+import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.context.Services;
 import dev.fermata.internal.driver.Guest;
 import dev.fermata.internal.engine.Scheduler;
@@ -37,6 +38,8 @@ public final class Loops {
     public static void searchApplication() {
         SERVICES.searchApplication();
         Carriers.searchApplication();
+        // A carrier's first call may initialise its library, which reads files too.
+        var unused = Locals.capture(null);
     }
 
     /** The next of the shared ones. */

@@ -2,6 +2,7 @@ package dev.fermata.internal.library;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fermata.internal.context.ClassLoaderCarrier;
 import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
@@ -22,6 +23,7 @@ public record Placement(
         @Nullable Family family) {
     /** On the given loop, for the calling task or thread. */
     public static Placement on(LoopHost host) {
+        ClassLoaderCarrier.useIfNeeded();
         Scheduler running = Scheduler.running();
         Fiber caller = ownCodeOf(running == null ? null : running.currentFiber());
         boolean isAtHome = caller != null && running == host.scheduler;
@@ -35,6 +37,12 @@ public record Placement(
         Fiber current = running == null ? null : running.currentFiber();
         Fiber caller = ownCodeOf(current);
         Family parent = given == null && caller != null && !bringsContext ? Family.subscribingIn(caller) : given;
+        Family family = parent != null && parent.isOpen() ? parent : null;
+        LoopHost host = family != null ? family.host : Loops.ofCaller(running);
+        if (host == null) {
+            ClassLoaderCarrier.useIfNeeded();
+            host = lastResort.get();
+        }
         Locals locals;
         TaskTree tree = null;
         if (parent != null) {
@@ -45,13 +53,7 @@ public record Placement(
             locals = Locals.capture(current);
             tree = caller == null ? null : Fibers.treeOf(caller);
         }
-        Family family = parent != null && parent.isOpen() ? parent : null;
-        LoopHost host = family != null ? family.host : Loops.ofCaller(running);
-        return new Placement(
-                host != null ? host : lastResort.get(),
-                family != null ? family.tree : tree != null ? tree : new TaskTree(),
-                locals,
-                family);
+        return new Placement(host, family != null ? family.tree : tree != null ? tree : new TaskTree(), locals, family);
     }
 
     private static @Nullable Fiber ownCodeOf(@Nullable Fiber running) {

@@ -13,6 +13,11 @@ public interface Releasing {
         return false;
     }
 
+    /** Whether discarding undoes all that it does, so that it need not go on behind a shield. */
+    default boolean onlyTakes() {
+        return false;
+    }
+
     /** Called before it is awaited, by whoever may later {@link #discard} its value. */
     default void mayBeDiscarded() {}
 

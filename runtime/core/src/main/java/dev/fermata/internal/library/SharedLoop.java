@@ -7,6 +7,7 @@ import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.TaskTree;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A daemon loop that the whole JVM shares. It starts at its first use. */
@@ -40,7 +41,8 @@ public final class SharedLoop {
 
     private synchronized LoopHost replace(@Nullable LoopHost old) {
         if (current == old) {
-            current = LoopHost.onDaemonThread(name).lentToFrameworks();
+            current = LoopHost.onDaemonThread(name, TimeUnit.SECONDS.toNanos(ThreadPool.IDLE_SECONDS))
+                    .lentToFrameworks();
         }
         return requireNonNull(current);
     }

@@ -28,10 +28,13 @@ public final class Shield<T extends @Nullable Object> extends Wrapper<T> {
     @Override
     protected Coroutine<T> run() {
         Awaitable<T> inner = takeInner();
+        if (inner instanceof Stage<T> stage) {
+            return stage.shielded();
+        } else if (inner instanceof Releasing source && source.onlyTakes() && !isMarked()) {
+            return result(await(inner));
+        }
         boolean ownsValue = inner instanceof Coroutine;
-        Completion work = inner instanceof Stage<T> stage
-                ? stage.startShared(childDepth())
-                : Tasks.startChildren(List.of(inner), childDepth()).get(0);
+        Completion work = Tasks.startChildren(List.of(inner), childDepth()).get(0);
         if (!Completions.isDone(work)) {
             Waiter waiter = new Shielded(work, ownsValue && hasOwnRelease(inner) ? this : null);
             Completions.listen(work, waiter);
@@ -42,7 +45,7 @@ public final class Shield<T extends @Nullable Object> extends Wrapper<T> {
 
     /** A listener stays with the work for as long as that runs, so there is none where it would have nothing to do. */
     private boolean hasOwnRelease(Awaitable<T> inner) {
-        return isMarked() || (inner instanceof Stage<T> stage ? stage.isMarked() : inner instanceof Releasing);
+        return isMarked() || inner instanceof Releasing;
     }
 
     private static final class Shielded extends Waiter {

@@ -7,15 +7,12 @@ import dev.fermata.AsyncCloseable;
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.engine.Completion;
-import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
-import dev.fermata.internal.engine.Waiter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -23,34 +20,35 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for one of the JDK's futures, which any thread may complete. */
-public final class Stage<T extends @Nullable Object> extends Operation<T> {
+public final class Stage<T extends @Nullable Object> extends Operation<T> implements FutureWait {
     private @Nullable CompletionStage<T> stage;
-    private final boolean cancelsStage;
+    private boolean isOwned;
+    private boolean isShielded;
 
-    private Stage(CompletionStage<T> stage, boolean cancelsStage) {
+    public Stage(CompletionStage<T> stage) {
         this.stage = requireNonNull(stage, "Can't await null");
-        this.cancelsStage = cancelsStage;
     }
 
-    /** A cancel of the waiter cancels the stage. */
-    public static <T extends @Nullable Object> Coroutine<T> cancelling(CompletionStage<T> stage) {
-        return new Stage<>(stage, true);
+    @Override
+    public void own() {
+        isOwned = true;
     }
 
-    /** The stage runs on after a cancel, and a value that nobody receives goes to the user's code. */
-    public static <T extends @Nullable Object> Coroutine<T> discarding(
-            CompletionStage<T> stage, Consumer<? super T> onDiscard) {
-        return new Stage<>(stage, false).releasedBy(onDiscard);
+    /** Has a cancel leave the stage alone, and a failure after that be reported. */
+    Stage<T> shielded() {
+        isOwned = false;
+        isShielded = true;
+        return this;
     }
 
-    /** For the resource of a {@code try}: a cancel cancels the stage, and closes a value that comes all the same. */
+    /** For the resource of a {@code try}: closes a value that comes after a cancel. */
     @Async
     @SuppressWarnings("swallowed-cancellation") // The first cancel is thrown.
-    public static <T extends @Nullable Object> Coroutine<T> resource(CompletionStage<T> stage) {
+    public static <T extends @Nullable Object> Coroutine<T> resource(Stage<T> stage) {
         List<AsyncCloseable> overtaken = new ArrayList<>(0);
         AtomicBoolean left = new AtomicBoolean();
         try {
-            return new Stage<>(stage, true).releasedBy(value -> {
+            return stage.releasedBy(value -> {
                 if (!(value instanceof AsyncCloseable closeable)) {
                     close(value);
                 } else if (left.get()) {
@@ -82,13 +80,13 @@ public final class Stage<T extends @Nullable Object> extends Operation<T> {
         }
     }
 
-    private Coroutine<T> releasedBy(Consumer<? super T> onDiscard) {
+    /** A value that nobody receives goes to the user's code. */
+    public Coroutine<T> releasedBy(Consumer<? super T> onDiscard) {
         discardWith(Unchecked.cast(requireNonNull(onDiscard, "onDiscard")));
         return this;
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback can't fail.
     protected Coroutine<T> run() {
         CompletionStage<T> awaited = stage;
         if (awaited == null) {
@@ -96,35 +94,28 @@ public final class Stage<T extends @Nullable Object> extends Operation<T> {
                     + " value has gone to onDiscard. Ask for a new one.");
         }
         stage = null;
-        Scheduler scheduler = Scheduler.of(Fibers.current());
         boolean handedOn = awaited instanceof LoopFuture<?> own && !own.isObserved();
         return Suspend.stage(awaited, callback -> {
             callback.continuesTrace = handedOn;
-            if (cancelsStage) {
-                callback.onCancel(() -> cancel(awaited));
-            }
+            // A stage that we have cancelled may fail for that very reason.
+            callback.reportsLateFailure = isShielded || (isMarked() && !isOwned);
             if (isMarked()) {
                 callback.onDiscard(this::discard);
             }
-            awaited.whenComplete((value, thrown) -> complete(callback, value, thrown, scheduler));
+            StageWatch<T> watch = StageWatch.join(awaited, callback);
+            callback.onCancel(() -> {
+                if (watch.leave(callback, isShielded || isMarked()) && isOwned) {
+                    cancelUnlessNeeded(awaited);
+                }
+            });
         });
     }
 
-    private void complete(ContinuedCallback<T> callback, T value, @Nullable Throwable thrown, Scheduler scheduler) {
-        if (thrown == null) {
-            callback.resume(value);
-            return;
-        }
-        Throwable cause = thrown instanceof CompletionException ? Failures.causeOf(thrown) : null;
-        Throwable failure = cause != null ? cause : thrown;
-        // A stage that we have cancelled may fail for that very reason.
-        if (!callback.fail(failure) && !cancelsStage) {
-            scheduler.runOnLoop(() -> callback.reportUnseen(failure));
-        }
-    }
-
-    private static void cancel(CompletionStage<?> stage) {
+    private static void cancelUnlessNeeded(CompletionStage<?> stage) {
         try {
+            if (stage instanceof CompletableFuture<?> future && future.getNumberOfDependents() > 1) {
+                return;
+            }
             (stage instanceof Future<?> future ? future : stage.toCompletableFuture()).cancel(true);
         } catch (UnsupportedOperationException readOnly) {
             // Such a stage goes on without its waiter.
@@ -134,36 +125,9 @@ public final class Stage<T extends @Nullable Object> extends Operation<T> {
     /** It will never be awaited, since it was passed along with a misuse. Its value must still be released. */
     void giveUp() {
         if (stage != null && isMarked()) {
-            Tasks.start(Scheduler.of(Fibers.current()), new Stage<>(stage, cancelsStage).releasedBy(this::discard))
+            Tasks.start(Scheduler.of(Fibers.current()), new Stage<>(stage).releasedBy(this::discard))
                     .cancel();
             stage = null;
         }
-    }
-
-    /**
-     * Starts it as a task for a shield. A callback can't be taken off a stage, so all the shields of one stage share a task,
-     * and those that are left add nothing to a stage that lives long.
-     */
-    Completion startShared(int position) {
-        CompletionStage<T> awaited = stage;
-        if (awaited == null || isMarked()) {
-            return Tasks.startChildren(List.of(this), position).get(0);
-        }
-        var shared = LoopHost.of(Scheduler.of(Fibers.current())).shieldedStages;
-        Completion task = shared.get(awaited);
-        if (task != null) {
-            Fibers.claim(this, position);
-            stage = null;
-            return task;
-        }
-        task = Tasks.startChildren(List.of(this), position).get(0);
-        shared.put(awaited, task);
-        Completions.listen(task, new Waiter() {
-            @Override
-            protected void woken() {
-                shared.remove(awaited);
-            }
-        });
-        return task;
     }
 }

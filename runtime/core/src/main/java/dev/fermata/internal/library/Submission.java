@@ -4,17 +4,21 @@ import dev.fermata.Coroutine;
 import dev.fermata.Task;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Unchecked;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The future of a task: the task's outcome goes to the future, and the future's cancel to the task. */
+/** The future of a task: the task's outcome goes to the future, and any other end of the future cancels the task. */
 public final class Submission<T extends @Nullable Object> extends LoopFuture<T> {
-    /** How long a failed future may go unobserved before the debug mode reports it. */
-    private static final long GRACE_MILLIS = 250;
 
     private final Errand<T> errand;
+
+    /** Whether the loop will report its failure unless somebody looks. */
+    private volatile boolean isWatched;
 
     private Submission(Placement placement) {
         super(List.of(placement.host().scheduler), null);
@@ -40,50 +44,65 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
 
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
-        boolean cancelled = super.cancel(mayInterruptIfRunning);
-        passOnCancel();
-        return cancelled;
+        return passOn(super.cancel(mayInterruptIfRunning));
+    }
+
+    @Override
+    public boolean complete(@Nullable T value) {
+        return passOn(super.complete(Unchecked.<T>cast(value)));
     }
 
     @Override
     public boolean completeExceptionally(Throwable failure) {
-        boolean completed = super.completeExceptionally(failure);
-        passOnCancel();
-        return completed;
+        return passOn(super.completeExceptionally(failure));
     }
 
-    private void passOnCancel() {
-        if (isCancelled()) {
+    @Override
+    public CompletableFuture<T> completeAsync(Supplier<? extends T> supplier, Executor executor) {
+        var unused = super.completeAsync(supplier, executor).whenComplete((value, failure) -> errand.cancel());
+        return this;
+    }
+
+    private boolean passOn(boolean hasEnded) {
+        if (hasEnded) {
             errand.cancel();
+        }
+        return hasEnded;
+    }
+
+    @Override
+    void look() {
+        super.look();
+        if (isWatched) {
+            isWatched = false;
+            Scheduler scheduler = errand.host().scheduler;
+            scheduler.runOnLoop(() -> scheduler.loose.forget(this));
         }
     }
 
     private void deliver(Task<T> ended) {
         Throwable failure = Completions.failure(ended);
-        boolean debug = errand.host().debug;
-        // Not every dependent stage comes from newIncompleteFuture: those of allOf don't.
-        boolean watched = debug && getNumberOfDependents() > 0;
         if (failure == null) {
-            complete(ended.resultNow());
-        } else if (ended.isCancelled()) {
-            super.cancel(false);
-        } else if (!super.completeExceptionally(failure)) {
+            super.complete(ended.resultNow());
+            return;
+        }
+        // Not every dependent stage comes from newIncompleteFuture: those of allOf don't.
+        looks.accumulateAndGet(getNumberOfDependents(), Math::max);
+        if (isDone() || !(ended.isCancelled() ? super.cancel(false) : super.completeExceptionally(failure))) {
             Completions.report(ended, ended + " failed after its future was cancelled or completed");
-        } else if (debug && !watched && !isObserved()) {
-            reportIfNobodyLooks(ended);
+        } else if (!isObserved() && (!ended.isCancelled() || Completions.hasStrayCancel(ended))) {
+            reportIfNobodyLooks(ended, looks);
         }
     }
 
-    private void reportIfNobodyLooks(Task<T> failed) {
-        Scheduler scheduler = Scheduler.of(failed);
-        Runnable check = () -> {
-            scheduler.loose.forget(failed);
-            if (!isObserved()) {
+    /** The action must not hold the future, so it is given the count. */
+    private void reportIfNobodyLooks(Task<T> failed, AtomicInteger count) {
+        isWatched = true;
+        Scheduler.of(failed).loose.watch(this, future -> {
+            if (count.get() <= 0) {
                 Completions.report(failed, failed + " failed, and nobody has looked at its CompletableFuture");
             }
-        };
-        scheduler.loose.watch(failed, subject -> check.run());
-        delayedExecutor(GRACE_MILLIS, TimeUnit.MILLISECONDS, Runnable::run).execute(() -> scheduler.runOnLoop(check));
+        });
     }
 
     private void abandon(@Nullable Throwable reason) {

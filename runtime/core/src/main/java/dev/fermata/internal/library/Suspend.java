@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Starts something outside the loop, and waits for its callback. */
-public final class Suspend<T extends @Nullable Object> extends Operation<T> {
+public final class Suspend<T extends @Nullable Object> extends Operation<T> implements FutureWait {
     /** A future's work is under way already, so a cancel must reach it and its value must be seen to. */
     private final boolean isFuture;
 
@@ -21,6 +21,7 @@ public final class Suspend<T extends @Nullable Object> extends Operation<T> {
     private @Nullable Object future;
     private @Nullable Consumer<? super ContinuedCallback<T>> start;
     private @Nullable Consumer<? super T> release;
+    private boolean isOwned;
 
     private Suspend(
             boolean isFuture, String subject, @Nullable Object future, Consumer<? super ContinuedCallback<T>> start) {
@@ -46,6 +47,12 @@ public final class Suspend<T extends @Nullable Object> extends Operation<T> {
         return new Suspend<>(true, "a CompletionStage", stage, start);
     }
 
+    /** Such a future has no cancel of its own, but the task behind it has. */
+    @Override
+    public void own() {
+        isOwned = true;
+    }
+
     @Override
     protected Coroutine<T> run() {
         Fiber awaiter = Fibers.current();
@@ -61,6 +68,9 @@ public final class Suspend<T extends @Nullable Object> extends Operation<T> {
         var callback = new ContinuedCallback<T>(awaiter, isFuture, subject, isMarked() ? this::discard : null);
         if (behind != null) {
             behind.adoptInto(callback.family());
+            if (isOwned) {
+                callback.onCancel(behind::cancel);
+            }
         }
         Coroutine<T> next = callback.start(once);
         release = callback.release();

@@ -9,6 +9,7 @@ import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.context.Locals;
+import dev.fermata.internal.engine.CancelScope;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
@@ -54,14 +55,20 @@ public final class ThreadCall<T extends @Nullable Object> extends Operation<T> {
         body = null;
         Simulator.inPlaceOf(executor).execute(call);
         scheduler.threadCalls++;
+        CancelScope scope = Fibers.scope(fiber);
+        boolean wasInTime = scope != null && scope.cancelledAt() == null;
         try {
             await(park(call));
             if (call.wasCancelled()) {
                 throw Failures.cancellation();
             }
         } catch (CancelledError cancel) {
-            dropOutcome(call, fiber);
-            throw cancel;
+            if (scope == null || !wasInTime || !scope.isOnlyCanceller() || !call.hasReturned()) {
+                dropOutcome(call, fiber);
+                throw cancel;
+            }
+            // The call has outlasted a deadline. Its value is kept, and the deadline still holds for what follows.
+            scope.cancelAgainLater();
         } finally {
             scheduler.threadCalls--;
         }

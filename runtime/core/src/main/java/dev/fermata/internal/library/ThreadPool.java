@@ -8,6 +8,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Daemon threads that all loops share, and that end when they have been idle for a while. */
 public final class ThreadPool extends ThreadPoolExecutor {
+    /** How long any thread of Fermata's stays without work. */
+    public static final int IDLE_SECONDS = 5;
+
     /** For the users' blocking calls. */
     public static final ThreadPool CALLS = new ThreadPool("fermata-toThread");
 
@@ -19,17 +22,39 @@ public final class ThreadPool extends ThreadPoolExecutor {
     private final AtomicInteger withdrawn = new AtomicInteger();
 
     private ThreadPool(String name) {
-        super(THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), daemons(name));
+        super(THREADS, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), daemons(name));
         allowCoreThreadTimeOut(true);
     }
 
-    /** Its threads inherit no thread-local from whoever happens to need one. */
+    /** Adds a thread for as long as one of the pool's waits for a loop, whose task may need the pool in turn. */
+    static void blocks(int change) {
+        if (Thread.currentThread() instanceof Daemon daemon && daemon.makesCalls) {
+            CALLS.resize(change);
+        }
+    }
+
+    private synchronized void resize(int change) {
+        setCorePoolSize(getCorePoolSize() + change);
+    }
+
+    @Override
+    protected void beforeExecute(Thread thread, Runnable call) {
+        ((Daemon) thread).makesCalls = this == CALLS;
+    }
+
+    private static final class Daemon extends Thread {
+        boolean makesCalls;
+
+        Daemon(Runnable work, String name) {
+            super(null, work, name, 0, false);
+            setDaemon(true);
+            setContextClassLoader(ThreadPool.class.getClassLoader());
+        }
+    }
+
+    /** Its threads inherit no thread-local or class loader from whoever happens to need one. */
     public static ThreadFactory daemons(String name) {
-        return work -> {
-            Thread thread = new Thread(null, work, name, 0, false);
-            thread.setDaemon(true);
-            return thread;
-        };
+        return work -> new Daemon(work, name);
     }
 
     /** Notes that a queued call was cancelled. A removal scans the queue, so such calls leave it together. */

@@ -19,6 +19,9 @@ public final class Ticks implements AsyncIterator<Long> {
     private long start = -1;
     private long last;
 
+    /** The tick that was waited for last. A cancelled wait leaves it to the next. */
+    private long awaited;
+
     private Ticks(long period) {
         this.period = period;
     }
@@ -48,8 +51,13 @@ public final class Ticks implements AsyncIterator<Long> {
         }
         long tick;
         do {
-            tick = Math.max(last + 1, -Math.floorDiv(start - now(), period));
-            await(sleepUntil(tick > (Nanos.FOREVER - start) / period ? Nanos.FOREVER : start + tick * period));
+            boolean isLeftOver = awaited > last;
+            tick = isLeftOver ? awaited : Math.max(last + 1, -Math.floorDiv(start - now(), period));
+            awaited = tick;
+            long time = tick > (Nanos.FOREVER - start) / period ? Nanos.FOREVER : start + tick * period;
+            if (!isLeftOver || time > now()) {
+                await(sleepUntil(time));
+            }
         } while (tick <= last); // Another consumer has had it.
         last = tick;
         return result(Optional.of(tick));

@@ -18,6 +18,7 @@ import dev.fermata.internal.engine.Waiter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ public final class Waiting<T extends @Nullable Object> extends Operation<Split<T
     private final List<Completion> handedOver = new ArrayList<>(0);
 
     private Waiting(Collection<Task<T>> tasks, boolean forAll, long nanos) {
-        this.tasks = List.copyOf(tasks);
+        this.tasks = List.copyOf(new LinkedHashSet<>(tasks));
         this.forAll = forAll;
         this.nanos = nanos;
     }
@@ -51,7 +52,9 @@ public final class Waiting<T extends @Nullable Object> extends Operation<Split<T
         try {
             all.forEach(watch::add);
             await(untilEnough(watch));
-            return result(split(all));
+            Split<T> split = split(all);
+            watch.hasHandedOver = true;
+            return result(split);
         } finally {
             watch.stop();
         }
@@ -72,7 +75,6 @@ public final class Waiting<T extends @Nullable Object> extends Operation<Split<T
         for (Task<T> task : all) {
             (task.isDone() ? done : pending).add(task);
             if (Completions.isUnseenFailure(task)) {
-                Completions.markDelivered(task);
                 handedOver.add(task);
             }
         }
@@ -98,6 +100,9 @@ public final class Waiting<T extends @Nullable Object> extends Operation<Split<T
         private int missing;
         private boolean stopped;
 
+        /** The failures then stay held, until somebody looks at them or nobody can. */
+        boolean hasHandedOver;
+
         Watch(int needed) {
             missing = needed;
         }
@@ -120,7 +125,7 @@ public final class Waiting<T extends @Nullable Object> extends Operation<Split<T
                 boolean wasLast = listener.holdsFailure
                         && watchers.computeIfPresent(listener.task, (task, count) -> count > 1 ? count - 1 : null)
                                 == null;
-                if (wasLast && Completions.isUnseenFailure(listener.task)) {
+                if (wasLast && !hasHandedOver && Completions.isUnseenFailure(listener.task)) {
                     Completions.reportSoonUnlessAwaited(listener.task);
                 }
             }

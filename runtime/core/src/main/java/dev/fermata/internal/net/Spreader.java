@@ -1,5 +1,8 @@
 package dev.fermata.internal.net;
 
+import static dev.fermata.Asyncio.done;
+
+import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.LoopGroup;
@@ -45,6 +48,12 @@ final class Spreader {
                     // It is the handler's own failure.
                     throw refusal;
                 }
+            } catch (CancelledError cancel) {
+                // The end of that loop has cancelled the handler, which is no failure of the server's.
+                if (takesTasks(loop)) {
+                    throw cancel;
+                }
+                return done();
             }
         }
         server.close();

@@ -95,15 +95,20 @@ public final class CancelBugs extends Bugs {
     }
 
     @Async
-    public Coroutine<Void> cleanupCutShort() {
+    public Coroutine<Void> cleanupOutsideFinally() {
         await(cancelAnywhereIn(async(() -> {
             there++;
             try {
                 await(turns(3));
             } finally {
-                there -= fixed ? 1 : 0;
+                if (fixed) {
+                    await(turns(1));
+                    there--;
+                }
+            }
+            if (!fixed) {
                 await(turns(1));
-                there -= fixed ? 0 : 1;
+                there--;
             }
         })));
         check(there == 0, "still counted as open");

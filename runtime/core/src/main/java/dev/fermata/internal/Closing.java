@@ -1,0 +1,29 @@
+package dev.fermata.internal;
+
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.done;
+
+import dev.fermata.Awaitable;
+import dev.fermata.Coroutine;
+import dev.fermata.annotations.Async;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.InCleanup;
+import org.jspecify.annotations.Nullable;
+
+/** Awaits the close of a resource or an iterator as cleanup. */
+final class Closing {
+    private Closing() {}
+
+    @Async
+    static Coroutine<Void> of(Awaitable<Void> closing, @Nullable Throwable failure) {
+        Fiber fiber = Fibers.current();
+        InCleanup.begin(fiber, failure);
+        try {
+            await(closing);
+            return done();
+        } finally {
+            InCleanup.end(fiber);
+        }
+    }
+}

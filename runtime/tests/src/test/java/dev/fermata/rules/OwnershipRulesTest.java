@@ -1,0 +1,111 @@
+package dev.fermata.rules;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.gatherSettled;
+import static dev.fermata.Asyncio.race;
+import static dev.fermata.Asyncio.sleepMs;
+import static dev.fermata.Asyncio.waitForMs;
+
+import dev.fermata.Asyncio;
+import dev.fermata.Promise;
+import java.io.IOException;
+import java.lang.ref.Reference;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** Which futures a cancel reaches, and what their waits leave behind. */
+final class OwnershipRulesTest extends Scenario {
+    private final CompletableFuture<String> stage = new CompletableFuture<>();
+
+    @Test
+    void v1_aCallOrItsOnlyLocalIsCancelledAndItsCleanupAwaited() {
+        loop.run(async(() -> {
+            await(logOutcome(waitForMs(async(() -> await(futureOf(tidy("call", 5)))), 10)));
+            CompletableFuture<String> local = futureOf(tidy("local", 5));
+            await(logOutcome(waitForMs(Asyncio.from(local), 10)));
+        }));
+        assertLog("15 call cleaned up", "15 threw TimeoutError", "30 local cleaned up", "30 threw TimeoutError");
+    }
+
+    @Test
+    void v1_aLocalThatIsPolledOrUsedAgainIsLeftAlone() {
+        loop.run(async(() -> {
+            CompletableFuture<String> polled = futureOf(valueAfter(15, "polled"));
+            for (int i = 0; i < 2; i++) {
+                await(logOutcome(waitForMs(Asyncio.from(polled), 10)));
+            }
+            CompletableFuture<String> twice = futureOf(valueAfter(15, "twice"));
+            await(logOutcome(waitForMs(Asyncio.from(twice), 10)));
+            log(await(twice));
+        }));
+        assertLog("10 threw TimeoutError", "15 got polled", "25 threw TimeoutError", "30 twice");
+    }
+
+    @Test
+    void v1_anOwnedStageIsCancelledUnlessAnotherDependsOnIt() {
+        CompletableFuture<String> needed = new CompletableFuture<>();
+        CompletableFuture<Integer> dependent = needed.thenApply(String::length);
+        loop.run(gatherSettled(waitForMs(Asyncio.owned(stage), 1), waitForMs(Asyncio.owned(needed), 1)));
+        assertThat(stage.isCancelled()).isTrue();
+        assertThat(dependent.isDone()).isFalse();
+    }
+
+    @Test
+    void v1_aStageThatRefusesQuestionsCanBeOwned() {
+        loop.run(logOutcome(waitForMs(Asyncio.owned(stage.minimalCompletionStage()), 1)));
+        assertLog("1 threw TimeoutError");
+    }
+
+    @Test
+    void v4_theFailureOfAFutureWhoseWaitersHaveLeftIsReported() {
+        loop.run(async(() -> {
+            List<CompletableFuture<String>> cache = List.of(futureOf(failAfter(10, failure)));
+            await(logOutcome(waitForMs(Asyncio.from(cache.get(0)), 5)));
+            await(sleepMs(10));
+            Reference.reachabilityFence(cache);
+        }));
+        assertLog("5 threw TimeoutError", "15 reported failure");
+    }
+
+    @Test
+    void v4_aCancelledErrorThatEndsATaskWhichNobodyCancelledIsReported() {
+        Promise<String> gate = new Promise<>();
+        loop.run(async(() -> {
+            createTask(awaiting(gate));
+            await(after(5, gate::cancel));
+            await(sleepMs(5));
+        }));
+        assertLog("5 reported CancelledError");
+    }
+
+    @Test
+    void v4_anExceptionCollectsAHundredFailuresAndTheRestAreReported() {
+        loop.run(async(() -> {
+            for (int i = 0; i < 150; i++) {
+                await(gatherSettled(gather(messy(1, new IOException("rollback")), failAfter(1, failure))));
+            }
+        }));
+        assertThat(failure.getSuppressed()).hasLength(100);
+        assertThat(reports).hasSize(50);
+    }
+
+    @Test
+    void v7_waitersResumeInOrderAndThoseThatLeftShareOneCallback() {
+        loop.run(async(() -> {
+            for (int i = 0; i < 100; i++) {
+                await(race(Asyncio.from(stage), Asyncio.from(stage, this::log), valueAfter(0, "job")));
+            }
+            assertThat(stage.getNumberOfDependents()).isEqualTo(1);
+            await(gather(
+                    async(() -> log("first " + await(stage))),
+                    async(() -> log("second " + await(stage))),
+                    after(1, () -> stage.complete("tea"))));
+        }));
+        assertLog("1 first tea", "1 second tea");
+    }
+}
