@@ -50,7 +50,7 @@ class Fetcher {
                         try { // uses deadline
                             if (machine.isRunning()) {
                                 HttpRequest request = HttpRequest.newBuilder(url).build();
-                                if (machine.suspendsOn(machine.stage(http.sendAsync(request, HttpResponse.BodyHandlers.discarding())), 2)) return machine.save(slot, deadline, null, null); // line 25
+                                if (machine.suspendsOn(machine.owned(machine.stage(http.sendAsync(request, HttpResponse.BodyHandlers.discarding()))), 2)) return machine.save(slot, deadline, null, null); // line 25
                             }
                             returned = machine.<HttpResponse<Void>>awaited()
                                     .statusCode();

@@ -3,7 +3,7 @@ import static dev.fermata.Asyncio.*;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.StateMachine;
+import dev.fermata.internal.PassingMachine;
 import dev.fermata.internal.Step;
 
 abstract class Session {
@@ -13,7 +13,7 @@ abstract class Session {
 
     @Async
     Coroutine<String> queryOnce(String sql) {
-        class QueryOnceState extends StateMachine<String> {
+        class QueryOnceState extends PassingMachine<String> {
             Throwable failure;
             String returned;
             String save(Throwable a, String b) { failure = a; returned = b; return null; }
@@ -26,20 +26,25 @@ abstract class Session {
             if (machine.reaches(1)) {
                 try {
                     if (machine.isRunning()) {
-                        if (machine.suspendsOn(query(sql), 1)) return machine.suspended(); // line 14
+                        if (machine.suspendsOn(machine.passOn(query(sql)), 1)) return machine.suspended(); // line 14
                     }
                     returned = machine.awaited();
                 } catch (Throwable thrown) { failure = thrown; }
+                machine.beginCleanup(failure);
             }
             try {
                 if (machine.isRunning()) {
                     if (machine.suspendsOn(disconnect(), 2)) return machine.save(failure, returned); // line 16
                 }
                 machine.awaited();
-            } catch (Throwable thrown) { throw machine.finallyFailed(thrown, failure); }
+            } catch (Throwable thrown) {
+                throw machine.finallyFailed(thrown, failure);
+            } finally {
+                machine.endCleanup();
+            }
             if (failure != null) throw failure;
             return returned;
         };
-        return StateMachine.of(new QueryOnceState(), step);
+        return PassingMachine.of(new QueryOnceState(), step);
     }
 }

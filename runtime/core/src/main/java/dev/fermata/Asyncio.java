@@ -264,7 +264,7 @@ public final class Asyncio {
     /**
      * What {@link #waitAny} and {@link #waitAll} return. Each list is in the order that the tasks were given.
      *
-     * @param done the tasks that have ended, in any way. Their failures are now yours to look at, and aren't reported.
+     * @param done the tasks that have ended, in any way. A failure that you don't look at is reported in the end.
      * @param pending the others, which go on
      * @param <T> the type of their values
      */
@@ -410,7 +410,8 @@ public final class Asyncio {
     }
 
     /**
-     * Makes a blocking call on another thread. It sees the caller's {@link TaskLocal}s. Cancelling this interrupts the call and waits for it to return. The threads
+     * Makes a blocking call on another thread. It sees the caller's {@link TaskLocal}s. Cancelling this interrupts the
+     * call and waits for it to return. If it returns a value after a timeout, so does this. The threads
      * are daemons that all loops share, and 64 calls run at a time.
      */
     public static <T extends @Nullable Object> Coroutine<T> toThread(Callable<T> blockingCall) {

@@ -183,7 +183,7 @@ public final class Loop implements Executor {
     }
 
     /**
-     * Makes a task of the coroutine, and returns the future of its outcome. Cancelling the future cancels the task.
+     * Makes a task of the coroutine, and returns the future of its outcome. Cancelling or completing that cancels the task.
      *
      * @throws RejectedExecutionException on another thread than the loop's, once main has ended or {@link #shutdown} has been called
      */

@@ -33,7 +33,8 @@ public final class Task<T extends @Nullable Object> extends Fiber implements Awa
 
     /**
      * Schedules a {@link CancelledError} at the await where the task is suspended, or else at the next one that
-     * suspends. If it awaits a task or promise, that one is cancelled in its place. Nothing of the task runs during
+     * suspends. If it awaits a task or promise, that one is cancelled in its place. The first cancel waits for an awaiting
+     * {@code finally} block or {@code closeAsync} to end, and a further one interrupts that. Nothing of the task runs during
      * this call.
      *
      * @return false if it was done already

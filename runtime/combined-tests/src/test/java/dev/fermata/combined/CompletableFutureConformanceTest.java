@@ -26,7 +26,7 @@ final class CompletableFutureConformanceTest extends AdapterConformance<Completa
 
     @Override
     protected Coroutine<String> awaiting(CompletableFuture<String> value) {
-        return Asyncio.from(value);
+        return Asyncio.owned(value);
     }
 
     @Override

@@ -10,6 +10,8 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.StreamHandler;
@@ -45,10 +47,13 @@ public final class StartupProgram {
         TENANT.set("ann");
         switch (args[0]) {
             case "blockhound" -> {
-                BlockHound.install();
-                System.out.println(Mono.delay(Duration.ofMillis(1), Schedulers.parallel())
+                // A carrier's failure is only reported, so the calls are collected rather than thrown.
+                Queue<Object> blockingCalls = new ConcurrentLinkedQueue<>();
+                BlockHound.install(builder -> builder.blockingMethodCallback(blockingCalls::add));
+                Mono.delay(Duration.ofMillis(1), Schedulers.parallel())
                         .then(tenant())
-                        .block());
+                        .block();
+                System.out.println(blockingCalls);
             }
             case "application" -> {
                 URL[] path = {Path.of(args[1]).toUri().toURL()};

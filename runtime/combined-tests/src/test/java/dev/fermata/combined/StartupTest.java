@@ -21,7 +21,7 @@ final class StartupTest {
 
     @Test
     void f9_theFirstRequestDoesNoBlockingCallUnderBlockHound() throws Exception {
-        assertThat(outputOf(CLASS_PATH, "blockhound")).isEqualTo("null");
+        assertThat(outputOf(CLASS_PATH, "blockhound")).isEqualTo("[]");
     }
 
     @Test

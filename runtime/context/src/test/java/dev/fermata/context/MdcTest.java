@@ -13,6 +13,9 @@ import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.integration.Slf4jThreadLocalAccessor;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Handler;
+import java.util.logging.LogRecord;
+import java.util.logging.StreamHandler;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -76,6 +79,30 @@ class MdcTest {
         assertThat(lines)
                 .containsExactly("worker caller", "back caller", "thread null")
                 .inOrder();
+    }
+
+    @Test
+    void f8_theReportOfAFailedTaskHasItsMdc() {
+        java.util.logging.Logger reports = java.util.logging.Logger.getLogger("dev.fermata");
+        Handler recorder = new StreamHandler() {
+            @Override
+            public synchronized void publish(LogRecord report) {
+                log.info("report");
+            }
+        };
+        reports.addHandler(recorder);
+        try {
+            run(async(() -> {
+                createTask(async(() -> {
+                    MDC.put("id", "failing");
+                    await(failed(new IllegalStateException("expected")));
+                }));
+                await(sleep(0.001));
+            }));
+        } finally {
+            reports.removeHandler(recorder);
+        }
+        assertThat(lines).containsExactly("report failing");
     }
 
     private void assertEachTaskKeepsItsOwn() {

@@ -83,7 +83,18 @@ final class LimitsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"timers", "shielded stage", "shielded promise", "toThread", "failed promises"})
+    @ValueSource(
+            strings = {
+                "timers",
+                "stage",
+                "stage under a timeout",
+                "shielded stage",
+                "shielded task",
+                "shielded take",
+                "shielded promise",
+                "toThread",
+                "failed promises"
+            })
     void r10_finishedWorkDoesNotFillASmallHeap(String work) throws Exception {
         assertThat(outputOf(ChildJvm.start("-Xmx12m", LongLivedProgram.class, work)))
                 .containsExactly("finished");

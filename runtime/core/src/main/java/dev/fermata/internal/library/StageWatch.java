@@ -30,6 +30,7 @@ final class StageWatch<T extends @Nullable Object> {
     /** The first waiter to have left that answers for an outcome which nobody gets. */
     private @Nullable ContinuedCallback<T> absent;
 
+    private boolean isListed;
     private boolean hasEnded;
 
     private StageWatch(CompletionStage<T> stage) {
@@ -47,12 +48,18 @@ final class StageWatch<T extends @Nullable Object> {
                 ALL.remove(gone);
             }
             Key earlier = ALL.putIfAbsent(own.key, own.key);
+            own.isListed = earlier == null;
             StageWatch<T> shared = earlier == null ? null : Unchecked.<StageWatch<T>>cast(earlier.get());
             if (shared != null && shared.add(waiter)) {
                 return shared;
             }
         }
-        stage.whenComplete(own::end);
+        try {
+            stage.whenComplete(own::end);
+        } catch (RuntimeException | Error refusal) {
+            own.close();
+            throw refusal;
+        }
         return own;
     }
 
@@ -77,11 +84,17 @@ final class StageWatch<T extends @Nullable Object> {
         return !hasEnded && waiters.isEmpty();
     }
 
-    private void end(T value, @Nullable Throwable thrown) {
+    private void close() {
         synchronized (this) {
             hasEnded = true;
         }
-        ALL.remove(key);
+        if (isListed) {
+            ALL.remove(key);
+        }
+    }
+
+    private void end(T value, @Nullable Throwable thrown) {
+        close();
         if (waiters.isEmpty() && absent != null) {
             waiters.add(absent);
         }

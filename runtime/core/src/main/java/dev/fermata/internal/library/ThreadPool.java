@@ -1,5 +1,6 @@
 package dev.fermata.internal.library;
 
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -50,6 +51,12 @@ public final class ThreadPool extends ThreadPoolExecutor {
             setDaemon(true);
             setContextClassLoader(ThreadPool.class.getClassLoader());
         }
+    }
+
+    /** One that has a thread for each job. */
+    public static Executor unbounded(String name) {
+        return new ThreadPoolExecutor(
+                0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), daemons(name));
     }
 
     /** Its threads inherit no thread-local or class loader from whoever happens to need one. */

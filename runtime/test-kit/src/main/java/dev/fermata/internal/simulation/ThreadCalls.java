@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The calls that a run has given to other threads. Each runs on a real one, whole, while the loop stands still. */
 final class ThreadCalls {
     private static final int PATIENCE_SECONDS = 5;
-    private static final Executor THREADS = Executors.newCachedThreadPool(ThreadPool.daemons("fermata-simulated-call"));
+    private static final Executor THREADS = ThreadPool.unbounded("fermata-simulated-call");
 
     final List<Runnable> waiting = new ArrayList<>(0);
     private volatile @Nullable Thread worker;
@@ -53,7 +52,10 @@ final class ThreadCalls {
                 }
             }
         } finally {
-            worker = null;
+            // A call that is interrupted here goes on to post its end, which must not pass for a stranger's.
+            if (ended.isDone()) {
+                worker = null;
+            }
             ended.cancel(true);
         }
     }

@@ -3,7 +3,9 @@ package example;
 import static dev.fermata.Asyncio.*;
 import static dev.fermata.reactor.ReactorAsync.*;
 
+import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
+import dev.fermata.reactor.ReactorAsync;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.security.access.prepost.PreAuthorize;
@@ -51,6 +53,17 @@ class Transfers {
     }
 
     /** Its task writes after the transaction has ended. */
+    @Async
+    @Transactional
+    Mono<Void> noteIfPossible(int id) {
+        try {
+            await(waitFor(ReactorAsync.from(entries.note(id, "noted")), 0.05));
+            return Mono.empty();
+        } catch (TimeoutError noConnection) {
+            return entries.add(id, "skipped", 0);
+        }
+    }
+
     @Async
     @Transactional
     Mono<Void> leaveWorkBehind(int id, CompletableFuture<Void> go) {

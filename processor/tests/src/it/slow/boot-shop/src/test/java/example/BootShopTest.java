@@ -9,6 +9,7 @@ import example.support.Books;
 import example.support.Customers;
 import example.support.ShopUnderLoad;
 import io.r2dbc.pool.ConnectionPool;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,6 +21,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
+import reactor.core.publisher.Flux;
 
 @EnabledIfEnvironmentVariable(named = "POSTGRES_PORT", matches = ".+")
 final class BootShopTest extends ShopUnderLoad {
@@ -87,6 +89,26 @@ final class BootShopTest extends ShopUnderLoad {
         Customers.waitUntil(() -> Books.withEntry("afterwards").contains(id) && connectionsInUse() == 0);
         assertThat(Books.withEntry("afterwards")).containsExactly(id);
         assertThat(connectionsInUse()).isEqualTo(0);
+    }
+
+    @Test
+    void f1_aTimeoutEndsTheWaitForASecondConnectionAndTheOuterTransactionGoesOn() {
+        ConnectionPool pool = shop.getBean(ConnectionPool.class);
+        int allButOne = pool.getMetrics().orElseThrow().getMaxAllocatedSize() - 1;
+        var taken = Flux.range(0, allButOne)
+                .flatMap(i -> pool.create())
+                .collectList()
+                .block();
+        int id = newIds(1);
+        try {
+            shop.getBean(Transfers.class).noteIfPossible(id).block(Duration.ofSeconds(30));
+        } finally {
+            Flux.fromIterable(taken).flatMap(connection -> connection.close()).blockLast();
+        }
+        Customers.waitUntil(() -> connectionsInUse() == 0);
+        assertThat(connectionsInUse()).isEqualTo(0);
+        assertThat(Books.withEntry("skipped")).containsExactly(id);
+        assertThat(Books.withEntry("noted")).isEmpty();
     }
 
     @Test
