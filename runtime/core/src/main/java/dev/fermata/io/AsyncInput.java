@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A stream of bytes to read in async code. A read that is cancelled, times out or fails takes no bytes, so the next one
- * finds them. The reads of several tasks take turns. It belongs to the first loop that uses it.
+ * finds them. One whose value is discarded, as by a {@code race}, puts its bytes back. The reads of several tasks take
+ * turns. It belongs to the first loop that uses it.
  *
  * <p>A negative number of bytes is an {@link IllegalArgumentException}.
  */
@@ -60,7 +61,10 @@ public interface AsyncInput extends AutoCloseable {
     /** Waits for the end of the stream, and returns all that was left. More than {@code max} bytes is an {@link IOException}. */
     Coroutine<byte[]> readAll(int max) throws IOException;
 
-    /** Closes it, without blocking. Reads, also those that are waiting, then throw {@link IOException}. */
+    /**
+     * Closes it, without waiting for input. Reads, also those that are waiting, then throw {@link IOException}. A stream from
+     * {@code new FileInputStream} or {@code Files.newInputStream} takes no more bytes from its file or device.
+     */
     @Override
     void close();
 }

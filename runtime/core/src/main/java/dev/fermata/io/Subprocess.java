@@ -47,29 +47,29 @@ public final class Subprocess implements AsyncCloseable {
         return child.stderr;
     }
 
-    /** Waits for it to end, and returns its exit status. Cancelling this leaves it running. */
+    /** Waits for it to end, and returns its exit status, which on Unix is 128 + n after signal n. Cancelling this leaves it running. */
     public Coroutine<Integer> exit() {
         return child.exit();
     }
 
     /** Its process id. */
     public long pid() {
-        return child.handle.pid();
+        return child.pid;
     }
 
-    /** Asks it to end, with SIGTERM on Unix. Its output can still be read. */
+    /** Asks it and its descendants to end, with SIGTERM on Unix. Its output can still be read. */
     public void terminate() {
-        child.handle.destroy();
+        child.signal(false);
     }
 
-    /** Kills it, with SIGKILL on Unix. Its output can still be read. */
+    /** Kills it and its descendants, with SIGKILL on Unix. Its output can still be read. */
     public void kill() {
-        child.handle.destroyForcibly();
+        child.signal(true);
     }
 
     /**
-     * Asks it to end if it still runs, kills it after two seconds or at a further cancel, waits for it, and closes its
-     * streams. Processes that it started itself are left alone. Try-with-resources calls this.
+     * If it still runs, asks it and its descendants to end, kills them after two seconds or at a further cancel, and waits
+     * for them. Then closes its streams. What a child left running when it ended by itself is left alone. Try-with-resources calls this.
      */
     @Override
     public Coroutine<Void> closeAsync(@Nullable Throwable failure) {

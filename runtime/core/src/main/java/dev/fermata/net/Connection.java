@@ -9,6 +9,8 @@ import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.io.Reader;
 import dev.fermata.internal.io.Writer;
+import dev.fermata.internal.net.Handling;
+import dev.fermata.internal.net.LingeringTransport;
 import dev.fermata.internal.net.Service;
 import dev.fermata.internal.net.TlsTransport;
 import dev.fermata.internal.net.Transport;
@@ -28,13 +30,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Connection implements AsyncInput, AsyncOutput, AutoCloseable {
     private final Transport transport;
+    private final LingeringTransport lingering;
     private final Reader reader;
     private final Writer writer;
 
+    /** Null on a client. */
+    private @Nullable Handling handling;
+
     private Connection(Transport transport) {
         this.transport = transport;
-        reader = new Reader(transport);
-        writer = new Writer(transport);
+        lingering = new LingeringTransport(transport);
+        reader = new Reader(lingering);
+        writer = new Writer(lingering);
     }
 
     /** One that never reaches the user's code is closed. */
@@ -54,9 +61,15 @@ public final class Connection implements AsyncInput, AsyncOutput, AutoCloseable 
 
     @Async
     private Coroutine<Void> serveWith(Handler handler) throws Exception {
+        Handling run = new Handling(lingering);
+        handling = run;
         try {
             return handler.handle(this);
+        } catch (Throwable failure) {
+            run.failed(failure);
+            throw failure;
         } finally {
+            run.end();
             close();
         }
     }
@@ -98,22 +111,29 @@ public final class Connection implements AsyncInput, AsyncOutput, AutoCloseable 
 
     @Override
     public Coroutine<Void> write(byte[] bytes) throws IOException {
-        return writer.write(bytes);
+        return writer().write(bytes);
     }
 
     @Override
     public Coroutine<Void> write(String text) throws IOException {
-        return writer.write(text);
+        return writer().write(text);
     }
 
     @Override
     public Coroutine<Void> write(ByteBuffer source) throws IOException {
-        return writer.write(source);
+        return writer().write(source);
+    }
+
+    private Writer writer() {
+        if (handling != null) {
+            handling.noteWrite();
+        }
+        return writer;
     }
 
     /** Ends the stream that the peer reads. Reading from the peer goes on, though a peer of TLS 1.2 may then close too. */
     public void shutdownOutput() {
-        transport.shutdownOutput();
+        lingering.shutdownOutput();
     }
 
     /**
@@ -143,7 +163,20 @@ public final class Connection implements AsyncInput, AsyncOutput, AutoCloseable 
         return transport instanceof TlsTransport tls ? Optional.of(tls.engine) : Optional.empty();
     }
 
-    /** Closes it, without blocking. Reads and writes, also those that are waiting, then throw {@link IOException}. */
+    /** As {@link #close}, so it never waits for the peer. A {@link Handler}'s own {@code try} that fails aborts it. */
+    @Override
+    public Coroutine<Void> closeAsync(@Nullable Throwable failure) {
+        if (handling != null && failure != null) {
+            handling.failed(failure);
+        }
+        close();
+        return Asyncio.done();
+    }
+
+    /**
+     * Closes it, without blocking. Reads and writes, also those that are waiting, then throw {@link IOException}. What was
+     * written before is still delivered, by a task that the end of the loop waits for within its grace.
+     */
     @Override
     public void close() {
         reader.close();

@@ -21,7 +21,10 @@ public final class Tcp {
         return connect(Addresses.unresolved(host, port));
     }
 
-    /** Connects to an {@link java.net.InetSocketAddress} or a {@link java.net.UnixDomainSocketAddress}. */
+    /**
+     * Connects to an {@link java.net.InetSocketAddress} or a {@link java.net.UnixDomainSocketAddress}. It waits while the
+     * server's backlog is full.
+     */
     public static Coroutine<Connection> connect(SocketAddress address) throws IOException {
         return Connection.over(Addresses.connect(Addresses.checked(address)));
     }

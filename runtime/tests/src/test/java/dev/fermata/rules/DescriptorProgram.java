@@ -28,6 +28,8 @@ final class DescriptorProgram {
     @Async
     private static Coroutine<Void> serve() throws IOException {
         getEventLoop().setExceptionHandler((loop, context) -> System.out.println("reported " + context.message()));
+        // Loads the classes for timers that overtake, as the pause after a failed accept does a lingering close.
+        await(Asyncio.waitFor(Asyncio.sleepMs(1), 60));
         Server server = await(Tcp.listen(HOST, 0, peer -> async(() -> await(peer.write(await(peer.read(1)))))));
         System.out.println(server.port());
         return server.serveForever();

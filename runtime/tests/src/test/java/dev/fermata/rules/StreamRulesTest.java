@@ -22,6 +22,7 @@ import dev.fermata.io.AsyncInput;
 import dev.fermata.io.AsyncOutput;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -196,15 +197,16 @@ final class StreamRulesTest {
         reports.clear();
     }
 
-    @Test
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
     @EnabledOnOs(OS.LINUX)
-    void n1_aDeviceThatIsClosedAndReopenedLosesNothing(@TempDir Path folder) throws Exception {
+    void o4_aDeviceThatIsClosedAndReopenedLosesNothing(boolean classic, @TempDir Path folder) throws Exception {
         Path device = folder.resolve("device");
         assertThat(new ProcessBuilder("mkfifo", device.toString()).start().waitFor())
                 .isEqualTo(0);
         try (RandomAccessFile sender = new RandomAccessFile(device.toFile(), "rw")) {
             loop.run(async(() -> {
-                InputStream stream = Files.newInputStream(device);
+                InputStream stream = classic ? new FileInputStream(device.toFile()) : Files.newInputStream(device);
                 try (AsyncInput first = AsyncInput.of(stream)) {
                     assertThat(await(outcomeOf(waitForMs(first.read(1), 50)))).isEqualTo("TimeoutError");
                 }

@@ -28,6 +28,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rule N2. */
 @EnabledOnOs({OS.LINUX, OS.MAC})
@@ -114,6 +116,48 @@ final class SubprocessRulesTest {
             assertThat(leaving.isCancelled()).isTrue();
             assertThat(ProcessHandle.of(child.pid())).isEmpty();
             assertThat(loop.time()).isEqualTo(Duration.ZERO);
+        }));
+    }
+
+    /** The output ends only when every process that holds the pipe has. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void o5_aSignalReachesTheDescendants(boolean kill) {
+        run(async(() -> {
+            try (Subprocess child = await(shell("(sleep 600 & echo ready; wait); echo next"))) {
+                await(child.stdout().readLine());
+                Task<byte[]> rest = createTask(child.stdout().readAll(99));
+                await(sleep(0));
+                if (kill) {
+                    child.kill();
+                } else {
+                    child.terminate();
+                }
+                assertThat(await(rest)).isEmpty();
+                assertThat(await(child.exit())).isEqualTo(kill ? 128 + 9 : 128 + 15);
+            }
+        }));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void o5_leavingKillsADescendantThatOutstaysItsParent(boolean terminatedBefore) {
+        Loop.withVirtualTime().run(async(() -> {
+            ProcessHandle stubborn;
+            try (Subprocess child = await(shell("(" + STUBBORN + ") & wait"))) {
+                await(child.stdout().readLine());
+                stubborn = ProcessHandle.of(child.pid())
+                        .orElseThrow()
+                        .children()
+                        .findAny()
+                        .orElseThrow();
+                if (terminatedBefore) {
+                    child.terminate();
+                    await(child.exit());
+                }
+            }
+            // A zombie has no command.
+            assertThat(stubborn.info().command()).isEmpty();
         }));
     }
 

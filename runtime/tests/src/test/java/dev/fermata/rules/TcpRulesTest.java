@@ -6,13 +6,16 @@ import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.gatherSettled;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.toThread;
 import static dev.fermata.Asyncio.waitForMs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.fermata.Coroutine;
+import dev.fermata.Outcome;
 import dev.fermata.Promise;
 import dev.fermata.Task;
 import dev.fermata.annotations.Async;
@@ -24,10 +27,19 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -105,13 +117,29 @@ final class TcpRulesTest extends Scenario {
     }
 
     @Test
-    void s10_aCancelledWriteShowsHowFarItGotAndLetsTheNextOneIn() {
+    void o2_aCancelledWriteShowsHowFarItGotAndNoOtherFollowsIt() {
         ByteBuffer source = ByteBuffer.allocateDirect(MORE_THAN_A_SOCKET_HOLDS);
         loop.run(async(() -> {
             Ends ends = await(connected());
-            await(logOutcome(waitForMs(ends.near.write(source), 10)));
+            createTask(logOutcome(waitForMs(ends.near.write(source), 10)));
+            await(sleep(0));
+            Outcome<Void> next = await(gatherSettled(ends.near.write("next"))).get(0);
+            log(((Outcome.Failure<Void>) next).exception().getClass().getSimpleName());
+            ends.near.shutdownOutput();
+            log(await(ends.far.readAll(MORE_THAN_A_SOCKET_HOLDS)).length == source.position());
+        }));
+        assertLog("10 threw TimeoutError", "10 IOException", "10 true");
+    }
+
+    @Test
+    void o2_aWriteThatWasCancelledBeforeItsTurnHarmsNoOther() {
+        loop.run(async(() -> {
+            Ends ends = await(connected());
+            createTask(ends.near.write(new byte[MORE_THAN_A_SOCKET_HOLDS]));
+            await(sleep(0));
+            await(logOutcome(waitForMs(ends.near.write("never\n"), 10)));
             createTask(ends.near.write("next\n"));
-            await(ends.far.readExactly(source.position()));
+            await(ends.far.readExactly(MORE_THAN_A_SOCKET_HOLDS));
             log(await(ends.far.readLine()));
         }));
         assertLog("10 threw TimeoutError", "10 next");
@@ -221,5 +249,28 @@ final class TcpRulesTest extends Scenario {
                 assertThat(accepted.getInputStream().read()).isEqualTo(-1);
             }
         }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void o6_aConnectToAUnixSocketWaitsForRoomInItsBacklog(@TempDir Path folder) throws IOException {
+        UnixDomainSocketAddress address = UnixDomainSocketAddress.of(folder.resolve("socket"));
+        try (ServerSocketChannel slow =
+                ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(address, 1)) {
+            loop.run(async(() -> {
+                List<Task<Connection>> clients = new ArrayList<>();
+                while (clients.size() < 6) {
+                    clients.add(createTask(Tcp.connect(address)));
+                }
+                await(sleep(1));
+                log(clients.get(5).isDone());
+                for (int i = 0; i < 6; i++) {
+                    await(toThread(() -> slow.accept().close()));
+                    await(sleep(1));
+                }
+                log(await(gather(clients)).size());
+            }));
+        }
+        assertLog("1000 false", "7000 6");
     }
 }

@@ -140,4 +140,23 @@ final class HandshakeTest extends OnLoopback {
         assertThrows(
                 IllegalArgumentException.class, () -> Tls.listen(HOST, 0, server, Keys.only("TLSv9"), this::shout));
     }
+
+    @Test
+    void o6_aNameWithNoDotIsSentAsSniAndAnAddressIsNot() {
+        SSLParameters anyName = new SSLParameters();
+        anyName.setEndpointIdentificationAlgorithm("");
+        check(async(() -> {
+            try (Server listening = await(Tls.listen(HOST, 0, server, peer -> {
+                ExtendedSSLSession session =
+                        (ExtendedSSLSession) peer.tlsSession().orElseThrow();
+                return peer.write(session.getRequestedServerNames().size() + "\n");
+            }))) {
+                for (String host : List.of("localhost", HOST)) {
+                    try (Connection peer = await(Tls.connect(host, listening.port(), client, anyName))) {
+                        assertThat(await(peer.readLine())).isEqualTo(host.equals(HOST) ? "0" : "1");
+                    }
+                }
+            }
+        }));
+    }
 }

@@ -186,8 +186,9 @@ public final class Checker {
 
         @Override
         public @Nullable Void visitTry(TryTree tree, Place place) {
+            boolean isPlain = place.zone() == Place.Zone.PLAIN || place.zone() == Place.Zone.PLAIN_LAMBDA;
             for (Tree resource : tree.getResources()) {
-                if (Api.closesAsync(file, resource)) {
+                if (Api.closesAsync(file, resource) && !(isPlain && Api.closesInPlainCode(file, resource))) {
                     placement.checkSuspension(resource, "An AsyncCloseable resource, whose closing awaits,", place);
                 }
             }

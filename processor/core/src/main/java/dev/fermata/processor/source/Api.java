@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Api {
     public static final String ASYNC = "dev.fermata.annotations.Async";
     public static final String ASYNC_CLOSEABLE = "dev.fermata.AsyncCloseable";
+    public static final String ASYNC_OUTPUT = "dev.fermata.io.AsyncOutput";
     public static final String ASYNC_ITERATOR = "dev.fermata.AsyncIterator";
     public static final String ASYNCIO = "dev.fermata.Asyncio";
     public static final String AWAIT_ADAPTER = "dev.fermata.annotations.AwaitAdapter";
@@ -44,6 +45,11 @@ public final class Api {
     /** Whether try-with-resources has to await the closing of this resource. */
     public static boolean closesAsync(SourceFile file, Tree resource) {
         return asSuper(file, file.type(resource), ASYNC_CLOSEABLE) != null;
+    }
+
+    /** Whether the resource has a {@code close()} that works, for a {@code try} in plain code. */
+    public static boolean closesInPlainCode(SourceFile file, Tree resource) {
+        return asSuper(file, file.type(resource), ASYNC_OUTPUT) != null;
     }
 
     /** Whether the resource is known to be one whose closing accounts for the body's failure. */

@@ -92,6 +92,10 @@ final class GeneratorErrorsTest {
                 <R extends AsyncCloseable> void plain(R given) {
                   try (given) {} // ERROR: An AsyncCloseable resource ... only allowed in async code
                 }
+                void closesPlainly(dev.fermata.io.AsyncOutput out, dev.fermata.net.Connection peer) {
+                  try (out) {}
+                  Runnable later = () -> { try (peer) {} };
+                }
                 @Async Coroutine<Void> locked(AsyncCloseable given) {
                   synchronized (this) {
                     try (var copy = given) {} // ERROR: An AsyncCloseable resource ... synchronized block

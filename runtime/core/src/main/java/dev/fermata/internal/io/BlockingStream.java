@@ -53,10 +53,20 @@ abstract class BlockingStream implements Conduit {
         }
         if (!closed) {
             closed = true;
+            wakeWaiters();
             closeOffTheLoop();
-            if (call != null) {
-                call.wakeWaiters();
-            }
         }
+    }
+
+    public final void wakeWaiters() {
+        if (call != null) {
+            call.wakeWaiters();
+        }
+    }
+
+    /** Whether this is plain code, with no loop left that could finish something for it. */
+    final boolean hasNoLoop() {
+        Scheduler scheduler = owner.scheduler();
+        return Scheduler.running() == null && (scheduler == null || scheduler.hasEnded());
     }
 }

@@ -26,17 +26,19 @@ public final class Child {
     public final AsyncOutput stdin;
     public final AsyncInput stdout;
     public final AsyncInput stderr;
+    public final long pid;
 
-    /** For signals. {@link Process#destroy} would also close the pipes, which can block. */
-    public final ProcessHandle handle;
-
+    private final Process process;
+    private final ProcessTree tree;
     private final Pending<Integer> exit;
 
     private Child(Process process) {
         stdin = AsyncOutput.of(process.getOutputStream());
         stdout = AsyncInput.of(process.getInputStream());
         stderr = AsyncInput.of(process.getErrorStream());
-        handle = process.toHandle();
+        this.process = process;
+        pid = process.pid();
+        tree = new ProcessTree(process.toHandle());
         // Process.onExit would wait for a thread of the common pool.
         exit = Pending.start("process " + process.pid() + " to end", process::waitFor);
     }
@@ -58,11 +60,27 @@ public final class Child {
         return result(exit.result());
     }
 
+    public void signal(boolean kill) {
+        tree.signal(kill);
+    }
+
+    /** Signals the whole tree, and returns its end. */
+    private Pending<Integer> stop(boolean kill) {
+        tree.signal(kill);
+        if (exit.isDone() && tree.isEmpty()) {
+            return exit;
+        }
+        return Pending.start("process " + pid + " and its descendants to end", () -> {
+            int status = process.waitFor();
+            tree.waitForEnd();
+            return status;
+        });
+    }
+
     @Async
     public Coroutine<Void> end() {
         try {
-            handle.destroy();
-            return waitFor(exit.whenDone(), PATIENCE);
+            return waitFor(stop(false).whenDone(), PATIENCE);
         } catch (TimeoutError stubborn) {
             return kill();
         } catch (CancelledError cancel) {
@@ -77,11 +95,11 @@ public final class Child {
     @Async
     @SuppressWarnings("swallowed-cancellation")
     private Coroutine<Void> kill() {
-        handle.destroyForcibly();
+        Pending<Integer> ended = stop(true);
         CancelledError interruption = null;
-        while (!exit.isDone()) {
+        while (!ended.isDone()) {
             try {
-                await(exit.whenDone());
+                await(ended.whenDone());
             } catch (CancelledError cancel) {
                 interruption = cancel;
             }
@@ -94,8 +112,7 @@ public final class Child {
 
     /** For one that never reached the user's code. */
     public void discard() {
-        handle.destroyForcibly();
-        Lingering.start("killing process " + handle.pid(), exit::whenDone, this::closeStreams);
+        Lingering.start("killing process " + pid, stop(true)::whenDone, this::closeStreams);
     }
 
     private void closeStreams() {

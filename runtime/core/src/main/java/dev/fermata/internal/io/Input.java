@@ -1,10 +1,8 @@
 package dev.fermata.internal.io;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.List;
 
 /**
  * The bytes that have left a source and not yet reached a reader. A read takes them only as it ends, so a cancel loses
@@ -17,6 +15,7 @@ final class Input {
     private static final int MAX_BYTES = Integer.MAX_VALUE - (1 << 20);
 
     private final Source source;
+    private final Places places = new Places();
     private byte[] bytes = NONE;
     private int start;
     private int end;
@@ -25,6 +24,11 @@ final class Input {
     private int scanned;
 
     private boolean complete;
+
+    /** How often bytes have been put back, and whether {@link #fill} has yet to tell of the last time. */
+    private int revision;
+
+    private boolean revised;
 
     Input(Source source) {
         this.source = source;
@@ -43,27 +47,35 @@ final class Input {
         return complete;
     }
 
-    /** Reads from the source, and returns false if that has nothing new. */
+    /** It changes when bytes are put back, which voids what a search has seen. */
+    int revision() {
+        return revision;
+    }
+
+    /** Reads from the source, and returns false if there is nothing new. */
     boolean fill() throws IOException {
+        if (revised) {
+            revised = false;
+            return true;
+        }
         if (size() > MAX_BYTES) {
             throw new IOException("One read can't hold more than " + MAX_BYTES + " bytes");
         }
         return append(receive(Conduit.CHUNK_BYTES)) || complete;
     }
 
-    /** Moves bytes to a target that has room. Returns how many: 0 if there are none yet, and -1 at the end. */
-    int moveTo(ByteBuffer target) throws IOException {
+    /** Moves the bytes that have come, if any, to a target that has room, and returns their places. */
+    List<Places.Run> moveTo(ByteBuffer target) throws IOException {
         if (size() > 0) {
             int count = Math.min(size(), target.remaining());
             target.put(bytes, start, count);
-            skip(count);
-            return count;
+            return take(count).runs();
         }
         ByteBuffer received = receive(target.remaining());
         int count = Math.min(received.remaining(), target.remaining());
         target.put(target.position(), received, received.position(), count).position(target.position() + count);
         append(received.position(received.position() + count));
-        return complete ? -1 : count;
+        return places.take(count);
     }
 
     private ByteBuffer receive(int wanted) throws IOException {
@@ -91,10 +103,32 @@ final class Input {
         return true;
     }
 
-    byte[] take(int count) {
-        byte[] taken = count == bytes.length ? bytes : Arrays.copyOfRange(bytes, start, start + count);
+    Piece take(int count) {
+        Piece piece = new Piece(bytes, start, places.take(count));
         skip(count);
-        return taken;
+        return piece;
+    }
+
+    /** Undoes a take. It copies, since other pieces may share the array. */
+    void putBack(Piece piece) {
+        int from = piece.from();
+        for (Places.Run run : piece.runs()) {
+            if (run.length() > 0) {
+                int before = places.putBack(run);
+                bytes = ByteBuffer.allocate(size() + run.length())
+                        .put(bytes, start, before)
+                        .put(piece.array(), from, run.length())
+                        .put(bytes, start + before, size() - before)
+                        .array();
+                start = 0;
+                end = bytes.length;
+                from += run.length();
+                scanned = 0;
+                revision++;
+                revised = true;
+                source.wakeWaiters();
+            }
+        }
     }
 
     /** How many bytes come before the first line feed, which is all of them if there is none. */
@@ -112,19 +146,19 @@ final class Input {
         return ends && length > 0 && get(length - 1) == '\r' ? length - 1 : length;
     }
 
-    String takeLine() {
-        String line = new String(bytes, start, textLength(), UTF_8);
-        skip(Math.min(size(), lineLength() + 1));
-        return line;
+    /** Drops all that it holds. */
+    void clear() {
+        take(size());
     }
 
-    void skip(int count) {
+    private void skip(int count) {
         start += count;
         scanned = Math.max(0, scanned - count);
         if (start == end) {
             bytes = NONE;
             start = 0;
             end = 0;
+            revised = false;
         }
     }
 }

@@ -9,17 +9,17 @@ import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
+import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.library.Operation;
 import java.time.Duration;
 import java.util.function.Supplier;
 
 /**
  * A task that finishes what a {@code close()} couldn't without blocking. A program often ends just after a close, so the
- * end of the loop leaves it a moment more. As an operation, it gets that even if it has yet to start.
+ * end of the loop leaves it the shutdown grace. As an operation, it gets that even if it has yet to start.
  */
 public final class Lingering extends Operation<Void> {
-    private static final Duration GRACE = Duration.ofSeconds(1);
-
     private final Supplier<Coroutine<Void>> rest;
     private final Runnable atLast;
 
@@ -48,8 +48,10 @@ public final class Lingering extends Operation<Void> {
 
     @Async
     private Coroutine<Void> withinGrace() {
+        long grace = Scheduler.of(Fibers.current()).graceNanos;
         try {
-            return waitFor(rest.get(), GRACE);
+            // The rest of it is for the code after run(), before SIGTERM's time is up.
+            return waitFor(rest.get(), Duration.ofNanos(grace - grace / 10));
         } catch (TimeoutError stuck) {
             return done();
         }

@@ -1,5 +1,8 @@
 package dev.fermata.internal.io;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Unchecked;
@@ -70,13 +73,21 @@ final class Pending<T> {
         waiter.resume(null);
     }
 
-    /** Blocks for at most this long. */
-    @SuppressWarnings("WaitNotInLoop") // A spurious wake-up only shortens the patience.
-    synchronized boolean succeedsWithin(long millis) throws InterruptedException {
-        if (!done) {
-            wait(millis);
+    /** Blocks for at most this long, and returns whether it is done. An interrupt ends the wait, and stays set. */
+    synchronized boolean endsWithin(long millis) {
+        long deadline = System.nanoTime() + MILLISECONDS.toNanos(millis);
+        try {
+            while (!done && deadline - System.nanoTime() > 0) {
+                NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
-        return done && failure == null;
+        return done;
+    }
+
+    synchronized @Nullable Throwable failure() {
+        return failure;
     }
 
     synchronized boolean isDone() {

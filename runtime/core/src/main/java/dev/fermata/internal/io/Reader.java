@@ -30,12 +30,14 @@ public final class Reader implements AsyncInput {
 
     @Override
     public Coroutine<byte[]> read(int max) throws IOException {
-        return some(atLeast(1, max));
+        checkAtLeast(1, max);
+        return new Read<>(input, read -> some(read, max));
     }
 
     @Override
     public Coroutine<byte[]> readExactly(int n) throws IOException {
-        return exactly(atLeast(0, n));
+        checkAtLeast(0, n);
+        return new Read<>(input, read -> exactly(read, n));
     }
 
     @Override
@@ -43,44 +45,48 @@ public final class Reader implements AsyncInput {
         if (target.isReadOnly()) {
             throw new ReadOnlyBufferException();
         }
-        return into(target);
+        return new Read<>(input, read -> into(read, target));
     }
 
     @Override
     public Coroutine<@Nullable String> readLine(int maxBytes) throws IOException {
-        return line(atLeast(0, maxBytes));
+        checkAtLeast(0, maxBytes);
+        return new Read<@Nullable String>(input, read -> line(read, maxBytes));
     }
 
     @Override
     public Coroutine<byte[]> readUntil(byte[] separator, int max) throws IOException {
-        return until(new Search(separator), atLeast(0, max));
+        Search search = new Search(separator);
+        checkAtLeast(0, max);
+        return new Read<>(input, read -> until(read, search, max));
     }
 
     @Override
     public Coroutine<byte[]> readAll(int max) throws IOException {
-        return all(atLeast(0, max));
+        checkAtLeast(0, max);
+        return new Read<>(input, read -> all(read, max));
     }
 
-    private static int atLeast(int least, int bytes) {
+    private static void checkAtLeast(int least, int bytes) {
         if (bytes < least) {
             throw new IllegalArgumentException("The number of bytes must be " + least + " or more, not " + bytes);
         }
-        return bytes;
     }
 
     @Async
-    private Coroutine<byte[]> some(int max) throws IOException {
+    private Coroutine<byte[]> some(Read<?> read, int max) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             while (input.size() == 0 && !input.fill()) {
                 await(source.whenReadable());
             }
-            return result(input.take(Math.min(max, input.size())));
+            int count = Math.min(max, input.size());
+            return result(read.take(count).bytes(count));
         }
     }
 
     @Async
-    private Coroutine<byte[]> exactly(int count) throws IOException {
+    private Coroutine<byte[]> exactly(Read<?> read, int count) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             while (input.size() < count) {
@@ -89,16 +95,16 @@ public final class Reader implements AsyncInput {
                 }
                 await(fill());
             }
-            return result(input.take(count));
+            return result(read.take(count).bytes(count));
         }
     }
 
     @Async
-    private Coroutine<Integer> into(ByteBuffer target) throws IOException {
+    private Coroutine<Integer> into(Read<?> read, ByteBuffer target) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             int count = 0;
-            while (target.hasRemaining() && (count = input.moveTo(target)) == 0) {
+            while (target.hasRemaining() && (count = read.moveTo(target)) == 0) {
                 await(source.whenReadable());
             }
             return result(count);
@@ -106,12 +112,12 @@ public final class Reader implements AsyncInput {
     }
 
     @Async
-    private Coroutine<@Nullable String> line(int maxBytes) throws IOException {
+    private Coroutine<@Nullable String> line(Read<?> read, int maxBytes) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             while (input.textLength() <= maxBytes) {
                 if (input.lineLength() < input.size() || hasEnded()) {
-                    return input.size() == 0 ? Finished.withValue(null) : result(input.takeLine());
+                    return input.size() == 0 ? Finished.withValue(null) : result(takeLine(read));
                 }
                 await(fill());
             }
@@ -120,12 +126,12 @@ public final class Reader implements AsyncInput {
     }
 
     @Async
-    private Coroutine<byte[]> until(Search search, int max) throws IOException {
+    private Coroutine<byte[]> until(Read<?> read, Search search, int max) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             while (search.scan(input) <= max) {
                 if (search.isFound()) {
-                    return result(search.takeFrom(input));
+                    return result(search.takeWith(read));
                 } else if (hasEnded()) {
                     throw new EOFException("The stream ended after " + input.size() + " bytes, with no separator");
                 }
@@ -136,17 +142,23 @@ public final class Reader implements AsyncInput {
     }
 
     @Async
-    private Coroutine<byte[]> all(int max) throws IOException {
+    private Coroutine<byte[]> all(Read<?> read, int max) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             while (input.size() <= max) {
                 if (hasEnded()) {
-                    return result(input.take(input.size()));
+                    int count = input.size();
+                    return result(read.take(count).bytes(count));
                 }
                 await(fill());
             }
             throw new IOException("The stream is longer than " + max + " bytes");
         }
+    }
+
+    private String takeLine(Read<?> read) {
+        int length = input.textLength();
+        return read.take(Math.min(input.size(), input.lineLength() + 1)).text(length);
     }
 
     private Coroutine<Permit> takeTurn() throws IOException {
@@ -173,6 +185,6 @@ public final class Reader implements AsyncInput {
     @Override
     public void close() {
         source.close();
-        input.skip(input.size());
+        input.clear();
     }
 }

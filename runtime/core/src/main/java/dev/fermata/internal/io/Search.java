@@ -9,6 +9,7 @@ final class Search {
 
     private int scanned;
     private int matched;
+    private int revision;
 
     Search(byte[] separator) {
         if (separator.length == 0) {
@@ -30,6 +31,11 @@ final class Search {
 
     /** Goes on through the input, and returns how many of its bytes are known to come before the separator. */
     int scan(Input input) {
+        if (revision != input.revision()) {
+            revision = input.revision();
+            scanned = 0;
+            matched = 0;
+        }
         while (!isFound() && scanned < input.size()) {
             matched = extend(matched, input.get(scanned++));
         }
@@ -40,9 +46,8 @@ final class Search {
         return matched == separator.length;
     }
 
-    byte[] takeFrom(Input input) {
-        byte[] before = input.take(scanned - matched);
-        input.skip(matched);
-        return before;
+    /** Takes the separator too, and returns the bytes before it. */
+    byte[] takeWith(Read<?> read) {
+        return read.take(scanned).bytes(scanned - matched);
     }
 }

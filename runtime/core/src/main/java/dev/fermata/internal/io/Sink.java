@@ -1,5 +1,7 @@
 package dev.fermata.internal.io;
 
+import static dev.fermata.Asyncio.done;
+
 import dev.fermata.Coroutine;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,4 +13,10 @@ public interface Sink extends Conduit {
 
     /** Waits until {@link #send}, which has just returned false, may do otherwise. Must be awaited at once. */
     Coroutine<Void> whenWritable();
+
+    /** Closes it, and waits for as much of that as doesn't depend on a peer. Must be awaited at once. */
+    default Coroutine<Void> closeAndWait() {
+        close();
+        return done();
+    }
 }

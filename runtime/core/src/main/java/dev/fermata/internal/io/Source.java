@@ -19,4 +19,7 @@ public interface Source extends Conduit {
 
     /** Waits until {@link #receive}, which has just returned nothing, may do otherwise. Must be awaited at once. */
     Coroutine<Void> whenReadable();
+
+    /** Ends the waits that are under way, as a close would. */
+    void wakeWaiters();
 }

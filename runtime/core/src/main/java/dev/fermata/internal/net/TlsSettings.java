@@ -8,8 +8,11 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateExpiredException;
 import java.security.cert.CertificateNotYetValidException;
 import java.security.cert.X509Certificate;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SNIServerName;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
@@ -29,12 +32,24 @@ public record TlsSettings(SSLContext context, SSLParameters parameters) {
     /** The host is also the name that is sent as SNI, unless the parameters have one. */
     SSLEngine client(String host, int port) {
         SSLEngine engine = configure(context.createSSLEngine(host, port), true);
+        SSLParameters own = engine.getSSLParameters();
         if (parameters.getEndpointIdentificationAlgorithm() == null) {
-            SSLParameters checking = engine.getSSLParameters();
-            checking.setEndpointIdentificationAlgorithm("HTTPS");
-            engine.setSSLParameters(checking);
+            own.setEndpointIdentificationAlgorithm("HTTPS");
         }
+        if (parameters.getServerNames() == null) {
+            own.setServerNames(serverNames(host));
+        }
+        engine.setSSLParameters(own);
         return engine;
+    }
+
+    /** The JDK would leave out a name that has no dot. SNI can't carry an address, or a name that isn't legal in DNS. */
+    private static List<SNIServerName> serverNames(String host) {
+        try {
+            return host.matches("[\\d.]*") ? List.of() : List.of(new SNIHostName(host.replaceFirst("\\.$", "")));
+        } catch (IllegalArgumentException notAName) {
+            return List.of();
+        }
     }
 
     SSLEngine server() {

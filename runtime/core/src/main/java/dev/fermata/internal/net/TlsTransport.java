@@ -8,12 +8,10 @@ import static dev.fermata.Asyncio.waitFor;
 import dev.fermata.Coroutine;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.io.Lingering;
 import dev.fermata.internal.library.Simulator;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
-import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import javax.net.ssl.SSLEngine;
@@ -23,13 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** TLS over another transport, from its handshake to its close. */
 public final class TlsTransport implements Transport {
     private static final Duration HANDSHAKE_LIMIT = Duration.ofSeconds(10);
-    private static final Duration LINGER_LIMIT = Duration.ofSeconds(30);
 
     public final SSLEngine engine;
     private final Transport wire;
     private final TlsOutput output;
     private final TlsInput input;
-    private boolean closed;
 
     private TlsTransport(Transport wire, SSLEngine engine) {
         this.wire = wire;
@@ -46,10 +42,10 @@ public final class TlsTransport implements Transport {
             await(tls.handshake());
             return result(tls);
         } catch (SSLException e) {
-            tls.abort();
+            tls.refuse();
             throw TlsSettings.explain(e, server.getHostString());
         } catch (Throwable failure) {
-            tls.abort();
+            tls.refuse();
             throw failure;
         }
     }
@@ -65,10 +61,10 @@ public final class TlsTransport implements Transport {
         try {
             await(waitFor(handshake(), HANDSHAKE_LIMIT));
         } catch (IOException | TimeoutError theClientsDoing) {
-            abort();
+            refuse();
             return done();
         } catch (Throwable failure) {
-            abort();
+            refuse();
             throw failure;
         }
         return service.serve(this);
@@ -89,7 +85,8 @@ public final class TlsTransport implements Transport {
         return done();
     }
 
-    private void abort() {
+    /** Ends a handshake that failed, with its alert. */
+    private void refuse() {
         output.end();
         wire.close();
     }
@@ -97,9 +94,6 @@ public final class TlsTransport implements Transport {
     @Override
     public void checkUsable() throws IOException {
         wire.checkUsable();
-        if (closed) {
-            throw new SocketException("The socket is closed");
-        }
     }
 
     @Override
@@ -139,49 +133,21 @@ public final class TlsTransport implements Transport {
 
     @Override
     public void shutdownOutput() {
-        if (isOpen()) {
-            output.end();
-        }
+        output.end();
+    }
+
+    @Override
+    public Coroutine<Void> whenFlushed() {
+        return output.whenFlushed();
+    }
+
+    @Override
+    public void abort() {
+        wire.abort();
     }
 
     @Override
     public void close() {
-        if (isOpen()) {
-            closed = true;
-            wire.wakeWaiters();
-            output.end();
-            Lingering.start("closing a TLS connection", this::linger, wire::close);
-        }
-    }
-
-    private boolean isOpen() {
-        try {
-            checkUsable();
-            return true;
-        } catch (IOException closedBefore) {
-            return false;
-        }
-    }
-
-    /**
-     * Sends what is left, and reads until the peer ends too. A socket that closed with a session ticket or a {@code
-     * close_notify} unread would be reset, and lose what the system had yet to send. Unread data still resets it, as in TCP.
-     */
-    @Async
-    private Coroutine<Void> linger() {
-        try {
-            return waitFor(untilPeerEnds(), LINGER_LIMIT);
-        } catch (IOException | TimeoutError peerIsGone) {
-            return done();
-        }
-    }
-
-    @Async
-    private Coroutine<Void> untilPeerEnds() throws IOException {
-        await(output.whenFlushed());
-        for (ByteBuffer more = input.receive(); more != null && !more.hasRemaining(); more = input.receive()) {
-            await(wire.whenReadable());
-        }
-        return done();
+        wire.close();
     }
 }

@@ -1,5 +1,8 @@
 package dev.fermata.internal.net;
 
+import static dev.fermata.Asyncio.done;
+
+import dev.fermata.Coroutine;
 import dev.fermata.internal.io.Sink;
 import dev.fermata.internal.io.Source;
 import java.net.SocketAddress;
@@ -19,6 +22,11 @@ public interface Transport extends Source, Sink {
         return dataBytes;
     }
 
-    /** Ends the waits that are under way, as a close would. */
-    void wakeWaiters();
+    /** Waits until the system has all that {@link #send} took. */
+    default Coroutine<Void> whenFlushed() {
+        return done();
+    }
+
+    /** Closes it so that the peer's read fails, and drops what has yet to be sent. */
+    void abort();
 }

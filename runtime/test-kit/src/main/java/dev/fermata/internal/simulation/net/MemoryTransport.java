@@ -177,6 +177,16 @@ final class MemoryTransport extends MemorySocket implements Transport {
         }
     }
 
+    @Override
+    public void abort() {
+        if (!closed && !resetSent) {
+            resetSent = true;
+            outputEnded = true;
+            out().end(Pipe.End.RESET, false);
+        }
+        close();
+    }
+
     private void endOutput() {
         if (!outputEnded) {
             outputEnded = true;
