@@ -49,9 +49,10 @@ public final class Reader implements AsyncInput {
     }
 
     @Override
+    @SuppressWarnings("NullAway") // It can't see that the lambda's type argument is nullable.
     public Coroutine<@Nullable String> readLine(int maxBytes) throws IOException {
         checkAtLeast(0, maxBytes);
-        return new Read<@Nullable String>(input, read -> line(read, maxBytes));
+        return new Read<>(input, read -> line(read, maxBytes));
     }
 
     @Override

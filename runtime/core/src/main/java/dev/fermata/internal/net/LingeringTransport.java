@@ -100,7 +100,7 @@ public final class LingeringTransport implements Source, Sink {
 
     /** Closes it, with a reset if the peer could otherwise take a part of the output for all of it. */
     public void abort() {
-        if (isOpen() && sent > 0 && !outputEnded) {
+        if (isOpen() && (sent > 0 || inner.announcesItsEnd()) && !outputEnded) {
             closed = true;
             inner.abort();
         }
@@ -113,8 +113,7 @@ public final class LingeringTransport implements Source, Sink {
             return;
         }
         closed = true;
-        // TLS has its close_notify to send in any case.
-        if ((sent == 0 || inputEnded) && !(inner instanceof TlsTransport)) {
+        if ((sent == 0 || inputEnded) && !inner.announcesItsEnd()) {
             inner.close();
         } else {
             inner.wakeWaiters();

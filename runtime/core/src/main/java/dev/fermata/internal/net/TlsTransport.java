@@ -137,6 +137,11 @@ public final class TlsTransport implements Transport {
     }
 
     @Override
+    public boolean announcesItsEnd() {
+        return true;
+    }
+
+    @Override
     public Coroutine<Void> whenFlushed() {
         return output.whenFlushed();
     }

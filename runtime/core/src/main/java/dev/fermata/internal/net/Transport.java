@@ -22,6 +22,11 @@ public interface Transport extends Source, Sink {
         return dataBytes;
     }
 
+    /** Whether the end of its output is a message of its own, as TLS's {@code close_notify} is. */
+    default boolean announcesItsEnd() {
+        return false;
+    }
+
     /** Waits until the system has all that {@link #send} took. */
     default Coroutine<Void> whenFlushed() {
         return done();
