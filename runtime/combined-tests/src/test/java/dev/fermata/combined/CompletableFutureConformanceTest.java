@@ -38,13 +38,21 @@ final class CompletableFutureConformanceTest extends AdapterConformance<Completa
 
     @Override
     protected CompletableFuture<String> behindOperators(Supplier<CompletableFuture<String>> inner, Executor hop) {
-        CompletableFuture<String> outer = new CompletableFuture<>();
+        // A stage that depended on it would keep the cancel away, so it passes that on by itself.
+        CompletableFuture<CompletableFuture<String>> started = new CompletableFuture<>();
+        CompletableFuture<String> outer = new CompletableFuture<>() {
+            @Override
+            public boolean cancel(boolean mayInterrupt) {
+                var unused = started.thenAccept(work -> work.cancel(true));
+                return super.cancel(mayInterrupt);
+            }
+        };
         hop.execute(() -> {
             CompletableFuture<String> work = inner.get();
             work.whenComplete((item, failure) -> {
                 var unused = failure == null ? outer.complete(item) : outer.completeExceptionally(failure);
             });
-            outer.whenComplete((item, failure) -> work.cancel(true));
+            started.complete(work);
         });
         return outer;
     }

@@ -2,6 +2,7 @@ package dev.fermata.internal;
 
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
+import static dev.fermata.Asyncio.failed;
 
 import dev.fermata.Awaitable;
 import dev.fermata.Coroutine;
@@ -9,6 +10,7 @@ import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.InCleanup;
+import dev.fermata.internal.library.Failures;
 import org.jspecify.annotations.Nullable;
 
 /** Awaits the close of a resource or an iterator as cleanup. */
@@ -21,9 +23,12 @@ final class Closing {
         InCleanup.begin(fiber, failure);
         try {
             await(closing);
-            return done();
-        } finally {
+        } catch (Throwable thrown) {
+            InCleanup.noteThrown(fiber);
             InCleanup.end(fiber);
+            throw thrown;
         }
+        Throwable overdue = InCleanup.end(fiber);
+        return overdue == null ? done() : failed(Failures.keeping(overdue, failure));
     }
 }

@@ -16,8 +16,9 @@ import dev.fermata.internal.flow.LoopIterator;
 import dev.fermata.internal.library.Failures;
 import dev.fermata.internal.library.Finished;
 import dev.fermata.internal.library.FutureWait;
+import dev.fermata.internal.library.Operation;
+import dev.fermata.internal.library.Resource;
 import dev.fermata.internal.library.SharedLoop;
-import dev.fermata.internal.library.Stage;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -247,9 +248,10 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     }
 
     /** Ends such a block, unless the step is only suspending in it. */
-    public final void endCleanup() {
-        if (isRunning()) {
-            InCleanup.end(Fibers.current());
+    public final void endCleanup(@Nullable Throwable failure) throws Throwable {
+        Throwable overdue = isRunning() ? InCleanup.end(Fibers.current()) : null;
+        if (overdue != null) {
+            throw Failures.keeping(overdue, failure);
         }
     }
 
@@ -261,13 +263,14 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         return wait;
     }
 
-    /** What to await for a stage whose value becomes the resource of a {@code try}. */
-    public final <V extends @Nullable Object> Awaitable<V> resource(Coroutine<V> stage) {
-        return Stage.resource((Stage<V>) stage);
+    /** What to await for a stage or a blocking call whose value becomes the resource of a {@code try}. */
+    public final <V extends @Nullable Object> Awaitable<V> resource(Coroutine<V> source) {
+        return Resource.from((Operation<V>) source);
     }
 
     /** What to throw when an awaiting {@code finally} block has thrown, given what its {@code try} threw or null. */
     public final Throwable finallyFailed(Throwable thrown, @Nullable Throwable pending) {
+        InCleanup.noteThrown(Fibers.current());
         return thrown instanceof CancelledError ? Failures.keeping(thrown, pending) : thrown;
     }
 

@@ -52,7 +52,7 @@ final class SharedChannel<T> extends Channel<T> {
             @Override
             protected boolean suspends(Frame caller) throws Throwable {
                 Scheduler running = Scheduler.running();
-                return running != null && running.hasHoggedTurn()
+                return (running != null && running.hasHoggedTurn())
                         ? continuesIn(caller, afterOthers(this), depth)
                         : mustWait(caller);
             }

@@ -4,6 +4,7 @@ import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
 import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.emit;
 import static dev.fermata.Asyncio.end;
 import static dev.fermata.Asyncio.gatherSettled;
@@ -92,6 +93,22 @@ final class CleanupRulesTest extends Scenario {
     }
 
     @Test
+    void v2_aLoopThatSuspendsOnlyInCleanupStillEnds() {
+        loop.run(logOutcome(waitForMs(
+                async(() -> {
+                    for (int round = 0; round < 1000; round++) {
+                        try (AsyncCloseable resource = thrown -> sleepMs(10)) {
+                            await(done());
+                        } finally {
+                            await(sleepMs(10));
+                        }
+                    }
+                }),
+                5)));
+        assertLog("90 threw TimeoutError");
+    }
+
+    @Test
     void v2_twoCancelsInOneTurnAreOne() {
         runCancelling(thenSleep(workThenClean("finally")), 15, 15);
         assertLog("30 cleaned", "30 worked", "30 threw CancelledError");
@@ -136,6 +153,7 @@ final class CleanupRulesTest extends Scenario {
     }
 
     @Test
+    @SuppressWarnings("UnnecessaryMethodReference") // It hides the group.
     void v2_aGroupThatWaitsForItsTasksIsCancelledAlsoBehindAnotherResource() {
         runCancelling(
                 async(() -> {

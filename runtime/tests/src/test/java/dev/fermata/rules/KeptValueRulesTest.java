@@ -5,6 +5,7 @@ import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
 import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.Asyncio.currentTask;
 import static dev.fermata.Asyncio.every;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.gatherSettled;
@@ -50,6 +51,44 @@ final class KeptValueRulesTest extends Scenario {
         loop.run(gatherSettled(gather(
                 borrow(100_000), awaiting(borrow(1)), async(() -> await(pool.acquire())), failAfter(1, failure))));
         assertThat(pool.available()).isEqualTo(3);
+    }
+
+    @Async
+    private Coroutine<Permit> borrowThen(Coroutine<?> cleanup) {
+        try (Timeout timeout = Timeout.after(9)) {
+            try {
+                return borrow(1);
+            } finally {
+                await(cleanup);
+            }
+        }
+    }
+
+    @Test
+    void v5_aValueThatCleanupKeepsFromItsCallerIsDiscarded() {
+        runCancelling(
+                async(() -> {
+                    await(logOutcome(borrowThen(failAfter(1, failure))));
+                    await(logOutcome(borrowThen(sleepMs(10))));
+                }),
+                5);
+        assertLog("1 threw failure", "11 threw CancelledError", "11 got null");
+        assertThat(pool.available()).isEqualTo(3);
+    }
+
+    @Test
+    void r3_aTryClosesWhatItsBlockingCallReturnsAfterACancel() {
+        runCancelling(async(() -> {
+            Task<?> self = currentTask();
+            try (AutoCloseable connection = await(toThread(() -> {
+                loop.execute(self::cancel);
+                String name = outlastInterrupt();
+                return (AutoCloseable) () -> log("closed " + name);
+            }))) {
+                log("used");
+            }
+        }));
+        assertLog("0 closed connection", "0 threw CancelledError");
     }
 
     @Async

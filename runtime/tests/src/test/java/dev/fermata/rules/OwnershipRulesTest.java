@@ -16,9 +16,11 @@ import java.io.IOException;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** Which futures a cancel reaches, and what their waits leave behind. */
+@SuppressWarnings("ReachabilityFenceUsage") // Nothing is checked after a failure.
 final class OwnershipRulesTest extends Scenario {
     private final CompletableFuture<String> stage = new CompletableFuture<>();
 
@@ -70,6 +72,17 @@ final class OwnershipRulesTest extends Scenario {
             Reference.reachabilityFence(cache);
         }));
         assertLog("5 threw TimeoutError", "15 reported failure");
+    }
+
+    @Test
+    void v4_aTimeoutOnAFutureIsNoLookAtItsFailure() {
+        loop.run(async(() -> {
+            CompletableFuture<String> unseen = futureOf(failAfter(1, failure)).orTimeout(1, TimeUnit.HOURS);
+            await(logOutcome(
+                    Asyncio.from(futureOf(failAfter(2, new IOException("seen"))).orTimeout(1, TimeUnit.HOURS))));
+            Reference.reachabilityFence(unseen);
+        }));
+        assertLog("2 threw seen", "2 reported failure");
     }
 
     @Test

@@ -86,6 +86,7 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
+    @SuppressWarnings("ReachabilityFenceUsage") // Nothing is checked after a failure.
     void v4_aFailureThatAnotherWaitHandsOverIsReportedOnlyAtTheEnd() {
         loop.run(async(() -> {
             List<Task<String>> tasks = List.of(createTask(failAfter(10, failure)), named("slow", 50));

@@ -61,6 +61,7 @@ final class Cleanups {
 
     /** Cleanup that only a second cancel may cut, given how many can reach it. */
     @Async
+    @SuppressWarnings("Finally") // It only rethrows.
     Coroutine<Void> tidy(World world, int ms, int cancels, Runnable step) {
         try {
             await(world.pause(ms));

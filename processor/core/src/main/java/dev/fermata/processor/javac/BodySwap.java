@@ -36,6 +36,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import javax.lang.model.element.TypeElement;
 
 /** Parses generated text, puts it into an analysed class, and has javac analyse it too. */
@@ -182,7 +183,8 @@ final class BodySwap {
             public void visitClassDef(JCClassDecl tree) {
                 // A local class can't be declared static, and a finished coroutine must not keep `this` alive.
                 var superclass = tree.sym.getSuperclass().tsym;
-                if (Api.isNamed(superclass, Api.STATE_MACHINE) || Api.isNamed(superclass, Api.PASSING_MACHINE)) {
+                if (Stream.of(Api.STATE_MACHINE, Api.PASSING_MACHINE, Api.GUARDED_MACHINE)
+                        .anyMatch(name -> Api.isNamed(superclass, name))) {
                     ((Type.ClassType) tree.sym.type).setEnclosingType(Type.noType);
                     tree.sym.erasure_field = null;
                     // Coverage tools then leave it out.

@@ -23,7 +23,7 @@ import java.util.Objects;
  *   =>
  * try { a; returned = x; } catch (Throwable thrown) { failure = thrown; }
  * machine.beginCleanup(failure);
- * try { b } catch (Throwable thrown) { throw machine.finallyFailed(thrown, failure); } finally { machine.endCleanup(); }
+ * try { b } catch (Throwable thrown) { throw machine.finallyFailed(thrown, failure); } finally { machine.endCleanup(failure); }
  * if (failure != null) throw failure;
  * return returned;
  * }</pre>
@@ -116,7 +116,8 @@ final class LowerFinally {
         String thrown = outline.names().reused("thrown");
         Sequence rethrow = Sequence.of(Stmt.raise(outline.call("finallyFailed", thrown, ", ", failure)));
         Stmt.Arm handler = new Stmt.Arm(Code.of(throwable().code(), " ", thrown), rethrow);
-        return new Stmt.Try(finalizer, List.of(handler), Sequence.of(Stmt.evaluate(outline.call("endCleanup"))));
+        return new Stmt.Try(
+                finalizer, List.of(handler), Sequence.of(Stmt.evaluate(outline.call("endCleanup", failure))));
     }
 
     private Stmt.Arm catchAll(Local failure, boolean rethrows) {

@@ -24,6 +24,7 @@ public final class Api {
     public static final String COMPLETABLE_FUTURE = "java.util.concurrent.CompletableFuture";
     public static final String COMPLETION_STAGE = "java.util.concurrent.CompletionStage";
     public static final String COROUTINE = "dev.fermata.Coroutine";
+    public static final String GUARDED_MACHINE = "dev.fermata.internal.GuardedMachine";
     public static final String PASSING_MACHINE = "dev.fermata.internal.PassingMachine";
     public static final String RETURN_ADAPTER = "dev.fermata.annotations.ReturnAdapter";
     public static final String STATE_MACHINE = "dev.fermata.internal.StateMachine";

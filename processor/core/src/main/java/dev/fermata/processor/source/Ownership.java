@@ -13,6 +13,7 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
@@ -29,9 +30,9 @@ public final class Ownership {
                 && file.element(call) instanceof ExecutableElement method
                 && method.getModifiers().contains(Modifier.STATIC)
                 && Api.is(file.type(call), Api.COROUTINE)
-                && (Api.isNamed(method.getEnclosingElement(), Api.ASYNCIO)
-                        || method.getEnclosingElement().getEnclosedElements().stream()
-                                .anyMatch(AwaitAdapter::marks))
+                && method.getEnclosingElement() instanceof TypeElement owner
+                && (Api.isNamed(owner, Api.ASYNCIO)
+                        || owner.getEnclosedElements().stream().anyMatch(AwaitAdapter::marks))
                 && isOwned(file, new TreePath(path, call.getArguments().get(0)));
     }
 

@@ -1,8 +1,11 @@
 package dev.fermata.processor.translate;
 
+import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.TryTree;
+import com.sun.source.util.TreePath;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Part;
@@ -78,8 +81,26 @@ final class Awaits {
                 && !Api.is(facts.valueType(), Void.class.getName());
     }
 
-    boolean passesValueOn() {
-        return !passedOn.isEmpty();
+    /** The class that the body's machine extends, once the body has been translated. */
+    String machineClass() {
+        if (passedOn.isEmpty()) {
+            return Api.STATE_MACHINE;
+        }
+        return passedOn.stream().anyMatch(this::isFollowedByCleanup) ? Api.GUARDED_MACHINE : Api.PASSING_MACHINE;
+    }
+
+    private boolean isFollowedByCleanup(Tree await) {
+        for (TreePath path = facts.pathTo(await); path.getLeaf() != facts.body.code(); path = path.getParentPath()) {
+            Tree around = path.getLeaf();
+            if (around instanceof TryTree attempt
+                    ? attempt.getFinallyBlock() != null
+                            || !attempt.getResources().isEmpty()
+                    : around instanceof EnhancedForLoopTree loop
+                            && isAwait(Syntax.skipParentheses(loop.getExpression()))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Code passedOnIf(Tree await, Code operand) {
@@ -200,6 +221,12 @@ final class Awaits {
         return outcome(line, Code.of());
     }
 
+    private boolean isThreadCall(ExpressionTree operand) {
+        return Syntax.skipParentheses(operand) instanceof MethodInvocationTree call
+                && Syntax.lastName(call.getMethodSelect()).equals("toThread")
+                && Api.isNamed(file.symbol(call).getEnclosingElement(), Api.ASYNCIO);
+    }
+
     private VarType typeOf(MethodInvocationTree call) {
         return spelling.ofCast(file.type(call), file.start(call));
     }
@@ -223,6 +250,8 @@ final class Awaits {
         } else if (Api.is(parameter, Api.COMPLETION_STAGE)) {
             operand = ownedIf(awaitable, facts.call("stage", operand));
             operand = lowering.tries.givesResource(call) ? facts.call("resource", operand) : operand;
+        } else if (lowering.tries.givesResource(call) && isThreadCall(awaitable)) {
+            operand = facts.call("resource", operand);
         }
         if (holder != null) {
             out.add(new Stmt.Declare(holder, operand));

@@ -84,7 +84,7 @@ final class Lowering {
         Outline.Types types = new Outline.Types(
                 spelling.nearest(inferred ? facts.typeOf(Object.class) : facts.resultType, start),
                 spelling.isMisreadInHeader(facts.resultType, start),
-                spelling.name(awaits.passesValueOn() ? Api.PASSING_MACHINE : Api.STATE_MACHINE, start),
+                spelling.name(awaits.machineClass(), start),
                 spelling.name(Api.STEP, start),
                 type -> spelling.name(type.getName(), start));
         return new Outline(

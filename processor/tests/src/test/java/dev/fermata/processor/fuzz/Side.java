@@ -24,7 +24,10 @@ record Side(boolean isBlocking, Supplier<List<Processor>> processors) {
               @Async public static <T> Coroutine<T> later(T value) {
                 say("await", value);
                 Plan.Fate fate = nextFate();
-                if (fate == Plan.Fate.IS_CANCELLED) Asyncio.createTask(cancel(Asyncio.currentTask()));
+                if (fate == Plan.Fate.IS_CANCELLED) {
+                  Task<?> canceller = Asyncio.createTask(cancel(Asyncio.currentTask()));
+                  try { await(Asyncio.sleep(60)); } finally { canceller.cancel(); }
+                }
                 if (fate != Plan.Fate.FINISHES_AT_ONCE && fate != Plan.Fate.FAILS_AT_ONCE) await(Asyncio.sleep(0));
                 if (fate == Plan.Fate.FAILS_AT_ONCE || fate == Plan.Fate.FAILS_AFTER_SUSPENDING) throw new Boom(-1);
                 return result(value);
@@ -46,7 +49,11 @@ record Side(boolean isBlocking, Supplier<List<Processor>> processors) {
                 public void close() { run(closeAsync(null)); }
               }
 
-              @Async static Coroutine<Void> cancel(Task<?> task) { task.cancel(); return done(); }
+              // Cleanup yields only to a second cancel.
+              @Async static Coroutine<Void> cancel(Task<?> task) {
+                while (task.cancel()) await(Asyncio.sleep(1));
+                return done();
+              }
             }
             """;
 

@@ -26,7 +26,10 @@ final class PendingFailuresTest {
 
               static void fail(String message) { throw new RuntimeException(message); }
 
-              @Async static Coroutine<Void> cancelled() { currentTask().cancel(); return sleep(1); }
+              @Async static Coroutine<Void> cancelled() { // Cleanup yields only to a second cancel.
+                var self = currentTask();
+                var canceller = createTask(async(() -> { while (self.cancel()) await(sleep(0.1)); }));
+                try { return sleep(1); } finally { canceller.cancel(); } }
 
               static AsyncCloseable interrupted() { return failure -> cancelled(); }
 
@@ -70,7 +73,9 @@ final class PendingFailuresTest {
 
     @Test
     void r4_aTimeoutInFinallyKeepsTheFailure() {
-        assertThat(trace("try (var limit = Timeout.after(1)) { try { fail(\"a\"); } finally { await(sleep(5)); } }"))
+        assertThat(
+                        trace(
+                                "try (var second = Timeout.after(2); var first = Timeout.after(1)) { try { fail(\"a\"); } finally { await(sleep(5)); } }"))
                 .isEqualTo("threw timeout[a]");
     }
 

@@ -31,8 +31,8 @@ final class StageResourcesTest {
                 """.formatted(statements));
 
         String code = rewritten.readable();
-        assertThat(count(code, "\\.resource\\(owned\\)")).isEqualTo(count(statements, "owned"));
-        assertThat(count(code, "\\.stage\\(other\\)")).isEqualTo(count(statements, "other"));
+        assertThat(count(code, "\\.resource\\(\\w+\\.stage\\(owned\\)")).isEqualTo(count(statements, "owned"));
+        assertThat(count(code, "(?<!resource\\(machine)\\.stage\\(other\\)")).isEqualTo(count(statements, "other"));
         new Program(rewritten.compilation()).call("Opens", "go");
     }
 

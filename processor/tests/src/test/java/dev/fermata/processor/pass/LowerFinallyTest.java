@@ -1,5 +1,7 @@
 package dev.fermata.processor.pass;
 
+import static dev.fermata.Asyncio.suspend;
+
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Stmt.Sequence;
@@ -16,7 +18,9 @@ final class LowerFinallyTest extends PassFixture {
                 Throwable failure;
                 String returned;
                 try { returned = a; } catch (Throwable thrown) { failure = thrown; }
+                m.beginCleanup(failure);
                 try { suspend 1; b(); } catch (Throwable thrown) { throw m.finallyFailed(thrown, failure); }
+                finally { m.endCleanup(failure); }
                 if (failure != null) throw failure;
                 return returned;
                 """);

@@ -12,6 +12,9 @@ final class Cleanups {
     /** The level of no cancel. */
     static final int NONE = Integer.MAX_VALUE;
 
+    /** A loop that suspends only in cleanup would put a cancel off for ever. Leaving nested blocks takes fewer than this. */
+    private static final int MAX_FURTHER = 8;
+
     /**
      * An awaiting {@code finally} block or close that has begun.
      *
@@ -27,10 +30,19 @@ final class Cleanups {
 
     private int held = NONE;
 
+    /** How many cleanups have begun when the held cancel was free to strike. */
+    private int further;
+
+    /** Whether the cleanup that is ending has thrown. */
+    boolean hasThrown;
+
     /** Cancels count as one until the fiber would have had a turn. */
     private boolean isHeldForATurn;
 
     void begin(int level, boolean isCausedByCancel) {
+        if (due() != NONE) {
+            further++;
+        }
         int inherited = innermost == null ? -1 : innermost.cancelledLevel;
         innermost = new Open(innermost, level, isCausedByCancel ? level : inherited);
         depth++;
@@ -52,6 +64,7 @@ final class Cleanups {
 
     void hold(int level, Scheduler scheduler) {
         if (held == NONE) {
+            further = 0;
             isHeldForATurn = false;
             scheduler.callSoon(() -> isHeldForATurn = true, null);
         }
@@ -61,6 +74,13 @@ final class Cleanups {
     /** The level of the held cancel, if no cleanup is in its way any more. */
     int due() {
         return isInside(held) ? NONE : held;
+    }
+
+    /** Whether the held cancel must strike as a cleanup ends, and not wait for a suspension. */
+    boolean isOverdue() {
+        boolean mayThrow = !hasThrown;
+        hasThrown = false;
+        return mayThrow && further >= MAX_FURTHER && due() != NONE;
     }
 
     /** A cancel from that level strikes, which stands for any from further in. */

@@ -11,8 +11,20 @@ public final class InCleanup {
         running.beginCleanup(failure != null && running.scheduler.host.isCancellation(failure));
     }
 
-    public static void end(Fiber running) {
-        running.cleanups().end();
+    /** Called before {@link #end} if the cleanup throws. */
+    public static void noteThrown(Fiber running) {
+        running.cleanups().hasThrown = true;
+    }
+
+    /** Returns the cancellation to throw, if that has waited for too many cleanups. */
+    public static @Nullable Throwable end(Fiber running) {
+        Cleanups cleanups = running.cleanups();
+        cleanups.end();
+        if (!cleanups.isOverdue()) {
+            return null;
+        }
+        running.noteStrike(cleanups.due());
+        return Fibers.newCancellation(running);
     }
 
     /** How many levels of cleanup the fiber is inside. */
@@ -25,7 +37,7 @@ public final class InCleanup {
     public static int leaveTo(Fiber running, int depth) {
         int left = 0;
         for (; depth(running) > depth; left++) {
-            end(running);
+            running.cleanups().end();
         }
         return left;
     }

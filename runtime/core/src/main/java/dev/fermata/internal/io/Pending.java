@@ -14,13 +14,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** Something that another thread will end. Unlike a {@code toThread} call, it outlives a waiter that is cancelled. */
 final class Pending<T> {
     /** No limit, since a stream may block for good and must not hold up another. */
-    private static final Executor THREADS = Executors.newCachedThreadPool(ThreadPool.daemons("fermata-stream"));
+    private static final Executor THREADS = ThreadPool.unbounded("fermata-stream");
 
     private final String description;
     private final Set<Continuation<@Nullable Void>> waiters = new LinkedHashSet<>();

@@ -58,6 +58,11 @@ final class Read<T extends @Nullable Object> extends Operation<T> {
     }
 
     @Override
+    public boolean onlyTakes() {
+        return true;
+    }
+
+    @Override
     protected Coroutine<T> runCancelled() {
         return Finished.withFailure(Failures.cancellation());
     }

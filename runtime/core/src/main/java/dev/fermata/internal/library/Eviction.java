@@ -42,6 +42,7 @@ public final class Eviction {
         });
     }
 
+    @SuppressWarnings("NullAway") // Null is the only Void.
     private static CompletableFuture<@Nullable Void> onEach(Stream<Scheduler> loops, Predicate<Fiber> isOwned) {
         return CompletableFuture.allOf(
                 loops.map(loop -> new Eviction(loop, isOwned).start()).toArray(CompletableFuture<?>[]::new));

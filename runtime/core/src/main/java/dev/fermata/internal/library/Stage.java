@@ -1,21 +1,14 @@
 package dev.fermata.internal.library;
 
-import static dev.fermata.Asyncio.await;
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.AsyncCloseable;
-import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
-import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,45 +32,6 @@ public final class Stage<T extends @Nullable Object> extends Operation<T> implem
         isOwned = false;
         isShielded = true;
         return this;
-    }
-
-    /** For the resource of a {@code try}: closes a value that comes after a cancel. */
-    @Async
-    @SuppressWarnings("swallowed-cancellation") // The first cancel is thrown.
-    public static <T extends @Nullable Object> Coroutine<T> resource(Stage<T> stage) {
-        List<AsyncCloseable> overtaken = new ArrayList<>(0);
-        AtomicBoolean left = new AtomicBoolean();
-        try {
-            return stage.releasedBy(value -> {
-                if (!(value instanceof AsyncCloseable closeable)) {
-                    close(value);
-                } else if (left.get()) {
-                    Tasks.start(Tasks.running("closeAsync"), closeable.closeAsync(null));
-                } else {
-                    overtaken.add(closeable);
-                }
-            });
-        } catch (CancelledError cancel) {
-            left.set(true);
-            for (AsyncCloseable closeable : overtaken) {
-                try {
-                    await(closeable.closeAsync(cancel));
-                } catch (Throwable failure) {
-                    Failures.keeping(cancel, failure);
-                }
-            }
-            throw cancel;
-        }
-    }
-
-    private static void close(@Nullable Object resource) {
-        try {
-            if (resource != null) {
-                ((AutoCloseable) resource).close();
-            }
-        } catch (Exception failure) {
-            throw Unchecked.rethrow(failure);
-        }
     }
 
     /** A value that nobody receives goes to the user's code. */

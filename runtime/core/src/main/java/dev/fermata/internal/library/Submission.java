@@ -8,6 +8,7 @@ import dev.fermata.internal.engine.Unchecked;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,9 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
 
     /** Whether the loop will report its failure unless somebody looks. */
     private volatile boolean isWatched;
+
+    /** How many of its dependent stages only stop a timer. */
+    private final AtomicInteger timers = new AtomicInteger();
 
     private Submission(Placement placement) {
         super(List.of(placement.host().scheduler), null);
@@ -63,6 +67,26 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
         return this;
     }
 
+    @Override
+    public CompletableFuture<T> orTimeout(long timeout, TimeUnit unit) {
+        noteTimer();
+        return super.orTimeout(timeout, unit);
+    }
+
+    @Override
+    public CompletableFuture<T> completeOnTimeout(@Nullable T value, long timeout, TimeUnit unit) {
+        noteTimer();
+        return super.completeOnTimeout(Unchecked.<T>cast(value), timeout, unit);
+    }
+
+    /** The JDK attaches a stage for it, which is no look at the outcome. */
+    private void noteTimer() {
+        if (!isDone()) {
+            timers.incrementAndGet();
+            looks.decrementAndGet();
+        }
+    }
+
     private boolean passOn(boolean hasEnded) {
         if (hasEnded) {
             errand.cancel();
@@ -73,7 +97,7 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
     @Override
     void look() {
         super.look();
-        if (isWatched) {
+        if (isWatched && isObserved()) {
             isWatched = false;
             Scheduler scheduler = errand.host().scheduler;
             scheduler.runOnLoop(() -> scheduler.loose.forget(this));
@@ -87,7 +111,7 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
             return;
         }
         // Not every dependent stage comes from newIncompleteFuture: those of allOf don't.
-        looks.accumulateAndGet(getNumberOfDependents(), Math::max);
+        looks.accumulateAndGet(getNumberOfDependents() - timers.get(), Math::max);
         if (isDone() || !(ended.isCancelled() ? super.cancel(false) : super.completeExceptionally(failure))) {
             Completions.report(ended, ended + " failed after its future was cancelled or completed");
         } else if (!isObserved() && (!ended.isCancelled() || Completions.hasStrayCancel(ended))) {

@@ -2,6 +2,7 @@ package dev.fermata.internal.net;
 
 import dev.fermata.internal.io.Conduit;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,13 +13,15 @@ record TlsBuffers(ByteBuffer incoming, ByteBuffer plain, ByteBuffer outgoing) {
     /** Above the largest record, with the JDK's allowance for peers that exceed the standard. */
     static final int RECORD_BYTES = 34 * 1024;
 
-    private static final ThreadLocal<TlsBuffers> OF_THREAD = ThreadLocal.withInitial(() -> new TlsBuffers(
+    /** It holds only the JDK's classes, so that a container's thread doesn't keep ours loaded. */
+    private static final ThreadLocal<List<ByteBuffer>> OF_THREAD = ThreadLocal.withInitial(() -> List.of(
             ByteBuffer.allocate(Conduit.CHUNK_BYTES),
             ByteBuffer.allocate(Conduit.CHUNK_BYTES + RECORD_BYTES),
             ByteBuffer.allocate(Conduit.CHUNK_BYTES)));
 
     static TlsBuffers get() {
-        return OF_THREAD.get();
+        List<ByteBuffer> own = OF_THREAD.get();
+        return new TlsBuffers(own.get(0), own.get(1), own.get(2));
     }
 
     /** Returns a connection's own buffer, with the bytes of both. It grows in proportion, so small pieces take linear time. */
