@@ -33,6 +33,7 @@ final class RouteTask {
     private final RoutingContext routing;
     private final HttpServerResponse response;
     private final Context context;
+    private final Drain drain;
     private final Launch<Void> launch;
     private volatile @Nullable BodyHold hold;
     private volatile boolean over;
@@ -45,7 +46,10 @@ final class RouteTask {
         this.routing = routing;
         response = routing.response();
         context = routing.vertx().getOrCreateContext();
-        launch = new Launch<>(Origin.caller().with(BodyHold.REQUEST, routing.request()), this::ended);
+        drain = new Drain(response, context);
+        Origin origin =
+                Origin.caller().with(BodyHold.REQUEST, routing.request()).with(Drain.OF_ROUTE, drain);
+        launch = new Launch<>(origin, this::ended);
     }
 
     static Handler<RoutingContext> handler(RouteHandler handler) {
@@ -138,6 +142,7 @@ final class RouteTask {
         if (pending != null) {
             pending.cancel(false);
         }
+        drain.routeEnded();
         if (hold != null) {
             Contexts.emit(context, this, RouteTask::leaveHold);
         }

@@ -10,8 +10,11 @@ import dev.fermata.AsyncIterator;
 import dev.fermata.Asyncio;
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
+import dev.fermata.Task;
+import dev.fermata.adapter.Adapters;
 import dev.fermata.annotations.Async;
 import io.vertx.core.Handler;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.parsetools.JsonParser;
 import io.vertx.core.parsetools.RecordParser;
 import io.vertx.core.streams.ReadStream;
@@ -45,6 +48,11 @@ final class StreamReader<T> implements AsyncIterator<T> {
     private int demand;
     private int takes;
     private boolean ended;
+    private boolean hasReachedEnd;
+    private volatile boolean isDropping;
+
+    /** The task that last used a server's request, unless that has left its loop. */
+    private @Nullable Task<?> user;
 
     /** It may be set before the end, while the items that came before it are fetched. */
     private @Nullable Throwable failure;
@@ -61,14 +69,57 @@ final class StreamReader<T> implements AsyncIterator<T> {
         stream.pause();
         stream.exceptionHandler(
                 stream instanceof WriteStream<?> duplex ? StreamWriter.shareFailures(duplex, onFailure) : onFailure);
-        stream.endHandler(nothing -> reader.end(null));
+        stream.endHandler(nothing -> reader.reachEnd());
         // Last, because this starts some streams.
         stream.handler(reader::receive);
+        reader.noteUser();
+        Drain.watch(stream, reader);
         return reader;
+    }
+
+    private void noteUser() {
+        if (stream instanceof HttpServerRequest) {
+            Task<?> running = RunningTask.orNull();
+            synchronized (this) {
+                user = running;
+            }
+        }
+    }
+
+    synchronized boolean hasReachedEnd() {
+        return hasReachedEnd;
+    }
+
+    /** Lets the stream run out, unless a task still reads it. One that comes back to it gets a failure, not a short body. */
+    boolean dropRestIfLeft() {
+        synchronized (this) {
+            if (!waiting.isEmpty() || (user != null && !user.isDone())) {
+                return false;
+            }
+            isDropping = true;
+            if (!ended && failure == null) {
+                failure = new IllegalStateException(
+                        "The rest of the request's body was dropped, since its route had ended"
+                                + " and it was answered. Read the body before the route ends.");
+            }
+            ended = true;
+        }
+        // Not resume(), which would overrun a reader that has taken the stream over since.
+        fetchToDrop(Adapters.DEFAULT_PREFETCH);
+        return true;
+    }
+
+    private void fetchToDrop(int amount) {
+        try {
+            stream.fetch(amount);
+        } catch (IllegalStateException justEnded) {
+            // As in pause().
+        }
     }
 
     @Override
     public Coroutine<Optional<T>> next() {
+        noteUser();
         Take take = new Take();
         Coroutine<Optional<T>> item = suspend(take::start);
         return isTurnOver() ? Asyncio.from(afterOtherTasks(item), unused -> take.handBack()) : item;
@@ -89,7 +140,8 @@ final class StreamReader<T> implements AsyncIterator<T> {
     public Coroutine<Void> stop() {
         synchronized (this) {
             demand = 0;
-            if (ended ? failure == null : failure != null) {
+            user = null;
+            if (isDropping || (ended ? failure == null : failure != null)) {
                 return done();
             }
         }
@@ -106,6 +158,10 @@ final class StreamReader<T> implements AsyncIterator<T> {
     }
 
     private void receive(@Nullable T value) {
+        if (isDropping) {
+            fetchToDrop(1);
+            return;
+        }
         Throwable broken = null;
         synchronized (this) {
             if (ended) {
@@ -150,6 +206,13 @@ final class StreamReader<T> implements AsyncIterator<T> {
 
     private boolean isParser() {
         return stream instanceof JsonParser || stream instanceof RecordParser;
+    }
+
+    private void reachEnd() {
+        synchronized (this) {
+            hasReachedEnd = true;
+        }
+        end(null);
     }
 
     private void end(@Nullable Throwable cause) {
