@@ -9,6 +9,7 @@ import static dev.fermata.Asyncio.sleepMs;
 import static dev.fermata.vertx.VertxAsync.await;
 import static dev.fermata.vertx.VertxAsync.future;
 import static dev.fermata.vertx.VertxAsync.route;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fermata.Coroutine;
@@ -19,6 +20,9 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +34,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 final class VerticleRulesTest extends OnVertx {
@@ -106,6 +111,74 @@ final class VerticleRulesTest extends OnVertx {
         isClosed = true;
         join(vertx.close());
         assertThat(events).containsExactly("verticle cleaned up", "plain cleaned up", "shared cleaned up");
+    }
+
+    @Async
+    private Coroutine<Void> sayGoodbye(HttpClient own, int port) {
+        try {
+            started.complete(null);
+            return sleep(600);
+        } finally {
+            await(sleepMs(20));
+            events.add(await(post(own, port, "/", "")));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "EVENT_LOOP, false, false",
+        "EVENT_LOOP, true, false",
+        "EVENT_LOOP, false, true",
+        "WORKER, false, false",
+        "WORKER, true, true"
+    })
+    void f7_cleanupCanUseTheVerticlesClientWhichClosesAfterIt(
+            ThreadingModel model, boolean closesVertx, boolean isShared) {
+        // The server must outlive this test's Vert.x.
+        Vertx other = Vertx.vertx();
+        try {
+            int port = join(other.createHttpServer()
+                            .requestHandler(request -> request.response().end("bye"))
+                            .listen(0, LOOPBACK))
+                    .actualPort();
+            CompletableFuture<HttpClient> made = new CompletableFuture<>();
+            String id = deployRunning(model, own -> {
+                made.complete(newClient(new HttpClientOptions().setShared(isShared)));
+                future(sayGoodbye(made.join(), port));
+            });
+            started.join();
+            isClosed = closesVertx;
+            join(closesVertx ? vertx.close() : vertx.undeploy(id));
+            assertThat(events).containsExactly("200 bye");
+            assertThrows(
+                    IllegalStateException.class, () -> join(made.join().request(HttpMethod.GET, port, LOOPBACK, "/")));
+        } finally {
+            join(other.close());
+        }
+    }
+
+    @Test
+    void f7_theVerticlesServerDoesNotWaitForTheCleanup() {
+        CompletableFuture<Integer> port = new CompletableFuture<>();
+        CompletableFuture<Void> disconnected = new CompletableFuture<>();
+        String id = deployRunning(ThreadingModel.EVENT_LOOP, own -> {
+            vertx.createHttpServer()
+                    .connectionHandler(connection -> connection.closeHandler(disconnected::complete))
+                    .requestHandler(request -> request.response().end())
+                    .listen(0, LOOPBACK)
+                    .onSuccess(server -> port.complete(server.actualPort()));
+            future(async(() -> {
+                try {
+                    await(sleep(600));
+                } finally {
+                    await(disconnected);
+                    events.add("cleaned up");
+                }
+            }));
+        });
+        join(post(client, port.join(), "/", ""));
+        join(vertx.undeploy(id));
+        assertThat(events).containsExactly("cleaned up");
     }
 
     @Test

@@ -8,6 +8,7 @@ import io.vertx.core.Context;
 import io.vertx.core.Promise;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
@@ -21,6 +22,7 @@ final class TaskOwner implements Closeable {
     private final Object closeFuture;
     private final ScheduledExecutorService eventLoop;
     private final Map<Context, Loop> workerLoops = new HashMap<>();
+    private final CompletableFuture<Boolean> tasksEnded = new CompletableFuture<>();
     private volatile boolean isClosing;
     private volatile boolean isClosed;
 
@@ -42,7 +44,9 @@ final class TaskOwner implements Closeable {
         if (rival != null) {
             return rival;
         }
-        if (!Contexts.addCloseHook(closeFuture, made)) {
+        if (Contexts.addCloseHook(closeFuture, made)) {
+            CloseOrder.closeClientsAfter(made.tasksEnded, closeFuture);
+        } else {
             // A late callback, such as a close handler, must not start a task that outlives the verticle either.
             made.cancelTasks(() -> {});
         }
@@ -82,6 +86,7 @@ final class TaskOwner implements Closeable {
         Runnable last = () -> {
             isClosed = true;
             OPEN.remove(closeFuture, this);
+            tasksEnded.complete(true);
             then.run();
         };
         try {
