@@ -43,6 +43,11 @@ abstract class Forwarder<T> implements InvocationHandler {
         return found;
     }
 
+    /** What answers for the value, if that is a proxy. */
+    static @Nullable InvocationHandler behind(@Nullable Object value) {
+        return value instanceof Proxy ? Proxy.getInvocationHandler(value) : null;
+    }
+
     /** Answers a call, mostly with {@link #forward}. */
     abstract @Nullable Object answer(Object proxy, Method method, Object[] arguments) throws Throwable;
 

@@ -1,6 +1,7 @@
 package dev.fermata.vertx;
 
 import dev.fermata.Continuation;
+import dev.fermata.Task;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -17,13 +18,16 @@ final class FutureListener<T extends @Nullable Object> implements Handler<AsyncR
     private static final ThreadLocal<Map<Future<?>, FutureListener<?>>> UNUSED =
             ThreadLocal.withInitial(WeakHashMap::new);
 
-    private volatile @Nullable Continuation<T> waiter;
+    private volatile @Nullable Waiter<T> waiter;
     private @Nullable FutureListener<?> nextUnused;
 
     private FutureListener() {}
 
-    static <T extends @Nullable Object> void listen(Future<T> future, Continuation<T> waiter) {
-        waiter.onDiscard(value -> Arrivals.discard(future, value));
+    /** The task is the one that asked for the wait, which a child of it may carry out, as in {@code gather}. */
+    static <T extends @Nullable Object> void listen(
+            Future<T> future, Continuation<T> continuation, @Nullable Task<?> task) {
+        continuation.onDiscard(value -> Arrivals.discard(future, value));
+        Waiter<T> waiter = new Waiter<>(continuation, task);
         // A listener would go through the future's context even now.
         if (endIfComplete(future, waiter)) {
             return;
@@ -32,7 +36,12 @@ final class FutureListener<T extends @Nullable Object> implements Handler<AsyncR
         FutureListener<T> unused = takeUnused(future);
         FutureListener<T> listener = unused == null ? new FutureListener<>() : unused;
         listener.waiter = waiter;
-        waiter.onCancel(() -> listener.retire(future));
+        continuation.onCancel(() -> listener.retire(future));
+        Exchange exchange = Exchange.find(future);
+        if (exchange != null) {
+            exchange.awaitBegan(future, unused == null);
+            continuation.onCancel(() -> exchange.awaitCancelled(future, task));
+        }
         if (unused == null) {
             future.onComplete(listener);
         } else {
@@ -41,12 +50,12 @@ final class FutureListener<T extends @Nullable Object> implements Handler<AsyncR
         }
     }
 
-    private static <T extends @Nullable Object> boolean endIfComplete(Future<T> future, Continuation<T> waiter) {
+    private static <T extends @Nullable Object> boolean endIfComplete(Future<T> future, Waiter<T> waiter) {
         boolean complete = future.isComplete();
         if (complete && future.failed()) {
-            waiter.fail(future.cause());
+            waiter.continuation.fail(future.cause());
         } else if (complete) {
-            waiter.resume(Arrivals.claim(future, future.result()));
+            waiter.resume(future, future.result());
         }
         return complete;
     }
@@ -69,16 +78,25 @@ final class FutureListener<T extends @Nullable Object> implements Handler<AsyncR
 
     @Override
     public void handle(AsyncResult<T> outcome) {
-        Continuation<T> waiting = waiter;
+        Waiter<T> waiting = waiter;
         // A future passes itself as its outcome. A field for it would keep it in the map of the unused.
         if (outcome.failed()) {
             if (waiting != null) {
-                Failures.pass(outcome.cause(), waiting::fail);
+                Failures.pass(outcome.cause(), waiting.continuation::fail);
             }
         } else if (waiting == null) {
             Arrivals.cameLate(outcome, outcome.result());
         } else {
-            waiting.resume(Arrivals.claim(outcome, outcome.result()));
+            waiting.resume(outcome, outcome.result());
+        }
+    }
+
+    private record Waiter<T extends @Nullable Object>(
+            Continuation<T> continuation, @Nullable Task<?> task) {
+        void resume(Object future, T value) {
+            T claimed = Arrivals.claim(future, value);
+            KeptRequest.noteOwner(claimed, task);
+            continuation.resume(claimed);
         }
     }
 }

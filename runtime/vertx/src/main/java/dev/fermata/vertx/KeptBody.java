@@ -146,6 +146,16 @@ final class KeptBody {
         Resets.reset(source.request());
     }
 
+    /** As {@link #abandon}, once nobody waits for the futures that this has given out. */
+    void abandonUnlessHandled() {
+        synchronized (this) {
+            if (outcome != null || onChunk != null || onEnd != null) {
+                return;
+            }
+        }
+        Resets.reset(source.request());
+    }
+
     private boolean hasReader() {
         return onChunk != null || whole != null || isEndWanted;
     }

@@ -1,5 +1,6 @@
 package dev.fermata.vertx;
 
+import dev.fermata.Task;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -13,15 +14,26 @@ import org.jspecify.annotations.Nullable;
 final class KeptRequest extends Forwarder<HttpClientRequest> {
     private static final Set<String> GIVE_THE_RESPONSE = Set.of("send", "response", "connect");
 
+    private final Exchange exchange;
     private final Future<HttpClientResponse> response;
 
     private KeptRequest(HttpClientRequest request) {
         super(request);
-        response = request.response().map(KeptResponse::of);
+        Exchange shared = Exchange.of(request);
+        exchange = shared;
+        // This listener also keeps the exchange reachable for as long as the response is due.
+        response = shared.watch(request.response().map(arrived -> KeptResponse.of(arrived, shared)));
     }
 
     static HttpClientRequest of(HttpClientRequest request) {
         return new KeptRequest(request).newProxy();
+    }
+
+    /** If the value is such a request, a cancel of that task's wait for the response may reset it. */
+    static void noteOwner(@Nullable Object value, @Nullable Task<?> task) {
+        if (task != null && behind(value) instanceof KeptRequest kept) {
+            kept.exchange.obtainedBy(task);
+        }
     }
 
     @Override
@@ -37,11 +49,12 @@ final class KeptRequest extends Forwarder<HttpClientRequest> {
             var callback = (Handler<AsyncResult<HttpClientResponse>>) arguments[last];
             Handler<AsyncResult<HttpClientResponse>> relay = outcome -> callback.handle(outcome.map(KeptResponse::of));
             arguments[last] = relay;
+            exchange.callbackAdded();
         }
         Object result = forward(proxy, method, arguments);
         if (result == target.response()) {
             return response;
         }
-        return result instanceof Future<?> other ? other.map(Arrivals::keep) : result;
+        return result instanceof Future<?> other ? exchange.watch(other.map(Arrivals::keep)) : result;
     }
 }

@@ -1,12 +1,12 @@
 package dev.fermata.vertx;
 
+import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientResponse;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +17,9 @@ final class KeptResponse extends Forwarder<HttpClientResponse> {
     private static final Map<HttpClientResponse, WeakReference<HttpClientResponse>> KEPT = new WeakHashMap<>();
 
     private final KeptBody body;
+
+    /** Null unless its request was obtained by an await. */
+    private volatile @Nullable Exchange exchange;
 
     private KeptResponse(HttpClientResponse response) {
         super(response);
@@ -42,10 +45,19 @@ final class KeptResponse extends Forwarder<HttpClientResponse> {
         return proxy;
     }
 
+    /** As {@link #of(HttpClientResponse)}, for the response of that exchange. */
+    static HttpClientResponse of(HttpClientResponse response, Exchange exchange) {
+        HttpClientResponse given = of(response);
+        if (behind(given) instanceof KeptResponse kept) {
+            kept.exchange = exchange;
+            exchange.answeredWith(kept.body);
+        }
+        return given;
+    }
+
     /** Stops a response that nobody will get, unless it has ended or has a reader after all. */
     static void abandon(HttpClientResponse response) {
-        if (Proxy.isProxyClass(response.getClass())
-                && Proxy.getInvocationHandler(response) instanceof KeptResponse kept) {
+        if (behind(response) instanceof KeptResponse kept) {
             kept.body.abandon();
         }
     }
@@ -66,7 +78,9 @@ final class KeptResponse extends Forwarder<HttpClientResponse> {
                     // It is made of the other methods, and must call ours.
                     return InvocationHandler.invokeDefault(proxy, method, arguments);
                 }
-                return method.getName().equals("body") ? body.whole() : body.end();
+                Future<?> future = method.getName().equals("body") ? body.whole() : body.end();
+                Exchange own = exchange;
+                return own == null ? future : own.watch(future);
             }
             default -> {
                 return forward(proxy, method, arguments);

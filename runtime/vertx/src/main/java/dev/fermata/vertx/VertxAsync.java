@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.AsyncIterator;
 import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
+import dev.fermata.Task;
 import dev.fermata.adapter.Adapters;
 import dev.fermata.annotations.AwaitAdapter;
 import dev.fermata.annotations.ReturnAdapter;
@@ -37,8 +38,12 @@ public final class VertxAsync {
     private VertxAsync() {}
 
     /**
-     * Waits for a future while other tasks run, then returns its value or throws its failure as itself. A cancel of the task
-     * leaves the future running. Only for async code, where the processor replaces the call.
+     * Waits for a future while other tasks run, then returns its value or throws its failure as itself. Only for async code,
+     * where the processor replaces the call.
+     *
+     * <p>A cancel of the task leaves the future running, with two exceptions. An {@code @Async} method whose future only this
+     * await holds is cancelled, and its cleanup is waited for. An HTTP request that this task obtained by an await is reset,
+     * if nobody else waits for its response.
      *
      * <p>An HTTP client's response keeps its body until that is read. A request, response, connection, socket, file or lock
      * that reaches none of the future's waiters is reset, closed or released.
@@ -60,7 +65,8 @@ public final class VertxAsync {
     /** A coroutine that awaits the future, for {@code waitFor} or {@code gather}. */
     public static <T extends @Nullable Object> Coroutine<T> from(Future<T> future) {
         Contexts.checkSupported();
-        return Adapters.listen(future, waiting -> FutureListener.listen(future, waiting));
+        Task<?> task = RunningTask.orNull();
+        return Adapters.listen(future, waiting -> FutureListener.listen(future, waiting, task));
     }
 
     /**
@@ -128,6 +134,7 @@ public final class VertxAsync {
      * Makes a vertx-web handler that runs a coroutine for each request, up to its first suspension before the handler returns.
      * If the client goes away before the response is ended, the task is cancelled. A failure goes to {@code
      * RoutingContext.fail}, and a cancel doesn't. The request keeps its body until this or a later handler reads it.
+     * What {@link #iterate} has left unread is dropped once the task has ended and the request is answered.
      *
      * <p>It sets the response's exception handler, and leaves its other handlers alone. Only this method needs vertx-web.
      */

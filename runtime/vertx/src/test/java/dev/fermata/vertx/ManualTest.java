@@ -12,7 +12,6 @@ import static dev.fermata.vertx.VertxAsync.iterate;
 import static dev.fermata.vertx.VertxAsync.route;
 import static dev.fermata.vertx.VertxAsync.write;
 
-import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.annotations.Async;
@@ -62,7 +61,7 @@ final class ManualTest {
             HttpClientResponse response = await(request.send());
             path = response.getHeader("location");
             if (path == null) {
-                return response.body().map(Buffer::toString);
+                return Future.succeededFuture(await(response.body()).toString());
             }
         }
         throw new IllegalStateException("Too many redirects");
@@ -76,13 +75,8 @@ final class ManualTest {
     @Async
     Coroutine<String> get(String path) {
         HttpClientRequest request = await(client.request(HttpMethod.GET, path));
-        try {
-            HttpClientResponse response = await(request.send());
-            return result(await(response.body()).toString());
-        } catch (CancelledError e) {
-            request.reset();
-            throw e;
-        }
+        HttpClientResponse response = await(request.send());
+        return result(await(response.body()).toString());
     }
 
     void addRoutes(Router router) {
