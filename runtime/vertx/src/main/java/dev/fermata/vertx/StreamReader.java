@@ -10,6 +10,7 @@ import dev.fermata.AsyncIterator;
 import dev.fermata.Asyncio;
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
+import dev.fermata.Loop;
 import dev.fermata.Task;
 import dev.fermata.adapter.Adapters;
 import dev.fermata.annotations.Async;
@@ -24,6 +25,7 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,8 @@ final class StreamReader<T> implements AsyncIterator<T> {
     /** The number puts an item that was handed back in its old place. */
     private record Item<T>(long number, T value) {}
 
+    private record User(Task<?> task, Loop loop) {}
+
     private final ReadStream<T> stream;
     private final int prefetch;
     private final Queue<Item<T>> items = new PriorityQueue<>(Comparator.comparingLong(Item::number));
@@ -52,7 +56,7 @@ final class StreamReader<T> implements AsyncIterator<T> {
     private volatile boolean isDropping;
 
     /** The task that last used a server's request, unless that has left its loop. */
-    private @Nullable Task<?> user;
+    private volatile @Nullable User user;
 
     /** It may be set before the end, while the items that came before it are fetched. */
     private @Nullable Throwable failure;
@@ -81,8 +85,31 @@ final class StreamReader<T> implements AsyncIterator<T> {
         if (stream instanceof HttpServerRequest) {
             Task<?> running = RunningTask.orNull();
             synchronized (this) {
-                user = running;
+                user = running == null ? null : new User(running, Asyncio.getEventLoop());
             }
+        }
+    }
+
+    /** Only its own loop may ask a task, so the answer may come after this has returned. */
+    private void forgetUserIfDone() {
+        User last = user;
+        if (last == null) {
+            return;
+        }
+        try {
+            last.loop.execute(() -> {
+                if (last.task.isDone()) {
+                    forget(last);
+                }
+            });
+        } catch (RejectedExecutionException loopEnded) {
+            forget(last);
+        }
+    }
+
+    private synchronized void forget(User last) {
+        if (last.equals(user)) {
+            user = null;
         }
     }
 
@@ -92,8 +119,9 @@ final class StreamReader<T> implements AsyncIterator<T> {
 
     /** Lets the stream run out, unless a task still reads it. One that comes back to it gets a failure, not a short body. */
     boolean dropRestIfLeft() {
+        forgetUserIfDone();
         synchronized (this) {
-            if (!waiting.isEmpty() || (user != null && !user.isDone())) {
+            if (!waiting.isEmpty() || user != null) {
                 return false;
             }
             isDropping = true;

@@ -18,8 +18,13 @@ import dev.fermata.AsyncIterator;
 import dev.fermata.Coroutine;
 import dev.fermata.Task;
 import dev.fermata.annotations.Async;
+import io.vertx.core.AbstractVerticle;
+import io.vertx.core.ThreadingModel;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpVersion;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
@@ -31,6 +36,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 final class DrainRulesTest extends OnVertx {
@@ -84,6 +90,31 @@ final class DrainRulesTest extends OnVertx {
         assertThat(closed.isDone()).isFalse();
         join(single.close());
         closed.join();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"WORKER, HTTP_1_1", "WORKER, HTTP_2", "EVENT_LOOP, HTTP_2"})
+    void a6_theRestIsReadInAnyVerticleAndProtocol(ThreadingModel model, HttpVersion version) {
+        router.route().handler(route(routing -> refuse(routing, "next")));
+        CompletableFuture<Integer> port = new CompletableFuture<>();
+        deploy(
+                new AbstractVerticle() {
+                    @Override
+                    public void start() {
+                        this.vertx
+                                .createHttpServer()
+                                .requestHandler(router)
+                                .listen(0, LOOPBACK)
+                                .onSuccess(server -> port.complete(server.actualPort()));
+                    }
+                },
+                model);
+        HttpClient caller =
+                newClient(new HttpClientOptions().setProtocolVersion(version).setHttp2ClearTextUpgrade(false));
+        // Too much for the socket's buffers, so the write ends only if the server reads.
+        join(caller.request(HttpMethod.POST, port.join(), LOOPBACK, "/")
+                .compose(request -> request.end(LARGE.repeat(5))));
+        join(caller.close());
     }
 
     @Async
