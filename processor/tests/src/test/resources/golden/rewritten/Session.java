@@ -3,7 +3,7 @@ import static dev.fermata.Asyncio.*;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.PassingMachine;
+import dev.fermata.internal.GuardedMachine;
 import dev.fermata.internal.Step;
 
 abstract class Session {
@@ -13,7 +13,7 @@ abstract class Session {
 
     @Async
     Coroutine<String> queryOnce(String sql) {
-        class QueryOnceState extends PassingMachine<String> {
+        class QueryOnceState extends GuardedMachine<String> {
             Throwable failure;
             String returned;
             String save(Throwable a, String b) { failure = a; returned = b; return null; }
@@ -40,11 +40,11 @@ abstract class Session {
             } catch (Throwable thrown) {
                 throw machine.finallyFailed(thrown, failure);
             } finally {
-                machine.endCleanup();
+                machine.endCleanup(failure);
             }
             if (failure != null) throw failure;
             return returned;
         };
-        return PassingMachine.of(new QueryOnceState(), step);
+        return GuardedMachine.of(new QueryOnceState(), step);
     }
 }

@@ -3,7 +3,6 @@ package dev.fermata.service;
 import static dev.fermata.Asyncio.*;
 import static dev.fermata.vertx.VertxAsync.*;
 
-import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import dev.fermata.sync.AsyncSemaphore;
@@ -44,22 +43,17 @@ record Upstreams(HttpClient client, AsyncSemaphore limit, Duration attemptTimeou
         }
     }
 
-    /** A Vert.x future can't be cancelled, so a cancel resets the request, even one that the pool has yet to hand over. */
+    /** A cancel resets the request, even one that the pool has yet to hand over. */
     @Async
     private Coroutine<JsonObject> getOnce(String path) throws IOException {
-        HttpClientRequest request = await(from(client.request(HttpMethod.GET, path), HttpClientRequest::reset));
-        try {
-            HttpClientResponse response = await(request.putHeader(Requests.ID_HEADER, MDC.get(Requests.ID_KEY))
-                    .send());
-            Buffer body = await(response.body());
-            return switch (response.statusCode()) {
-                case 200 -> result(body.toJsonObject());
-                case 404 -> throw new HttpException(404, "There is no such product.");
-                default -> throw new IOException("Status " + response.statusCode());
-            };
-        } catch (CancelledError e) {
-            request.reset();
-            throw e;
-        }
+        HttpClientRequest request = await(client.request(HttpMethod.GET, path));
+        HttpClientResponse response = await(
+                request.putHeader(Requests.ID_HEADER, MDC.get(Requests.ID_KEY)).send());
+        Buffer body = await(response.body());
+        return switch (response.statusCode()) {
+            case 200 -> result(body.toJsonObject());
+            case 404 -> throw new HttpException(404, "There is no such product.");
+            default -> throw new IOException("Status " + response.statusCode());
+        };
     }
 }

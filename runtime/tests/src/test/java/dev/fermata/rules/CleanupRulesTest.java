@@ -105,7 +105,7 @@ final class CleanupRulesTest extends Scenario {
                     }
                 }),
                 5)));
-        assertLog("90 threw TimeoutError");
+        assertLog("100 threw TimeoutError");
     }
 
     @Test
