@@ -19,6 +19,8 @@
     <!-- The exports warning asks for "requires transitive org.jspecify", which would force JSpecify on users.
          No processor claims JSpecify's annotations. -->
     <javac.lint>all,-exports,-processing</javac.lint>
+    <!-- The names of local variables would be an eighth of the jar. To debug the runtime, pass "lines,source,vars". -->
+    <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
   </properties>
 
   <dependencies>
