@@ -27,6 +27,8 @@ final class CallCancelRulesTest {
     /** What the cleanup awaits, so a further cancel cancels it. */
     private final CompletableFuture<Void> cleanup = new CompletableFuture<>();
 
+    private final CompletableFuture<Void> cleanupLeft = new CompletableFuture<>();
+
     @AfterEach
     void endLoops() {
         cleanup.complete(null);
@@ -40,7 +42,11 @@ final class CallCancelRulesTest {
             await(sleep(3600));
         } finally {
             cleaningUp.complete(null);
-            await(Asyncio.owned(cleanup));
+            try {
+                await(Asyncio.owned(cleanup));
+            } finally {
+                cleanupLeft.complete(null);
+            }
         }
         return done();
     }
@@ -71,7 +77,7 @@ final class CallCancelRulesTest {
         get(caller.host.submit(task::cancel));
         get(cleaningUp);
         get(caller.host.submit(task::cancel));
-        get(cleanup.exceptionally(cancel -> null));
+        get(cleanupLeft);
         assertThat(cleanup.isCancelled()).isTrue();
     }
 

@@ -215,11 +215,20 @@ final class LostFailureRulesTest extends Scenario {
     @Test
     void v3_orTimeoutOnAMethodsFutureCancelsItsTask() {
         Promise<String> gate = new Promise<>();
+        CompletableFuture<Void> ended = new CompletableFuture<>();
         loop.run(async(() -> {
-            CompletableFuture<String> future = futureOf(async(() -> await(announce(await(gate)))));
+            CompletableFuture<Void> future = futureOf(async(() -> {
+                try {
+                    await(gate);
+                } finally {
+                    ended.complete(null);
+                }
+            }));
+            await(sleepMs(5));
             await(logOutcome(Asyncio.from(future.orTimeout(0, TimeUnit.SECONDS))));
+            await(ended);
             assertThat(gate.isCancelled()).isTrue();
         }));
-        assertLog("0 threw TimeoutException");
+        assertLog("5 threw TimeoutException");
     }
 }
