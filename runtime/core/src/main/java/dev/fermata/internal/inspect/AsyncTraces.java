@@ -28,7 +28,8 @@ public final class AsyncTraces {
 
     private static final String INTERNAL = "dev.fermata.internal.";
     private static final String FIBER = INTERNAL + "engine.Fiber";
-    private static final String STATE_MACHINE = INTERNAL + "StateMachine";
+    private static final List<String> CALLERS_OF_STEPS =
+            List.of(INTERNAL + "StateMachine", INTERNAL + "GuardedMachine");
     private static final String LAMBDA = "lambda$";
     private static final StackTraceElement[] NONE = {};
 
@@ -123,7 +124,7 @@ public final class AsyncTraces {
     private static List<StackTraceElement> usersCalls(StackTraceElement[] stack, int fiberCall, boolean firstStepOnly) {
         List<StackTraceElement> calls = new ArrayList<>();
         for (int i = 0; i < fiberCall; i++) {
-            boolean isStep = stack[i + 1].getClassName().equals(STATE_MACHINE)
+            boolean isStep = CALLERS_OF_STEPS.contains(stack[i + 1].getClassName())
                     && stack[i].getMethodName().startsWith(LAMBDA);
             if (!isHidden(stack[i].getClassName())) {
                 calls.add(isStep ? underMethodName(stack[i]) : stack[i]);
