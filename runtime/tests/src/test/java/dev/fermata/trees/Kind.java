@@ -122,6 +122,11 @@ enum Kind {
         };
     }
 
+    /** Whether that part runs in a {@code finally} block or a {@code closeAsync}. */
+    boolean isCleanup(int part) {
+        return part == 1 && (this == FINALLY || this == RESOURCE || this == GENERATE || this == GENERATE_WITH_DEADLINE);
+    }
+
     static Kind random(SplittableRandom random, Role role, boolean leaf) {
         List<Kind> choices = Arrays.stream(values())
                 .filter(kind -> kind.role == role && (kind.maxParts == 0) == leaf)

@@ -46,7 +46,8 @@ final class Trial {
         items.stock(tree.stock());
         Ledger.Visit top = ledger.new Visit(null);
         // Its scope is what makes a cancel that the plan's own finally blocks replace still count.
-        Task<Integer> root = createTask(waitFor(Adapted.withHooks(ledger, work.visit(tree.plan(), top)), World.NEVER));
+        Task<Integer> root =
+                createTask(waitFor(Adapted.withHooks(ledger, work.visit(tree.plan(), top, false)), World.NEVER));
         disturber.aimAt(root);
         ledger.seeFailures(await(gatherSettled(root)));
         top.leave();

@@ -19,6 +19,7 @@ import dev.fermata.annotations.Async;
 import dev.fermata.reactor.ReactorAsync;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /** Runs a plan as a user's async code. */
 @SuppressWarnings({"try", "UnusedVariable"}) // Scopes are not named in their blocks.
@@ -47,8 +48,12 @@ final class Work {
 
     /** Gives a value only because {@code asCompleted} needs one. */
     @Async
-    Coroutine<Integer> visit(Plan plan, Ledger.Visit parent) {
+    Coroutine<Integer> visit(Plan plan, Ledger.Visit parent, boolean isCleanup) {
         Ledger.Visit visit = ledger.new Visit(parent);
+        if (isCleanup) {
+            // The first cancel waits for it.
+            visit.ofParts = visit.request.reachedLater();
+        }
         try {
             step(visit);
             await(perform(plan, visit));
@@ -66,10 +71,10 @@ final class Work {
 
     @Async
     private Coroutine<Void> promptly(Ledger.Visit visit, Coroutine<?> wait) {
-        boolean isCleanup = visit.request.isCancelled().getAsBoolean();
+        boolean isCleanup = visit.ofParts.isCancelled().getAsBoolean();
         await(wait);
         ledger.check(
-                isCleanup || !visit.request.isCancelled().getAsBoolean(), "a step followed a cancel that had returned");
+                isCleanup || !visit.ofParts.isCancelled().getAsBoolean(), "a step followed a cancel that had returned");
         return done();
     }
 
@@ -82,7 +87,10 @@ final class Work {
             visit.ofParts = visit.request.reachedLater();
         }
         List<Coroutine<Integer>> parts = plan.kind().roleOfParts == Kind.Role.WORK
-                ? plan.parts().stream().map(part -> visit(part, visit)).toList()
+                ? IntStream.range(0, plan.parts().size())
+                        .mapToObj(i ->
+                                visit(plan.parts().get(i), visit, plan.kind().isCleanup(i)))
+                        .toList()
                 : List.of();
         return switch (plan.kind()) {
             case SLEEP -> promptly(visit, world.pause(ms));
