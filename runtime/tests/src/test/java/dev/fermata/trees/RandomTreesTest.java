@@ -1,5 +1,6 @@
 package dev.fermata.trees;
 
+import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import java.util.List;
@@ -55,6 +56,14 @@ final class RandomTreesTest {
             workers.shutdownNow();
         }
         System.out.println(count + " trees, " + runs + " runs, no invariant broken");
+    }
+
+    @Test
+    void v2_aCancelThatBecomesTheFirstAgainGivesNoAwaitAValue() {
+        Plan tidy = new Plan(Kind.TIMEOUT, 3, List.of(new Plan(Kind.TIDY, 2, List.of())));
+        Plan close = new Plan(Kind.CALLED, 3, List.of(tidy));
+        Plan plan = new Plan(Kind.RESOURCE, 3, List.of(new Plan(Kind.SLEEP, 0, List.of()), close));
+        assertThat(Verdict.on(new Tree(false, false, 0, 0, plan)).breach()).isEmpty();
     }
 
     @Test

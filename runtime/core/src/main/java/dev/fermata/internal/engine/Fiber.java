@@ -144,8 +144,11 @@ public abstract class Fiber extends Completion {
         }
         tree.deliverCancels();
         Cleanups cleanups = cleanupsIfAny();
-        return tree.isCancelledFromOutside
-                && (cancelPending || (cleanups != null && cleanups.due() == CancelScope.OUTSIDE_ALL));
+        if (cleanups == null || !tree.isCancelledFromOutside) {
+            return cancelPending && tree.isCancelledFromOutside;
+        }
+        // One that came as a further cancel is the first again if the deadline before it has lapsed with its scope.
+        return cancelPending ? !cleanups.holdsBack(CancelScope.OUTSIDE_ALL) : cleanups.due() == CancelScope.OUTSIDE_ALL;
     }
 
     final @Nullable Cleanups cleanupsIfAny() {
