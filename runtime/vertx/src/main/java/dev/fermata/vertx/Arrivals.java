@@ -128,7 +128,8 @@ final class Arrivals {
         return context != null && isAccepted(() -> context.runOnContext(nothing -> job.run()));
     }
 
-    private static boolean runOnLoop(Runnable job) {
+    /** Queues the job behind the running step, or returns false if no loop will take it. */
+    static boolean runOnLoop(Runnable job) {
         return Adapters.isLoopThread()
                 && isAccepted(() -> Asyncio.getEventLoop().execute(job));
     }

@@ -2,8 +2,6 @@ package dev.fermata.vertx;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.fermata.Asyncio;
-import dev.fermata.adapter.Adapters;
 import dev.fermata.vertx.internal.Contexts;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Context;
@@ -87,15 +85,9 @@ final class KeptBody {
 
     /** A task on another thread must have the time to set its other handlers too. */
     private static void afterThisStep(Runnable action) {
-        try {
-            if (Adapters.isLoopThread()) {
-                Asyncio.getEventLoop().execute(action);
-                return;
-            }
-        } catch (RejectedExecutionException ended) {
-            // There is no step to wait for.
+        if (!Arrivals.runOnLoop(action)) {
+            action.run();
         }
-        action.run();
     }
 
     synchronized void pause() {

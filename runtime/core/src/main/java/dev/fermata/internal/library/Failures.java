@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** How one failure keeps another from getting lost. Exceptions are compared by identity, since {@code equals} is user code. */
@@ -68,6 +69,12 @@ public final class Failures {
         Set<Throwable> set = Collections.newSetFromMap(new IdentityHashMap<>());
         set.addAll(members);
         return set;
+    }
+
+    /** What a stage has failed with, without the {@code CompletionException} that the JDK may have put around it. */
+    static Throwable unwrapped(Throwable thrown) {
+        Throwable cause = thrown instanceof CompletionException ? causeOf(thrown) : null;
+        return cause != null ? cause : thrown;
     }
 
     /** The cause, or null if asking for it fails. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.internal.engine.Scheduler;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -91,9 +90,8 @@ class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> {
         if (!isCompletedExceptionally() || isCancelled()) {
             throw new IllegalStateException("This future has not failed");
         }
-        Throwable failure = requireNonNull(handle((value, thrown) -> thrown).join());
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : null;
-        return cause != null ? cause : failure;
+        return Failures.unwrapped(
+                requireNonNull(handle((value, thrown) -> thrown).join()));
     }
 
     private void checkMayBlock(String method) {

@@ -8,7 +8,6 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -98,8 +97,7 @@ final class StageWatch<T extends @Nullable Object> {
         if (waiters.isEmpty() && absent != null) {
             waiters.add(absent);
         }
-        Throwable cause = thrown instanceof CompletionException ? Failures.causeOf(thrown) : null;
-        Throwable failure = cause != null ? cause : thrown;
+        Throwable failure = thrown == null ? null : Failures.unwrapped(thrown);
         boolean isSeen = false;
         for (ContinuedCallback<T> waiter : waiters) {
             if (failure == null) {
