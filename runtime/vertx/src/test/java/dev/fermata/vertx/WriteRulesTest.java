@@ -127,9 +127,9 @@ final class WriteRulesTest extends OnVertx {
         Socket socket = connectToFlood();
         full.join();
         socket.close();
-        // Vert.x reports whichever it meets first: the failed write or the close.
+        // Vert.x reports whichever it meets first: the failed write, or the close, which may have no message.
         Exception thrown = assertThrows(Exception.class, () -> join(writer.future()));
-        assertThat(thrown.getMessage()).containsMatch("(?i)closed|reset|broken pipe");
+        assertThat(thrown.toString()).containsMatch("(?i)closed|reset|broken pipe");
     }
 
     @Test
