@@ -34,6 +34,13 @@
       <artifactId>fermata-processor</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- For IntelliJ's async stack traces. They are read from the class files, and never loaded. -->
+    <dependency>
+      <groupId>org.jetbrains</groupId>
+      <artifactId>annotations</artifactId>
+      <version>26.0.2</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -3,6 +3,7 @@
 module dev.fermata {
     requires transitive dev.fermata.annotations;
     requires static java.logging;
+    requires static org.jetbrains.annotations;
     requires static org.jspecify;
     requires jdk.unsupported; // sun.misc.Signal, for Ctrl-C
 

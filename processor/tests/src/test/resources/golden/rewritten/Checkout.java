@@ -1,10 +1,10 @@
 // Rewritten by Fermata. This is the code that runs; edit the original instead.
 import static dev.fermata.Asyncio.*;
 
+import dev.fermata.Awaitable;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.StateMachine;
-import dev.fermata.internal.Step;
 
 abstract class Checkout {
     abstract Coroutine<Integer> price(String item);
@@ -13,23 +13,57 @@ abstract class Checkout {
 
     @Async
     Coroutine<Integer> total(String item, int count) {
-        class TotalState extends StateMachine<Integer> {
-            int subtotal;
-            Integer save(int a) { subtotal = a; return null; }
-            protected StackTraceElement position() { return at("total", "Checkout.java", 12, 13, 14); }
+        return new TotalState(this, item, count);
+    }
+
+    private Integer totalStep(TotalState state, String item, int count) throws Throwable {
+        int subtotal = state.subtotal;
+        if (state.reaches(1)) {
+            // 13: await(price(item))
+            if (state.isRunning()) state.start(price(item));
+            if (state.suspendsAt(1)) return state.suspended();
+            subtotal = count * state.<Integer>awaited();
         }
-        @SuppressWarnings("fallthrough") Step<TotalState, Integer> step = machine -> {
-            int subtotal = machine.subtotal;
-            switch (machine.resumePoint()) {
-                case 0:
-                    if (machine.suspendsOn(price(item), 1)) return machine.suspended(); // line 13
-                case 1:
-                    subtotal = count * machine.<Integer>awaited();
-                    if (machine.suspendsOn(shipping(subtotal), 2)) return machine.save(subtotal); // line 14
-                case 2: default:
-                    return subtotal + machine.<Integer>awaited();
+        // 14: await(shipping(subtotal))
+        if (state.isRunning()) state.start(shipping(subtotal));
+        if (state.suspendsAt(2)) {
+            state.subtotal = subtotal;
+            return state.suspended();
+        }
+        return subtotal + state.<Integer>awaited();
+    }
+
+    private static final class TotalState extends StateMachine<Integer> {
+        Checkout self;
+        String item;
+        int count;
+        int subtotal;
+
+        TotalState(Checkout self, String item, int count) {
+            super(StateMachine.FORMAT);
+            this.self = self;
+            this.item = item;
+            this.count = count;
+        }
+
+        public Object run() throws Throwable {
+            return self.totalStep(this, item, count);
+        }
+
+        // The same as the inherited method. A copy in each class lets the JIT inline through awaits.
+        public void start(Awaitable<?> awaitable) throws Throwable {
+            if (awaitable instanceof StateMachine<?> callee && calls(callee)) {
+                try {
+                    returned(callee, callee.run());
+                } catch (Throwable failure) {
+                    throw failed(callee, failure);
+                }
+            } else {
+                waitFor(awaitable);
             }
-        };
-        return StateMachine.of(new TotalState(), step);
+        }
+
+        protected void dropArguments() { self = null; item = null; }
+        protected StackTraceElement position() { return at("total", "Checkout.java", 12, 13, 14); }
     }
 }

@@ -1,10 +1,10 @@
 // Rewritten by Fermata. This is the code that runs; edit the original instead.
 import static dev.fermata.Asyncio.*;
 
+import dev.fermata.Awaitable;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.StateMachine;
-import dev.fermata.internal.Step;
 
 abstract class Dispatcher {
     abstract Coroutine<String> read(String key);
@@ -13,37 +13,80 @@ abstract class Dispatcher {
 
     @Async
     Coroutine<String> answer(String command, String key) {
-        class AnswerState extends StateMachine<String> {
-            String reply;
-            String save(String a) { reply = a; return null; }
-            protected void release() { save(null); }
-            protected StackTraceElement position() { return at("answer", "Dispatcher.java", 12, 16, 19, 20); }
+        return new AnswerState(this, command, key);
+    }
+
+    private String answerStep(AnswerState state, String command, String key) throws Throwable {
+        String reply = state.isRunning() ? "OK" : state.reply;
+        String commandValue = state.isRunning() ? command : state.commandValue;
+        switch (commandValue) {
+            case "GET":
+                // 16: await(read(key))
+                if (state.isRunning()) state.start(read(key));
+                if (state.suspendsAt(1)) {
+                    state.commandValue = commandValue;
+                    return state.suspended();
+                }
+                reply = state.<String>awaited();
+                break;
+            case "TAKE":
+                if (state.reaches(2)) {
+                    // 19: await(read(key))
+                    if (state.isRunning()) state.start(read(key));
+                    if (state.suspendsAt(2)) {
+                        state.commandValue = commandValue;
+                        return state.suspended();
+                    }
+                    reply = state.<String>awaited();
+                }
+                // 20: await(delete(key))
+                if (state.isRunning()) state.start(delete(key));
+                if (state.suspendsAt(3)) {
+                    state.reply = reply;
+                    state.commandValue = commandValue;
+                    return state.suspended();
+                }
+                state.awaited();
+                break;
+            default:
+                reply = "unknown command";
         }
-        @SuppressWarnings("fallthrough") Step<AnswerState, String> step = machine -> {
-            String reply = machine.reply;
-            if (machine.isRunning()) { reply = "OK"; }
-            switch (command) {
-                case "GET":
-                    if (machine.isRunning()) {
-                        if (machine.suspendsOn(read(key), 1)) return machine.suspended(); // line 16
-                    }
-                    reply = machine.<String>awaited();
-                    break;
-                case "TAKE":
-                    switch (machine.resumePoint()) {
-                        case 0:
-                            if (machine.suspendsOn(read(key), 2)) return machine.suspended(); // line 19
-                        case 2:
-                            reply = machine.<String>awaited();
-                            if (machine.suspendsOn(delete(key), 3)) return machine.save(reply); // line 20
-                    }
-                    machine.awaited();
-                    break;
-                default:
-                    reply = "unknown command";
+        return reply;
+    }
+
+    private static final class AnswerState extends StateMachine<String> {
+        Dispatcher self;
+        String command;
+        String key;
+        String reply;
+        String commandValue;
+
+        AnswerState(Dispatcher self, String command, String key) {
+            super(StateMachine.FORMAT);
+            this.self = self;
+            this.command = command;
+            this.key = key;
+        }
+
+        public Object run() throws Throwable {
+            return self.answerStep(this, command, key);
+        }
+
+        // The same as the inherited method. A copy in each class lets the JIT inline through awaits.
+        public void start(Awaitable<?> awaitable) throws Throwable {
+            if (awaitable instanceof StateMachine<?> callee && calls(callee)) {
+                try {
+                    returned(callee, callee.run());
+                } catch (Throwable failure) {
+                    throw failed(callee, failure);
+                }
+            } else {
+                waitFor(awaitable);
             }
-            return reply;
-        };
-        return StateMachine.of(new AnswerState(), step);
+        }
+
+        protected void dropArguments() { self = null; command = null; key = null; }
+        protected void dropVariables() { reply = null; commandValue = null; }
+        protected StackTraceElement position() { return at("answer", "Dispatcher.java", 12, 16, 19, 20); }
     }
 }

@@ -1,10 +1,10 @@
 // Rewritten by Fermata. This is the code that runs; edit the original instead.
 
+import dev.fermata.Awaitable;
 import dev.fermata.Coroutine;
 import dev.fermata.Timeout;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.StateMachine;
-import dev.fermata.internal.Step;
 import dev.fermata.sync.AsyncSemaphore;
 import dev.fermata.sync.Permit;
 import java.io.IOException;
@@ -21,49 +21,82 @@ class Fetcher {
 
     @Async
     Coroutine<Integer> get(URI url) throws IOException {
-        class GetState extends StateMachine<Integer> {
-            Permit slot;
-            Timeout deadline;
-            Throwable deadlineFailure;
-            Integer returned;
-            Integer save(Permit a, Timeout b, Throwable c, Integer d) { slot = a; deadline = b; deadlineFailure = c; returned = d; return null; }
-            protected void release() { save(null, null, null, null); }
-            protected StackTraceElement position() { return at("get", "Fetcher.java", 21, 22, 25, 27); }
+        return new GetState(this, url);
+    }
+
+    private Integer getStep(GetState state, URI url) throws Throwable {
+        Permit slot = state.slot;
+        Throwable slotFailure = null;
+        if (state.reaches(1)) {
+            // 22: await(slots.acquire())
+            if (state.isRunning()) state.start(slots.acquire());
+            if (state.suspendsAt(1)) return state.suspended();
+            slot = state.awaited();
         }
-        @SuppressWarnings("fallthrough") Step<GetState, Integer> step = machine -> {
-            Permit slot = machine.slot;
-            Timeout deadline = machine.deadline;
-            Throwable deadlineFailure = machine.deadlineFailure;
-            Integer returned = machine.returned;
-            Throwable slotFailure = null;
-            switch (machine.resumePoint()) {
-                case 0:
-                    if (machine.suspendsOn(slots.acquire(), 1)) return machine.suspended(); // line 22
-                case 1:
-                    slot = machine.awaited();
-            }
-            try { // uses slot
-                switch (machine.resumePoint()) {
-                    case 0:
-                        deadline = Timeout.after(timeout);
-                    case 2:
-                        try { // uses deadline
-                            if (machine.isRunning()) {
-                                HttpRequest request = HttpRequest.newBuilder(url).build();
-                                if (machine.suspendsOn(machine.owned(machine.stage(http.sendAsync(request, HttpResponse.BodyHandlers.discarding()))), 2)) return machine.save(slot, deadline, null, null); // line 25
-                            }
-                            returned = machine.<HttpResponse<Void>>awaited()
-                                    .statusCode();
-                        } catch (Throwable thrown) { deadlineFailure = thrown; }
-                        if (machine.suspendsOn(machine.closeAsync(deadline, deadlineFailure), 3)) return machine.save(slot, null, deadlineFailure, returned); // line 27
-                    case 3: default:
-                        machine.awaited();
-                        if (deadlineFailure != null) throw deadlineFailure;
-                        return returned;
+        try { // uses slot
+            Timeout deadline = state.isRunning() ? Timeout.after(timeout) : state.deadline;
+            Throwable deadlineFailure = null;
+            try { // uses deadline
+                HttpRequest request = state.isRunning() ? HttpRequest.newBuilder(url).build() : null;
+                // 25: await(http.sendAsync(request, HttpResponse.BodyHandlers.disc ...
+                if (state.isRunning()) {
+                    state.start(state.owned(
+                            state.stage(http.sendAsync(request, HttpResponse.BodyHandlers.discarding()))));
                 }
-            } catch (Throwable thrown) { throw slotFailure = thrown; }
-            finally { if (machine.isRunning()) { machine.close(slot, slotFailure); } }
-        };
-        return StateMachine.of(new GetState(), step);
+                if (state.suspendsAt(2)) {
+                    state.slot = slot;
+                    state.deadline = deadline;
+                    return state.suspended();
+                }
+                return state.<HttpResponse<Void>>awaited()
+                        .statusCode();
+            } catch (Throwable thrown) {
+                throw deadlineFailure = thrown;
+            } finally {
+                if (state.isRunning()) {
+                    state.closeTimeout(deadline, deadlineFailure);
+                }
+            }
+        } catch (Throwable thrown) {
+            throw slotFailure = thrown;
+        } finally {
+            if (state.isRunning()) {
+                state.close(slot, slotFailure);
+            }
+        }
+    }
+
+    private static final class GetState extends StateMachine<Integer> {
+        Fetcher self;
+        URI url;
+        Permit slot;
+        Timeout deadline;
+
+        GetState(Fetcher self, URI url) {
+            super(StateMachine.FORMAT);
+            this.self = self;
+            this.url = url;
+        }
+
+        public Object run() throws Throwable {
+            return self.getStep(this, url);
+        }
+
+        // The same as the inherited method. A copy in each class lets the JIT inline through awaits.
+        public void start(Awaitable<?> awaitable) throws Throwable {
+            if (awaitable instanceof StateMachine<?> callee && calls(callee)) {
+                try {
+                    returned(callee, callee.run());
+                } catch (Throwable failure) {
+                    throw failed(callee, failure);
+                }
+            } else {
+                waitFor(awaitable);
+            }
+        }
+
+        protected void dropArguments() { self = null; url = null; }
+        protected void dropVariables() { slot = null; deadline = null; }
+        protected StackTraceElement position() { return at("get", "Fetcher.java", 21, 22, 25); }
     }
 }

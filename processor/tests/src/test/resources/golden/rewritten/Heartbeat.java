@@ -7,15 +7,15 @@ import dev.fermata.internal.StateMachine;
 
 class Heartbeat {
     void start(Runnable beat) {
-        createTask(StateMachine.of(new StateMachine<Object>() {
+        createTask(StateMachine.of(new StateMachine<Object>(StateMachine.FORMAT) {
             protected StackTraceElement position() { return at("start", "Heartbeat.java", 8, 11); }
-        }, machine -> {
+        }, state -> {
             while (true) {
-                if (machine.isRunning()) {
-                    beat.run();
-                    if (machine.suspendsOn(sleep(1), 1)) return machine.suspended(); // line 11
-                }
-                machine.awaited();
+                if (state.isRunning()) beat.run();
+                // 11: await(sleep(1))
+                if (state.isRunning()) state.start(sleep(1));
+                if (state.suspendsAt(1)) return state.suspended();
+                state.awaited();
             }
         }));
     }

@@ -2,7 +2,6 @@
 
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.StateMachine;
-import dev.fermata.internal.Step;
 import dev.fermata.processor.fixture.Box;
 import dev.fermata.processor.fixture.Boxes;
 import dev.fermata.processor.fixture.Job;
@@ -15,45 +14,89 @@ abstract class Shelf {
 
     @Async
     Box<String> label(int id) {
-        class LabelState extends StateMachine<String> {
-            String left;
-            String save(String a) { left = a; return null; }
-            protected void release() { save(null); }
-            protected StackTraceElement position() { return at("label", "Shelf.java", 14, 15, 16, 16); }
+        return Boxes.box(() -> new LabelState(this, id));
+    }
+
+    private String labelStep(LabelState state, int id) throws Throwable {
+        String title = null;
+        String left = state.left;
+        if (state.reaches(1)) {
+            // 15: await(title(id))
+            if (state.isRunning()) state.start(Boxes.from(title(id)));
+            if (state.suspendsAt(1)) return state.suspended();
+            title = state.awaited();
+            left = title + ": ";
         }
-        @SuppressWarnings("fallthrough") Step<LabelState, String> step = machine -> {
-            String left = machine.left;
-            switch (machine.resumePoint()) {
-                case 0:
-                    if (machine.suspendsOn(Boxes.from(title(id)), 1)) return machine.suspended(); // line 15
-                case 1:
-                    String title = machine.awaited();
-                    left = title + ": ";
-                    if (machine.suspendsOn(Jobs.from(stock(title)), 2)) return machine.save(left); // line 16
-                case 2:
-                    if (machine.suspendsOn(Boxes.from(Box.of(left + machine.<Integer>awaited())), 3)) return machine.suspended(); // line 16
-                case 3: default:
-                    return machine.awaited();
+        Integer stockResult = null;
+        if (state.reaches(2)) {
+            // 16: await(stock(title))
+            if (state.isRunning()) state.start(Jobs.from(stock(title)));
+            if (state.suspendsAt(2)) {
+                state.left = left;
+                return state.suspended();
             }
-        };
-        return Boxes.box(() -> StateMachine.of(new LabelState(), step));
+            stockResult = state.<Integer>awaited();
+        }
+        // 16: return Box.of(title + ": " + await(stock(title)))
+        if (state.isRunning()) state.start(Boxes.from(Box.of(left + stockResult)));
+        if (state.suspendsAt(3)) return state.suspended();
+        return state.awaited();
     }
 
     @Async
     Job<Integer> count(int id) {
-        class CountState extends StateMachine<Integer> {
-            protected StackTraceElement position() { return at("count", "Shelf.java", 20, 21, 21); }
+        return Jobs.job(new CountState(this, id));
+    }
+
+    private Integer countStep(CountState state, int id) throws Throwable {
+        String titleResult = null;
+        if (state.reaches(1)) {
+            // 21: await(title(id))
+            if (state.isRunning()) state.start(Boxes.from(title(id)));
+            if (state.suspendsAt(1)) return state.suspended();
+            titleResult = state.<String>awaited();
         }
-        @SuppressWarnings("fallthrough") Step<CountState, Integer> step = machine -> {
-            switch (machine.resumePoint()) {
-                case 0:
-                    if (machine.suspendsOn(Boxes.from(title(id)), 1)) return machine.suspended(); // line 21
-                case 1:
-                    if (machine.suspendsOn(Jobs.from(stock(machine.<String>awaited())), 2)) return machine.suspended(); // line 21
-                case 2: default:
-                    return machine.awaited();
-            }
-        };
-        return Jobs.job(StateMachine.of(new CountState(), step));
+        // 21: return stock(await(title(id)))
+        if (state.isRunning()) state.start(Jobs.from(stock(titleResult)));
+        if (state.suspendsAt(2)) return state.suspended();
+        return state.awaited();
+    }
+
+    private static final class LabelState extends StateMachine<String> {
+        Shelf self;
+        int id;
+        String left;
+
+        LabelState(Shelf self, int id) {
+            super(StateMachine.FORMAT);
+            this.self = self;
+            this.id = id;
+        }
+
+        public Object run() throws Throwable {
+            return self.labelStep(this, id);
+        }
+
+        protected void dropArguments() { self = null; }
+        protected void dropVariables() { left = null; }
+        protected StackTraceElement position() { return at("label", "Shelf.java", 14, 15, 16, 16); }
+    }
+
+    private static final class CountState extends StateMachine<Integer> {
+        Shelf self;
+        int id;
+
+        CountState(Shelf self, int id) {
+            super(StateMachine.FORMAT);
+            this.self = self;
+            this.id = id;
+        }
+
+        public Object run() throws Throwable {
+            return self.countStep(this, id);
+        }
+
+        protected void dropArguments() { self = null; }
+        protected StackTraceElement position() { return at("count", "Shelf.java", 20, 21, 21); }
     }
 }

@@ -3,7 +3,6 @@
 import dev.fermata.Asyncio;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.StateMachine;
-import dev.fermata.internal.Step;
 import java.util.concurrent.Flow;
 
 abstract class Ticker {
@@ -11,29 +10,38 @@ abstract class Ticker {
 
     @Async
     Flow.Publisher<Integer> countdownThenLive(int left) {
-        class CountdownThenLiveState extends StateMachine<Void> {
-            int leftNow;
-            Void save(int a) { leftNow = a; return null; }
-            protected StackTraceElement position() { return at("countdownThenLive", "Ticker.java", 10, 12, 14); }
-        }
-        @SuppressWarnings("fallthrough") Step<CountdownThenLiveState, Void> step = machine -> {
-            int leftNow = machine.leftNow;
-            switch (machine.resumePoint()) {
-                case 0:
-                    leftNow = left;
-                case 1:
-                    while (machine.isResuming() || leftNow > 0) {
-                        if (machine.isRunning()) {
-                            if (machine.suspendsOn(machine.emit(leftNow--), 1)) return machine.save(leftNow); // line 12
-                        }
-                        machine.awaited();
-                    }
-                    if (machine.suspendsOn(machine.continueWith(Asyncio.iterate(live())), 2)) return machine.suspended(); // line 14
-                case 2: default:
-                    machine.awaited();
-                    return null;
+        return Asyncio.publish(() -> StateMachine.generator(new CountdownThenLiveState(this, left)));
+    }
+
+    private Void countdownThenLiveStep(CountdownThenLiveState state, int left) throws Throwable {
+        while (state.isResuming() || left > 0) {
+            // 12: emit(left--)
+            if (state.isRunning()) state.emit(left--);
+            if (state.suspendsAt(1)) {
+                state.left = left;
+                return state.suspended();
             }
-        };
-        return Asyncio.publish(() -> StateMachine.generator(new CountdownThenLiveState(), step));
+            state.awaited();
+        }
+        state.continueWith(Asyncio.iterate(live()));
+        return null;
+    }
+
+    private static final class CountdownThenLiveState extends StateMachine<Void> {
+        Ticker self;
+        int left;
+
+        CountdownThenLiveState(Ticker self, int left) {
+            super(StateMachine.FORMAT);
+            this.self = self;
+            this.left = left;
+        }
+
+        public Object run() throws Throwable {
+            return self.countdownThenLiveStep(this, left);
+        }
+
+        protected void dropArguments() { self = null; }
+        protected StackTraceElement position() { return at("countdownThenLive", "Ticker.java", 10, 12); }
     }
 }

@@ -88,6 +88,7 @@ final class AnalysisListener implements TaskListener {
         } else if (event.getKind() == TaskEvent.Kind.GENERATE) {
             FileRewriter file = files.get(event.getCompilationUnit());
             if (file != null && file.hasChanges()) {
+                compiler.beforeWriting(event.getTypeElement());
                 endDiversion = compiler.divertErrors(event.getCompilationUnit(), file::report);
             }
         }

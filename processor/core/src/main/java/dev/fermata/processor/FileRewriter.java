@@ -1,32 +1,24 @@
 package dev.fermata.processor;
 
-import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
-import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
-import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
-import dev.fermata.processor.ir.Lowered;
-import dev.fermata.processor.ir.Machine;
-import dev.fermata.processor.ir.Marks;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.javac.Compiler;
-import dev.fermata.processor.pass.Passes;
-import dev.fermata.processor.render.Renderer;
+import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.ForeignEdits;
 import dev.fermata.processor.source.SourceFile;
-import dev.fermata.processor.translate.Member;
 import dev.fermata.processor.translate.Refusal;
-import dev.fermata.processor.translate.Texts;
 import dev.fermata.processor.types.Imports;
-import dev.fermata.processor.types.TypeScope;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import javax.lang.model.element.ElementKind;
+import java.util.Objects;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
 
 /** Rewrites the async code of one file, a top-level class at a time. */
 final class FileRewriter {
@@ -77,27 +69,40 @@ final class FileRewriter {
             members.computeIfAbsent(memberOf(body), member -> new ArrayList<>()).add(body);
         }
         members.keySet().forEach(this::refuseForeignEdits);
+        refuseOtherRuntime(bodies.get(0).replaced());
         if (compiler.errorCount() > 0) {
             return;
         }
-        TypeScope scope = new TypeScope(file, topLevelClass);
-        String indentUnit = Renderer.indentUnitOf(file.text());
+        Replacements replacing = new Replacements(file, topLevelClass, imports, edits::add, likelyErrors::putAll);
         ResolvedCalls calls = new ResolvedCalls(file, members.keySet());
         List<Compiler.Replacement> replacements = new ArrayList<>();
         members.forEach((member, inside) ->
-                guarded(inside.get(0).replaced(), () -> replacements.add(replace(member, inside, scope, indentUnit))));
+                guarded(inside.get(0).replaced(), () -> replacements.add(replacing.of(member, inside))));
         if (compiler.errorCount() > 0) {
             return;
         }
         guarded(topLevelClass.getLeaf(), () -> {
             Runnable forgetAliases = compiler.declareAliases(topLevelClass, imports.aliases());
-            List<Compiler.Problem> problems = compiler.swap(topLevelClass, replacements, imports.added());
+            Compiler.Swapped swapped = compiler.swap(topLevelClass, replacements, imports.added());
             forgetAliases.run();
-            problems.forEach(this::report);
-            if (problems.isEmpty()) {
-                calls.changed().forEach((line, call) -> error(line, OWN_FAULT.formatted("it would not call " + call)));
+            swapped.problems().forEach(this::report);
+            if (swapped.problems().isEmpty()) {
+                calls.changed(swapped.added())
+                        .forEach((line, call) -> error(line, OWN_FAULT.formatted("it would not call " + call)));
             }
         });
+    }
+
+    private void refuseOtherRuntime(Tree firstBody) {
+        TypeElement machine = file.elements().getTypeElement(Api.STATE_MACHINE);
+        if (machine != null
+                && ElementFilter.fieldsIn(machine.getEnclosedElements()).stream()
+                        .noneMatch(field -> field.getSimpleName().contentEquals("FORMAT")
+                                && Objects.equals(field.getConstantValue(), MachineMethod.FORMAT))) {
+            error(
+                    file.line(firstBody),
+                    "fermata-processor and fermata-runtime have different versions. Give both the same one.");
+        }
     }
 
     private void refuseForeignEdits(TreePath member) {
@@ -134,40 +139,6 @@ final class FileRewriter {
             }
         }
         return member;
-    }
-
-    private Compiler.Replacement replace(TreePath path, List<AsyncBody> bodies, TypeScope scope, String indentUnit) {
-        ForeignEdits foreign = new ForeignEdits(file);
-        foreign.replaceVal(path.getLeaf());
-        Member member = new Member(file, path.getLeaf(), scope, imports);
-        Renderer renderer = new Renderer(indentUnit);
-        Tree code = codeOf(path.getLeaf());
-        StringBuilder text = new StringBuilder();
-        // A static initialiser starts with its keyword.
-        int at = code instanceof BlockTree ? file.openingBrace(code) : file.start(code);
-        bodies.sort(Comparator.comparingInt(body -> file.start(body.replaced())));
-        for (AsyncBody body : bodies) {
-            Tree replaced = body.replaced();
-            Lowered lowered = member.lower(body);
-            Machine machine = Passes.run(lowered);
-            String rendered = renderer.render(
-                    machine, file.indentationAt(file.start(body.path().getLeaf())));
-            text.append(Texts.unmoved(file, at, file.start(replaced))).append(rendered);
-            at = file.end(replaced);
-            edits.add(new ReadableSources.Edit(
-                    file.start(replaced), at, Marks.resolve(rendered).text()));
-        }
-        text.append(Texts.unmoved(file, at, file.end(code)));
-        likelyErrors.putAll(member.likelyErrors());
-        return new Compiler.Replacement(
-                path, Marks.resolve(text.toString()), foreign.parameterChecks(path.getLeaf()), renderer.debugNames());
-    }
-
-    private Tree codeOf(Tree member) {
-        if (member instanceof VariableTree field && file.symbol(field).getKind() != ElementKind.ENUM_CONSTANT) {
-            return field.getInitializer();
-        }
-        return member instanceof MethodTree method ? method.getBody() : member;
     }
 
     void report(Compiler.Problem problem) {

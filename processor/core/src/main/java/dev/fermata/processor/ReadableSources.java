@@ -3,6 +3,7 @@ package dev.fermata.processor;
 import com.sun.source.tree.ImportTree;
 import com.sun.source.tree.Tree;
 import dev.fermata.processor.javac.Compiler;
+import dev.fermata.processor.render.LongLines;
 import dev.fermata.processor.source.SourceFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -141,7 +142,8 @@ final class ReadableSources {
             at = edit.to;
         }
         out.append(file.text(), at, file.text().length());
-        return UnusedImports.removed(file, out.toString().replaceAll("\r\n?", "\n"));
+        String text = UnusedImports.removed(file, out.toString().replaceAll("\r\n?", "\n"));
+        return LongLines.wrapped(text, file.text());
     }
 
     /** A type may have been spelled for code that was optimised away. */

@@ -1,5 +1,6 @@
 package dev.fermata.processor;
 
+import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.source.AwaitAdapter;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
@@ -39,12 +41,15 @@ final class ResolvedCalls {
         }
     }
 
-    /** The calls that the members no longer make, by line. */
-    Map<Integer, String> changed() {
+    /** The calls that the members no longer make, by line, given the members that have been added for each. */
+    Map<Integer, String> changed(Map<Tree, List<? extends Tree>> added) {
         Map<Integer, String> missing = new TreeMap<>();
         before.forEach((member, calls) -> {
             Map<String, Integer> now = new HashMap<>();
-            scan(member, (tree, signature) -> now.merge(signature, 1, Integer::sum));
+            Stream.concat(
+                            Stream.of(member),
+                            added.getOrDefault(member, List.of()).stream().filter(MethodTree.class::isInstance))
+                    .forEach(part -> scan(part, (tree, signature) -> now.merge(signature, 1, Integer::sum)));
             for (Call call : calls) {
                 if (now.merge(call.signature, -1, Integer::sum) < 0) {
                     missing.put(file.line(Math.max(0, call.position)), call.signature);

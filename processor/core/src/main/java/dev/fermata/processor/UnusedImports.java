@@ -16,6 +16,8 @@ final class UnusedImports {
             Pattern.compile("dev\\.fermata\\.Asyncio\\.(?:async|await|awaitEach|done|emit|end|endFlow|result)"
                     + "|java\\.util\\.concurrent\\.CompletableFuture\\.completed(?:Future|Stage)");
 
+    private static final Pattern AWAIT_COMMENT = Pattern.compile("(?dm)^[ \\t]*// \\d+: .*");
+
     private UnusedImports() {}
 
     static String removed(SourceFile file, String readable) {
@@ -24,10 +26,11 @@ final class UnusedImports {
             return readable;
         }
         String text = readable;
+        String code = AWAIT_COMMENT.matcher(readable).replaceAll("");
         for (ImportTree tree : file.unit().getImports()) {
             String name = tree.getQualifiedIdentifier().toString();
             if ((REWRITTEN.matcher(name).matches() || importsAwaitAdapter(file, tree))
-                    && !mayCall(readable, name.substring(name.lastIndexOf('.') + 1))) {
+                    && !mayCall(code, name.substring(name.lastIndexOf('.') + 1))) {
                 text = withoutLine(text, "import static " + name + ";");
             }
         }

@@ -218,7 +218,9 @@ public final class Generator<T> implements AsyncIterator<T> {
                     failInnermost(failure);
                     continue;
                 }
-                if (machine.isRunning()) {
+                if (awaited instanceof Handover handover) {
+                    delegate(handover);
+                } else if (machine.isRunning()) {
                     StateMachine<?> outer = bodies.pop();
                     if (outer != null && stopping != null) {
                         outer.failAwait(stopping);
@@ -231,8 +233,6 @@ public final class Generator<T> implements AsyncIterator<T> {
                         bodies.busy = false;
                         return Optional.of(requireNonNull(awaited));
                     }
-                } else if (awaited instanceof Handover handover) {
-                    delegate(handover);
                 } else {
                     slot = awaited;
                     state = 1;
@@ -242,16 +242,20 @@ public final class Generator<T> implements AsyncIterator<T> {
             return finish();
         }
 
-        private void delegate(Handover handover) {
-            AsyncIterator<?> items = (AsyncIterator<?>) handover.subject;
-            boolean replaces = handover.kind == Handover.Kind.REST;
+        private void delegate(Handover handover) throws Throwable {
+            AsyncIterator<?> items = handover.items();
+            boolean replaces = handover.replaces();
             try {
                 if (replaces && owner.hasOwnContext && bodies.isAlone() && items instanceof StreamCall<?> call) {
                     items = call.takeOver();
                 }
                 bodies.push(bodiesOf(items), replaces, owner);
             } catch (Exception | StackOverflowError failure) {
-                requireNonNull(bodies.innermost()).failAwait(failure);
+                if (replaces) {
+                    failInnermost(failure);
+                } else {
+                    requireNonNull(bodies.innermost()).failAwait(failure);
+                }
             }
         }
 

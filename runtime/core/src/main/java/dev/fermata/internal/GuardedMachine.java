@@ -1,9 +1,7 @@
 package dev.fermata.internal;
 
-import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
-import dev.fermata.internal.library.Releasing;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,26 +13,13 @@ import org.jspecify.annotations.Nullable;
 public abstract class GuardedMachine<T extends @Nullable Object> extends PassingMachine<T> {
     /** For generated subclasses. */
     @SuppressWarnings("this-escape") // The method is final, and only sets a field.
-    protected GuardedMachine() {
+    protected GuardedMachine(int format) {
+        super(format);
         mayBeDiscarded();
     }
 
-    /** As {@link StateMachine#of}. */
-    public static <T extends @Nullable Object, M extends StateMachine<T>> Coroutine<T> of(M machine, Step<M, T> step) {
-        return ofInferred(machine, step);
-    }
-
-    /** As {@link StateMachine#ofInferred}. */
-    public static <T extends @Nullable Object, M extends StateMachine<?>> Coroutine<T> ofInferred(
-            M machine, Step<M, T> step) {
-        return StateMachine.<T, M>ofInferred(machine, running -> {
-            try {
-                return step.run(running);
-            } catch (Throwable failure) {
-                Releasing source = (Releasing) running;
-                Scheduler.of(Fibers.current()).runGuarded(() -> source.discard(null), "Discarding a value");
-                throw failure;
-            }
-        });
+    @Override
+    final void threw() {
+        Scheduler.of(Fibers.current()).runGuarded(() -> discard(null), "Discarding a value");
     }
 }

@@ -1,27 +1,16 @@
 package dev.fermata.internal;
 
-import dev.fermata.Coroutine;
-import dev.fermata.internal.engine.Fiber;
+import static java.util.Objects.requireNonNull;
 
-/** What a generator awaits to hand over another iterator. It never runs, since the {@link Generator} takes it. */
-final class Handover extends Coroutine<Void> {
-    enum Kind {
-        /** All the items of an iterator, after which the generator goes on. */
-        ITEMS,
-        /** All the items of an iterator, after which the generator would only end. */
-        REST
-    }
+import dev.fermata.AsyncIterator;
 
-    final Kind kind;
-    final Object subject;
-
-    Handover(Kind kind, Object subject) {
-        this.kind = kind;
-        this.subject = subject;
-    }
-
-    @Override
-    protected Object step(Fiber fiber) {
-        throw new IllegalStateException("emit() was reached outside a generator");
+/**
+ * An iterator that a generator has returned, for its {@link Generator} to take.
+ *
+ * @param replaces whether the generator has ended with that, rather than waiting for the iterator's end
+ */
+record Handover(AsyncIterator<?> items, boolean replaces) {
+    Handover {
+        requireNonNull(items, "A generator returned null");
     }
 }

@@ -17,7 +17,9 @@ public abstract class PassingMachine<T extends @Nullable Object> extends StateMa
     private @Nullable PassedValue passed;
 
     /** For generated subclasses. */
-    protected PassingMachine() {}
+    protected PassingMachine(int format) {
+        super(format);
+    }
 
     /** What to await for a value that the body returns as it is. */
     public final <V extends @Nullable Object> Awaitable<V> passOn(Awaitable<V> source) {

@@ -23,40 +23,64 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.jetbrains.annotations.Async;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rewritten async body. A generated subclass holds the variables that live across an await, and a {@link Step} holds
- * the logic. A step has suspended if the machine {@link #isResuming} when it returns.
+ * One call of a rewritten async body. A generated subclass holds the arguments, and the variables that live across an await.
+ * The body itself is the step: a method of the user's class that {@link #run} calls, or else a {@link Step}.
  *
  * <ol>
  *   <li>The runtime calls the step once to start, and once for each resume. Awaits are numbered from 1, in source order.
- *   <li>The step starts an await with {@link #suspendsOn}. On true it saves its variables and returns, and runs no user
- *       code on the way out. What it returns then is ignored.
- *   <li>On false, or on a resume once it has skipped to that await, it calls {@link #awaited()} exactly once.
+ *   <li>An await is three calls. The first, {@link #start} or an {@link #emit}, is made only if the machine {@link #isRunning}.
+ *   <li>If {@link #suspendsAt} is true, the step saves its variables and returns, and runs no user code on the way out. What
+ *       it returns then is ignored.
+ *   <li>Otherwise, which includes a resume that has skipped to that await, it calls {@link #awaited()} exactly once.
  *   <li>A step that returns while the machine {@link #isRunning} has ended with that value. One that throws has failed.
- *   <li>The runtime calls {@link #release} before each save and at the end, and {@link #position} for stack traces.
  * </ol>
  *
- * <p>Neither this class nor its supertypes may declare member types: they would hide users' types in the subclasses. Nor
- * may they have a method called {@code save}, since the subclasses declare their own.
+ * <p>The annotations {@code Async.Schedule} and {@code Async.Execute} make IntelliJ's debugger show the awaiting callers.
+ *
+ * <p>Neither this class nor its supertypes may declare member types: they would hide users' types in the subclasses.
  *
  * @param <T> the type of the body's value
  */
 @SuppressWarnings("TypeParameterUnusedInFormals") // Generated code has the types that javac gave the user's code.
 public abstract class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
+    /** The version of this protocol, which javac copies into each subclass. Raise it, and the processor's, with any change. */
+    public static final int FORMAT = 1;
+
     /** Every 64th level of awaits is started by the task instead of its caller, which bounds the Java stack. */
     private static final int DIRECT_CALL_MASK = 63;
 
+    /** The state from the start of an await that must suspend until it is told its number. */
+    private static final short STARTED = -1;
+
+    /** Lets tests reach the code that suspends and resumes, although their mocks answer at once. */
+    private static final boolean ALWAYS_SUSPENDS = Boolean.getBoolean("fermata.alwaysSuspend");
+
+    /** Null if the step is a method. */
     private @Nullable Step<Object, ?> logic;
 
     /** Whether what it has suspended on is an item for its consumer. */
     boolean hasEmitted;
 
-    /** For generated subclasses. */
-    protected StateMachine() {}
+    /** For generated subclasses, which give the {@link #FORMAT} that they were compiled against. */
+    @Async.Schedule
+    protected StateMachine(int format) {
+        if (format != FORMAT) {
+            throw new IncompatibleClassChangeError(
+                    getClass().getName() + " was compiled with another version of Fermata."
+                            + " Recompile it, with a processor of the same version as this runtime.");
+        }
+    }
 
-    /** Gives the machine its logic, and returns it. */
+    /** Refuses the classes of releases that gave no format. */
+    protected StateMachine() {
+        this(0);
+    }
+
+    /** Gives the machine a lambda as its step, and returns it. */
     public static <T extends @Nullable Object, M extends StateMachine<T>> Coroutine<T> of(M machine, Step<M, T> step) {
         return ofInferred(machine, step);
     }
@@ -70,17 +94,32 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         return typed;
     }
 
-    /** As {@link #of}, for a generator. */
-    public static <T, M extends StateMachine<@Nullable Void>> AsyncIterator<T> generator(
-            M machine, Step<M, @Nullable Void> step) {
-        return new Generator<>((StateMachine<?>) ofInferred(machine, step));
+    /** The iterator over what a machine emits. */
+    public static <T> AsyncIterator<T> generator(Coroutine<@Nullable Void> machine) {
+        return new Generator<>((StateMachine<?>) machine);
     }
 
-    /** As {@link #of}, for a method that returns a future: the machine is made a task at once. */
-    public static <T extends @Nullable Object, M extends StateMachine<T>> CompletableFuture<T> future(
-            M machine, Step<M, T> step) {
-        return SharedLoop.start(of(machine, step));
+    /** For a method that returns a future: the machine is made a task at once. */
+    public static <T extends @Nullable Object> CompletableFuture<T> future(Coroutine<T> machine) {
+        return SharedLoop.start(machine);
     }
+
+    /** Calls the step. */
+    @SuppressWarnings("NullAway") // A machine that doesn't override this has its logic until it has ended.
+    public @Nullable Object run() throws Throwable {
+        return logic.run(this);
+    }
+
+    /** Drops the receiver and the arguments, at the end. */
+    protected void dropArguments() {
+        logic = null;
+    }
+
+    /** Drops the saved references, before each suspension saves anew, and at the end. */
+    protected void dropVariables() {}
+
+    /** Called when the step has thrown. */
+    void threw() {}
 
     /** Where in the user's source the machine stands. Implemented with {@link #at}. */
     protected abstract StackTraceElement position();
@@ -90,9 +129,6 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         Class<?> owner = Objects.requireNonNullElse(getClass().getEnclosingClass(), getClass());
         return new StackTraceElement(owner.getName(), method, file, lines[state]);
     }
-
-    /** Drops the saved references. Called before each suspension saves anew, and at the end. */
-    protected void release() {}
 
     /** Whether the step is running the user's code, rather than skipping forward to an await. */
     public final boolean isRunning() {
@@ -104,49 +140,75 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         return state != 0;
     }
 
-    /** The number of the await that the step is skipping forward to, or 0 if it is running. */
-    public final int resumePoint() {
-        return state;
-    }
-
     /** Whether the step must enter the code that ends with the given await. */
     public final boolean reaches(int await) {
         return state <= await;
     }
 
     /**
-     * Starts an await. On false, {@link #awaited} has the value; a failure that is known at once is thrown from here.
-     * On true, the step must save its variables and return.
+     * Starts an await. A failure that is known at once is thrown from here.
+     *
+     * <p>A subclass that awaits coroutines repeats this method. The JIT takes a chain of awaits through one copy for
+     * recursion, and stops inlining. Where it does inline, a callee that doesn't suspend is never allocated.
      */
-    @SuppressWarnings("NullAway") // An unused machine has its logic.
-    public final boolean suspendsOn(Awaitable<?> awaitable, int await) throws Throwable {
-        // The callee is stored nowhere unless it suspends, so the JIT can do without allocating it.
-        if (awaitable instanceof StateMachine<?> callee && callee.depth == 0 && (depth & DIRECT_CALL_MASK) != 0) {
-            callee.depth = depth + 1;
-            Step<Object, ?> calleeLogic = callee.logic;
-            callee.logic = null;
-            Object value;
+    public void start(Awaitable<?> awaitable) throws Throwable {
+        if (awaitable instanceof StateMachine<?> callee && calls(callee)) {
             try {
-                value = calleeLogic.run(callee);
+                returned(callee, callee.run());
             } catch (Throwable failure) {
-                Fibers.traceInRunning(failure);
-                throw failure;
+                throw failed(callee, failure);
             }
-            if (callee.state == 0) {
-                slot = value;
-                return false;
-            }
-            callee.logic = calleeLogic;
-            slot = callee;
-        } else if (!mustSuspendFor(awaitable, depth + 1)) {
+        } else {
+            waitFor(awaitable);
+        }
+    }
+
+    /** Whether {@link #start} is to run the callee itself. */
+    protected final boolean calls(StateMachine<?> callee) {
+        if (callee.depth != 0 || (depth & DIRECT_CALL_MASK) == 0 || ALWAYS_SUSPENDS) {
             return false;
         }
-        state = (short) await;
-        release();
+        callee.depth = depth + 1;
         return true;
     }
 
-    /** Gives an operand the target type that it had. Were {@link #suspendsOn} generic, javac would infer at every await. */
+    /** Takes what the callee's first step has returned. */
+    protected final void returned(StateMachine<?> callee, @Nullable Object value) {
+        if (callee.isRunning()) {
+            callee.dropArguments();
+            slot = value;
+        } else {
+            slot = callee;
+            state = STARTED;
+        }
+    }
+
+    /** Takes what the callee's first step has thrown, and gives it back to be thrown on. */
+    protected final Throwable failed(StateMachine<?> callee, Throwable failure) {
+        callee.dropArguments();
+        callee.threw();
+        Fibers.traceInRunning(failure);
+        return failure;
+    }
+
+    /** Starts the await of anything that the machine doesn't run itself. */
+    protected final void waitFor(Awaitable<?> awaitable) throws Throwable {
+        if (mustSuspendFor(ALWAYS_SUSPENDS ? Detour.to(awaitable) : awaitable, depth + 1)) {
+            state = STARTED;
+        }
+    }
+
+    /** Whether the await that has just started must suspend. The step is then to save its variables and return. */
+    public final boolean suspendsAt(int await) {
+        if (state != STARTED) {
+            return false;
+        }
+        state = (short) await;
+        dropVariables();
+        return true;
+    }
+
+    /** Gives an operand the target type that it had. Were {@link #start} generic, javac would infer at every await. */
     public final <V extends @Nullable Object> Awaitable<V> typed(Awaitable<V> awaitable) {
         return awaitable;
     }
@@ -171,21 +233,22 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         return Asyncio.from(stage);
     }
 
-    /** What a generator awaits, at once, to emit the item. */
-    public final <V> Awaitable<Void> emit(V item) {
+    /** Starts a generator's wait for its consumer to take the item. */
+    public final <V> void emit(V item) {
         slot = Objects.requireNonNull(item, "A generator can't emit null. Emit an Optional instead.");
         hasEmitted = true;
-        return Emit.ITEM_IN_SLOT;
+        state = STARTED;
     }
 
-    /** What a generator awaits to emit all the items of the iterator that it returns from inside a {@code try}. */
-    public final Awaitable<Void> emitAll(AsyncIterator<?> items) {
-        return new Handover(Handover.Kind.ITEMS, Objects.requireNonNull(items, "A generator returned null"));
+    /** As {@link #emit}, for all the items of an iterator that the generator returns before some cleanup. */
+    public final void emitAll(AsyncIterator<?> items) {
+        slot = new Handover(items, false);
+        state = STARTED;
     }
 
-    /** As {@link #emitAll}, where the generator has nothing left to do. It is never resumed. */
-    public final Awaitable<Void> continueWith(AsyncIterator<?> items) {
-        return new Handover(Handover.Kind.REST, Objects.requireNonNull(items, "A generator returned null"));
+    /** Has the iterator take the place of the generator, whose step returns next. */
+    public final void continueWith(AsyncIterator<?> items) {
+        slot = new Handover(items, true);
     }
 
     /** What an {@code awaitEach} awaits for its next item. */
@@ -230,6 +293,20 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
                 throw closeFailure;
             }
             failure.addSuppressed(closeFailure);
+        }
+    }
+
+    /** Closes a {@link Timeout}, which never has to wait, given what its block threw or null. */
+    public final void closeTimeout(@Nullable Timeout timeout, @Nullable Throwable failure) throws Throwable {
+        if (timeout != null) {
+            mustSuspendFor(timeout.closeAsync(failure), depth + 1);
+        }
+    }
+
+    /** Throws the failure that has waited for a {@code finally} block, if there is one. */
+    public final void rethrow(@Nullable Throwable failure) throws Throwable {
+        if (failure != null) {
+            throw failure;
         }
     }
 
@@ -288,10 +365,10 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     }
 
     /** Runs a generator's next step, and gives what that awaits. It has ended if it {@link #isRunning} afterwards. */
-    @SuppressWarnings("NullAway") // A machine has its logic until it has ended.
+    @Async.Execute
     final @Nullable Object resumeAt(int position) throws Throwable {
         depth = position;
-        logic.run(this);
+        run();
         Object awaited = slot;
         slot = null;
         return awaited;
@@ -303,15 +380,20 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     }
 
     @Override
-    @SuppressWarnings("NullAway") // A machine has its logic until it has ended.
+    @Async.Execute
     protected final @Nullable Object step(Fiber fiber) throws Throwable {
-        return logic.run(this);
+        try {
+            return run();
+        } catch (Throwable failure) {
+            threw();
+            throw failure;
+        }
     }
 
     @Override
     protected final void ended() {
-        logic = null;
-        release();
+        dropArguments();
+        dropVariables();
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.fermata.internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The logic of an async body, as generated.
+ * The step of an async body that has no method of its own for that, such as a block.
  *
  * @param <M> the class that holds the body's saved variables
  * @param <T> the type of the body's value

@@ -1,4 +1,4 @@
-/** What generated code calls. It is a binary contract between releases, and not for use by hand. */
+/** What generated code calls. It changes with {@link dev.fermata.internal.StateMachine#FORMAT}, and is not for use by hand. */
 @NullMarked
 package dev.fermata.internal;
 

@@ -3,6 +3,7 @@ package dev.fermata.processor.ir;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Java text with no await in it: an expression, a statement or a part of one. */
@@ -65,6 +66,19 @@ public record Code(List<Part> parts) {
             }
         }
         return Marks.NO_LINE;
+    }
+
+    /** Whether it is plain text from at most one of the user's lines. */
+    public boolean isOneLine() {
+        IntStream.Builder lines = IntStream.builder();
+        for (Part part : parts) {
+            if (part instanceof Part.Nested || part instanceof Part.Jump) {
+                return false;
+            } else if (part instanceof Part.Text text) {
+                Marks.lines(text.marked()).forEach(lines);
+            }
+        }
+        return lines.build().distinct().count() <= 1;
     }
 
     /** The variable, if this is {@code Code.of(variable)}. */

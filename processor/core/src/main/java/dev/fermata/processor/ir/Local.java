@@ -20,6 +20,7 @@ public final class Local {
     private @Nullable String name;
     private boolean widened;
     private boolean captured;
+    private boolean isParameter;
     private int savedAfter;
     private List<Local> captures = List.of();
 
@@ -71,6 +72,15 @@ public final class Local {
     /** Whether it is declared just where the user declared it, so that javac's view of its assignments is unchanged. */
     public boolean isAsWritten() {
         return isUsers && !widened;
+    }
+
+    /** Whether it is a parameter of the step, which needs no declaration and gets its saved value as an argument. */
+    public boolean isParameter() {
+        return isParameter;
+    }
+
+    public void markParameter() {
+        isParameter = true;
     }
 
     public VarType type() {

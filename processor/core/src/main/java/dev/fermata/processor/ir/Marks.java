@@ -2,6 +2,10 @@ package dev.fermata.processor.ir;
 
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Notes that travel inside generated text, since JavaPoet keeps no map from its output to its input. A mark says
@@ -11,6 +15,15 @@ public final class Marks {
     /** Text that starts no line of its own in the class file, so that a debugger doesn't stop in it. */
     public static final int NO_LINE = -1;
 
+    /** As {@link #NO_LINE}, for a test in front of the user's code. That code's line starts after it. */
+    public static final int SKIPPING = -2;
+
+    /**
+     * As {@link #SKIPPING}, where control can arrive from elsewhere than the text before. A debugger would show that text's
+     * line, so {@link #settleJoins} gives it another.
+     */
+    public static final int JOIN = -3;
+
     private static final char START = '\uE000';
     private static final char END = ';';
     private static final char LINE = 'L';
@@ -18,6 +31,8 @@ public final class Marks {
 
     /** Changes nothing, but ends a line's indentation. */
     public static final String ANCHOR = START + "A0" + END;
+
+    private static final Pattern LINE_MARK = Pattern.compile("" + START + LINE + "(-?\\d+)" + END);
 
     private Marks() {}
 
@@ -42,6 +57,40 @@ public final class Marks {
     static int firstLine(String marked) {
         int at = marked.indexOf("" + START + LINE);
         return at < 0 ? NO_LINE : Integer.parseInt(marked, at + 2, marked.indexOf(END, at), 10);
+    }
+
+    /** The user's lines that the text names. */
+    static IntStream lines(String marked) {
+        return LINE_MARK.matcher(marked).results().mapToInt(Marks::lineOf).filter(line -> line > 0);
+    }
+
+    private static int lineOf(MatchResult mark) {
+        return Integer.parseInt(mark.group(1));
+    }
+
+    /** Puts each join on the idle line, unless one line goes on across it: a second start would double its breakpoint. */
+    public static String settleJoins(String marked, int idleLine) {
+        String join = line(JOIN);
+        StringBuilder out = new StringBuilder();
+        int at = 0;
+        int before = NO_LINE;
+        for (int mark = marked.indexOf(join); mark >= 0; mark = marked.indexOf(join, at)) {
+            String passed = marked.substring(at, mark);
+            before = lines(passed).reduce(before, (earlier, later) -> later);
+            at = mark + join.length();
+            out.append(passed).append(line(nextLine(marked, at) == before ? NO_LINE : idleLine));
+        }
+        return out.append(marked, at, marked.length()).toString();
+    }
+
+    private static int nextLine(String marked, int from) {
+        Matcher mark = LINE_MARK.matcher(marked).region(from, marked.length());
+        while (mark.find()) {
+            if (lineOf(mark) > 0) {
+                return lineOf(mark);
+            }
+        }
+        return NO_LINE;
     }
 
     /** The white space that starts the last line of the text. */

@@ -10,12 +10,10 @@ import java.util.Set;
  * Where the variables that outlive a suspension are kept.
  *
  * @param fieldNames the field of each, in the order of their declarations
- * @param hoisted those that are restored at the top of the step
- * @param shared those of the hoisted that are saved at one exit, for all awaits
- * @param savesByCall whether a suspension passes the variables to a generated method, rather than assigning each field
+ * @param shared those that are restored at the top of the step, and saved at one exit for all awaits
  */
-public record Spills(Map<Local, String> fieldNames, Set<Local> hoisted, Set<Local> shared, boolean savesByCall) {
-    public static final Spills NONE = new Spills(Map.of(), Set.of(), Set.of(), false);
+public record Spills(Map<Local, String> fieldNames, Set<Local> shared) {
+    public static final Spills NONE = new Spills(Map.of(), Set.of());
 
     /** The type of each field, by its name. */
     public Map<String, TypeName> fields() {
@@ -37,6 +35,8 @@ public record Spills(Map<Local, String> fieldNames, Set<Local> hoisted, Set<Loca
         if (!has(variable)) {
             return Code.of(variable.type().zero());
         }
-        return variable.type().fitsField() ? field(outline, variable) : outline.call("cast", field(outline, variable));
+        return variable.type().fitsField()
+                ? field(outline, variable)
+                : outline.call(MachineMethod.CAST, field(outline, variable));
     }
 }

@@ -106,25 +106,27 @@ public sealed interface Stmt {
     /**
      * Starts an await. The next statement takes the outcome before it does anything else.
      *
+     * @param start the call that starts it
+     * @param note what it stands for, for a comment
      * @param saved the variables that are live here, once they are known
      */
-    record Suspend(int number, Code operand, int line, List<Local> saved) implements Stmt {
-        public Suspend(int number, Code operand, int line) {
-            this(number, operand, line, List.of());
+    record Suspend(int number, Code start, String note, List<Local> saved) implements Stmt {
+        public Suspend(int number, Code start, String note) {
+            this(number, start, note, List.of());
         }
 
         public Suspend saving(List<Local> live) {
-            return new Suspend(number, operand, line, live);
+            return new Suspend(number, start, note, live);
         }
 
         @Override
         public List<Code> codes() {
-            return List.of(operand);
+            return List.of(start);
         }
 
         @Override
         public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
-            return new Suspend(number, codes.apply(operand), line, saved);
+            return new Suspend(number, codes.apply(start), note, saved);
         }
 
         @Override
@@ -133,16 +135,20 @@ public sealed interface Stmt {
         }
     }
 
-    /** Statements that a step skips if it resumes after {@code last}. It can resume in them from {@code first} on. */
-    record Guard(int first, int last, int line, Sequence body) implements Stmt {
+    /** Statements that a step skips if it resumes after await {@code last}, and what it does instead. */
+    record Guard(int last, Sequence body, Sequence ifSkipped) implements Stmt {
+        public Guard(int last, Stmt... body) {
+            this(last, Sequence.of(body), Sequence.EMPTY);
+        }
+
         @Override
         public List<Sequence> blocks() {
-            return List.of(body);
+            return List.of(body, ifSkipped);
         }
 
         @Override
         public Stmt map(UnaryOperator<Sequence> blocks, UnaryOperator<Code> codes) {
-            return new Guard(first, last, line, blocks.apply(body));
+            return new Guard(last, blocks.apply(body), blocks.apply(ifSkipped));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.fermata.processor.ir;
 
 import com.palantir.javapoet.TypeName;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public record VarType(@Nullable TypeName name, TypeName field, List<Local> localClasses) {
     public static final VarType INT = of(TypeName.INT);
     public static final VarType BOOLEAN = of(TypeName.BOOLEAN);
+
+    private static final Set<String> PROMOTED = Set.of(
+            "byte", "short", "char", "Byte", "Short", "Character", "Integer", "Long", "Float", "Double", "Boolean");
 
     public static VarType of(TypeName name) {
         return new VarType(name, name, List.of());
@@ -41,9 +45,9 @@ public record VarType(@Nullable TypeName name, TypeName field, List<Local> local
         return field.equals(TypeName.BOOLEAN) ? "false" : "0";
     }
 
-    /** The same as an argument, which Java doesn't narrow as it does an initialiser. */
-    public String zeroArgument() {
-        boolean isNarrow = List.of(TypeName.BYTE, TypeName.SHORT, TypeName.CHAR).contains(field);
-        return isNarrow ? "(" + field + ") 0" : zero();
+    /** Whether a conditional between two values gives what assigning either would. It promotes narrow types and unboxes. */
+    public boolean suitsConditional() {
+        String text = field.toString();
+        return fitsField() && !PROMOTED.contains(text.substring(text.lastIndexOf('.') + 1));
     }
 }

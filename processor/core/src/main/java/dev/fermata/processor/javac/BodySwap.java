@@ -1,10 +1,12 @@
 package dev.fermata.processor.javac;
 
+import static java.util.Objects.requireNonNull;
+
+import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import com.sun.tools.javac.code.Flags;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symtab;
-import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.code.TypeAnnotations;
 import com.sun.tools.javac.comp.Attr;
 import com.sun.tools.javac.comp.AttrContext;
@@ -23,14 +25,14 @@ import com.sun.tools.javac.tree.JCTree.JCVariableDecl;
 import com.sun.tools.javac.tree.TreeMaker;
 import com.sun.tools.javac.tree.TreeScanner;
 import com.sun.tools.javac.util.Context;
-import com.sun.tools.javac.util.Names;
 import com.sun.tools.javac.util.Options;
+import dev.fermata.processor.ir.MappedText;
 import dev.fermata.processor.javac.Compiler.Replacement;
-import dev.fermata.processor.source.Api;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,41 +46,81 @@ final class BodySwap {
     private final Context context;
     private final JCCompilationUnit unit;
     private final JCClassDecl topLevel;
+    private final ClassFilePolish polish;
     private final BooleanSupplier isSound;
 
-    BodySwap(Context context, TreePath topLevelClass, BooleanSupplier isSound) {
+    BodySwap(Context context, TreePath topLevelClass, ClassFilePolish polish, BooleanSupplier isSound) {
+        this.polish = polish;
         this.context = context;
         this.unit = (JCCompilationUnit) topLevelClass.getCompilationUnit();
         this.topLevel = (JCClassDecl) topLevelClass.getLeaf();
         this.isSound = isSound;
     }
 
-    void run(List<Replacement> replacements, Collection<TypeElement> imports) {
+    /** Gives the members that it has added for each of the user's. */
+    Map<Tree, List<? extends Tree>> run(List<Replacement> replacements, Collection<TypeElement> imports) {
         imports.forEach(type -> addImport((Symbol.ClassSymbol) type));
         Iterator<JCTree> parsed = parse(replacements).iterator();
         if (!isSound.getAsBoolean()) {
-            return;
+            return Map.of();
         }
         replacements.forEach(replacement -> forgetClassesIn(member(replacement)));
+        Map<JCTree, List<JCTree>> added = new HashMap<>();
+        Map<JCClassDecl, List<JCTree>> addedByOwner = new LinkedHashMap<>();
+        for (Replacement replacement : replacements) {
+            JCClassDecl wrapper = (JCClassDecl) parsed.next();
+            lines().noteParsed(wrapper);
+            graft(replacement, wrapper.defs.head);
+            added.put(member(replacement), wrapper.defs.tail);
+            addedByOwner
+                    .computeIfAbsent(owner(replacement), key -> new ArrayList<>())
+                    .addAll(wrapper.defs.tail);
+        }
+        addedByOwner.forEach((owner, members) -> NewMembers.enter(context, owner, members));
+        if (analyse(replacements, added)) {
+            replacements.forEach(replacement -> polish(replacement, requireNonNull(added.get(member(replacement)))));
+        }
+        return Map.copyOf(added);
+    }
+
+    private boolean analyse(List<Replacement> replacements, Map<JCTree, List<JCTree>> added) {
         TreeMaker make = TreeMaker.instance(context).forToplevel(unit);
         Map<JCClassDecl, Env<AttrContext>> owners = new LinkedHashMap<>();
         for (Replacement replacement : replacements) {
-            JCClassDecl owner =
-                    (JCClassDecl) replacement.member().getParentPath().getLeaf();
-            Env<AttrContext> scope = owners.computeIfAbsent(owner, key -> QuietScope.of(context, key.sym));
-            graft(replacement, ((JCClassDecl) parsed.next()).defs.head);
+            Env<AttrContext> scope = owners.computeIfAbsent(owner(replacement), key -> QuietScope.of(context, key.sym));
             // The body alone won't do: a constructor's is only valid inside its declaration.
-            JCTree member = member(replacement);
-            StepBodies.uncopied(member, make, () -> Attr.instance(context).attribStat(member, scope));
+            for (JCTree member : withAdded(replacement, requireNonNull(added.get(member(replacement))))) {
+                StepBodies.uncopied(member, make, () -> Attr.instance(context).attribStat(member, scope));
+            }
         }
         if (!isSound.getAsBoolean()) {
-            return;
+            return false;
         }
         owners.keySet().forEach(TypeAnnotations.instance(context)::organizeTypeAnnotationsBodies);
         Attr.instance(context).postAttr(topLevel);
         forgetFlowAnalysis();
         Flow.instance(context).analyzeTree(Enter.instance(context).getEnv(topLevel.sym), make);
-        replacements.forEach(replacement -> polish(member(replacement), replacement.debugNames()));
+        return true;
+    }
+
+    private void polish(Replacement replacement, List<JCTree> added) {
+        for (JCTree member : withAdded(replacement, added)) {
+            polish.afterAnalysis(member, replacement.debugNames());
+            if (!lines().needsEveryLine()) {
+                polish.startLinesBehindGuards(member);
+            }
+        }
+        if (!added.isEmpty()) {
+            polish.attribute((JCMethodDecl) added.get(0), (JCMethodDecl) member(replacement));
+        }
+    }
+
+    private static List<JCTree> withAdded(Replacement replacement, List<JCTree> added) {
+        return Stream.concat(Stream.of(member(replacement)), added.stream()).toList();
+    }
+
+    private static JCClassDecl owner(Replacement replacement) {
+        return (JCClassDecl) replacement.member().getParentPath().getLeaf();
     }
 
     private static JCTree member(Replacement replacement) {
@@ -91,7 +133,7 @@ final class BodySwap {
         }
     }
 
-    /** Gives, for each replacement, a class with that as its only member. */
+    /** Gives, for each replacement, a class with that as its first member, and the added ones behind it. */
     private List<JCTree> parse(List<Replacement> replacements) {
         GeneratedLines lines = lines();
         StringBuilder text = new StringBuilder(" ".repeat(lines.end()));
@@ -104,9 +146,12 @@ final class BodySwap {
             } else {
                 text.append("class Wrapper { Object member = ");
             }
-            String code = replacement.code().text() + (member instanceof JCVariableDecl ? ";}\n" : "}\n");
-            lines.add(text.length(), code.length(), replacement.code().lines());
-            text.append(code);
+            for (MappedText code : List.of(replacement.code(), replacement.added())) {
+                lines.add(text.length(), code.text().length(), code.lines());
+                text.append(code.text()).append("\n");
+            }
+            text.append(member instanceof JCVariableDecl ? ";}\n" : "}\n");
+            lines.add(text.length(), 0, Map.of());
         }
         return ParserFactory.instance(context)
                 .newParser(text, false, false, false)
@@ -170,36 +215,6 @@ final class BodySwap {
             @Override
             public void visitVarDef(JCVariableDecl tree) {
                 tree.sym.adr = -1;
-                super.visitVarDef(tree);
-            }
-        });
-    }
-
-    /** Things that source can't say, and that change nothing the code does. */
-    private void polish(JCTree member, Map<String, String> debugNames) {
-        Names names = Names.instance(context);
-        member.accept(new TreeScanner() {
-            @Override
-            public void visitClassDef(JCClassDecl tree) {
-                // A local class can't be declared static, and a finished coroutine must not keep `this` alive.
-                var superclass = tree.sym.getSuperclass().tsym;
-                if (Stream.of(Api.STATE_MACHINE, Api.PASSING_MACHINE, Api.GUARDED_MACHINE)
-                        .anyMatch(name -> Api.isNamed(superclass, name))) {
-                    ((Type.ClassType) tree.sym.type).setEnclosingType(Type.noType);
-                    tree.sym.erasure_field = null;
-                    // Coverage tools then leave it out.
-                    tree.sym.flags_field |= Flags.SYNTHETIC;
-                } else {
-                    super.visitClassDef(tree);
-                }
-            }
-
-            @Override
-            public void visitVarDef(JCVariableDecl tree) {
-                String usersName = debugNames.get(tree.name.toString());
-                if (usersName != null) {
-                    tree.sym.name = names.fromString(usersName);
-                }
                 super.visitVarDef(tree);
             }
         });

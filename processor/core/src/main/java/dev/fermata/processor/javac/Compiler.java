@@ -31,13 +31,22 @@ public interface Compiler extends CompilerFacts {
     /**
      * New text for a method's body, a field's value or an initialiser block.
      *
+     * @param added members to declare beside a method: its step and the class for its state, or none
      * @param kept statements of a method that stay, in their place, though the text doesn't have them
      * @param debugNames the names that a debugger should show for some of its variables
      */
-    record Replacement(TreePath member, MappedText code, List<? extends Tree> kept, Map<String, String> debugNames) {}
+    record Replacement(
+            TreePath member,
+            MappedText code,
+            MappedText added,
+            List<? extends Tree> kept,
+            Map<String, String> debugNames) {}
 
     /** An error of javac's in generated code, at the user's line that the code stands for. */
     record Problem(CompilationUnitTree unit, int line, boolean isTooLarge, String message) {}
+
+    /** The errors of a swap, and the members that it has added for each of the user's. */
+    record Swapped(List<Problem> problems, Map<Tree, List<? extends Tree>> added) {}
 
     /** Takes on this compilation and this {@code -A} option. False if Fermata has done so already. */
     boolean claim(String option);
@@ -59,8 +68,11 @@ public interface Compiler extends CompilerFacts {
     /** Lets code in the class use these names for inaccessible classes, until the given action is run. */
     Runnable declareAliases(TreePath topLevelClass, Map<String, TypeElement> aliases);
 
-    /** Compiles the replacements in place of what the members of one top-level class had, and gives the errors. */
-    List<Problem> swap(TreePath topLevelClass, List<Replacement> replacements, Collection<TypeElement> imports);
+    /** Compiles the replacements in place of what the members of one top-level class had. */
+    Swapped swap(TreePath topLevelClass, List<Replacement> replacements, Collection<TypeElement> imports);
+
+    /** To be called before javac writes the class file of any class. */
+    void beforeWriting(TypeElement type);
 
     /** Diverts errors in the file's generated code, which javac can't place, until the given action is run. */
     Runnable divertErrors(CompilationUnitTree unit, Consumer<Problem> receiver);

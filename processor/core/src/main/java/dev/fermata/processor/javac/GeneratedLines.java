@@ -1,5 +1,6 @@
 package dev.fermata.processor.javac;
 
+import com.sun.tools.javac.tree.JCTree;
 import com.sun.tools.javac.util.Position;
 import dev.fermata.processor.ir.Marks;
 import java.util.Map;
@@ -15,6 +16,7 @@ final class GeneratedLines implements Position.LineMap {
     private final int fileLength;
     private final boolean needsEveryLine;
     private final NavigableMap<Integer, Integer> lines = new TreeMap<>();
+    private final SuspensionExits exits = new SuspensionExits();
     private int end;
 
     /** With {@code -Xjcov}, javac records the range of every statement, and crashes on one that has no line. */
@@ -35,6 +37,16 @@ final class GeneratedLines implements Position.LineMap {
         end = start + length;
     }
 
+    /** Whether javac is to be told of no stretch without a line. */
+    boolean needsEveryLine() {
+        return needsEveryLine;
+    }
+
+    /** Notes a member whose text has been added and parsed. */
+    void noteParsed(JCTree member) {
+        exits.addAllIn(member);
+    }
+
     boolean isGenerated(long position) {
         return position > fileLength;
     }
@@ -45,7 +57,7 @@ final class GeneratedLines implements Position.LineMap {
             return original.getLineNumber(position);
         }
         return lines.headMap(position, true).descendingMap().values().stream()
-                .filter(line -> line != Marks.NO_LINE)
+                .filter(line -> line > 0)
                 .findFirst()
                 .orElse(1);
     }
@@ -55,6 +67,8 @@ final class GeneratedLines implements Position.LineMap {
     public int getLineNumber(int position) {
         if (needsEveryLine) {
             return nearestLine(position);
+        } else if (exits.isInCopy(position)) {
+            return Marks.NO_LINE;
         }
         Map.Entry<Integer, Integer> stretch = lines.floorEntry(position);
         return stretch == null ? original.getLineNumber(Math.min(position, fileLength)) : stretch.getValue();

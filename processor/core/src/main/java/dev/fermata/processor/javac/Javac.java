@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,7 @@ final class Javac implements Compiler {
     private final Context context;
     private final Log log;
     private final Resources resources;
+    private final Map<Symbol, ClassFilePolish> unwritten = new HashMap<>();
 
     Javac(ProcessingEnvironment environment) {
         context = ((JavacProcessingEnvironment) environment).getContext();
@@ -166,7 +168,7 @@ final class Javac implements Compiler {
     }
 
     @Override
-    public List<Problem> swap(TreePath topLevelClass, List<Replacement> replacements, Collection<TypeElement> imports) {
+    public Swapped swap(TreePath topLevelClass, List<Replacement> replacements, Collection<TypeElement> imports) {
         JCCompilationUnit unit = (JCCompilationUnit) topLevelClass.getCompilationUnit();
         List<Problem> problems = new ArrayList<>();
         JavaFileObject previous = log.useSource(unit.getSourceFile());
@@ -178,12 +180,24 @@ final class Javac implements Compiler {
             return true;
         });
         try {
-            new BodySwap(context, topLevelClass, problems::isEmpty).run(replacements, imports);
+            ClassFilePolish polish = new ClassFilePolish(context);
+            unwritten.put(((JCTree.JCClassDecl) topLevelClass.getLeaf()).sym, polish);
+            return new Swapped(
+                    problems,
+                    new BodySwap(context, topLevelClass, polish, problems::isEmpty).run(replacements, imports));
         } finally {
             restore.run();
             log.useSource(previous);
         }
-        return problems;
+    }
+
+    @Override
+    public void beforeWriting(TypeElement type) {
+        ClassFilePolish polish =
+                type instanceof Symbol.ClassSymbol symbol ? unwritten.remove(symbol.outermostClass()) : null;
+        if (polish != null) {
+            polish.beforeWriting();
+        }
     }
 
     @Override

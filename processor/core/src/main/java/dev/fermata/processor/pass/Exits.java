@@ -2,6 +2,7 @@ package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Reachability;
@@ -124,7 +125,7 @@ final class Exits {
         Target via = Target.generated(outline.names(), "leave");
         if (jump instanceof Stmt.Return exit && exit.value() != null) {
             Local value = temporary("returned", outline.types().result());
-            Code result = outline.infersResult() ? outline.call("cast", value) : Code.of(value);
+            Code result = outline.infersResult() ? outline.call(MachineMethod.CAST, value) : Code.of(value);
             return new Exit(exits.size() + 1, via, value, new Stmt.Return(result, Marks.NO_LINE));
         }
         return new Exit(exits.size() + 1, via, null, withoutLine(jump));

@@ -2,6 +2,8 @@ package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.MachineMethod;
+import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Spills;
@@ -15,8 +17,8 @@ import java.util.List;
  * Conditions are told which way to go; {@link Pieces} makes blocks skip what they have already done.
  *
  * <pre>{@code
- * while (c) {                  while (machine.isResuming() || c) {
- *   a; suspend 1; b;      =>     guard 0 { a; suspend 1 } b;
+ * while (c) {                  while (state.isResuming() || c) {
+ *   a; suspend 1; b;      =>     guard 0 { a } suspend 1; b;
  * }                            }
  * }</pre>
  */
@@ -38,10 +40,10 @@ final class Guards {
         if (block.lastAwait() == 0) {
             return block;
         }
-        int firstAwait = lastAwait + 1;
+
         List<Stmt> statements = new ArrayList<>();
         block.statements().forEach(statement -> statements.add(rewrite(statement)));
-        return new Pieces(outline, spills, Sequence.of(statements), firstAwait).join();
+        return new Pieces(outline, spills, Sequence.of(statements)).join();
     }
 
     private Stmt rewrite(Stmt statement) {
@@ -51,11 +53,15 @@ final class Guards {
             lastAwait = await.number();
             return await;
         } else if (statement instanceof Stmt.If choice) {
-            return new Stmt.If(condition(choice), guard(choice.then()), guard(choice.otherwise()));
+            return new Stmt.If(
+                    Code.at(Marks.SKIPPING, condition(choice)), guard(choice.then()), guard(choice.otherwise()));
         } else if (statement instanceof Stmt.Loop loop && loop.testsFirst() && loop.condition() != null) {
-            return new Stmt.Loop(loop.target(), true, orResuming(loop.condition()), loop.updates(), guard(loop.body()));
-        } else if (statement instanceof Stmt.Switch choice && choice.fallsThrough()) {
-            return skippingGroups(choice);
+            Code condition = Code.at(Marks.JOIN, orResuming(loop.condition()));
+            return new Stmt.Loop(loop.target(), true, condition, loop.updates(), guard(loop.body()));
+        } else if (statement instanceof Stmt.Switch choice) {
+            // A resume reads the selector again, which is no reason to stop on its line.
+            Code selector = Code.at(Marks.SKIPPING, choice.selector());
+            return new Stmt.Switch(choice.target(), selector, arms(choice), choice.fallsThrough(), choice.exhaustive());
         } else if (statement instanceof Stmt.Try attempt
                 && attempt.lastAwait() != attempt.body().lastAwait()) {
             throw new IllegalStateException("an await was left in a handler");
@@ -70,29 +76,34 @@ final class Guards {
         }
         Code condition = choice.condition().asOperand();
         return lastInThen == 0
-                ? Code.of(outline.call("isRunning"), " && ", condition)
-                : Code.of(outline.call("isRunning"), " ? ", condition, " : ", outline.call("reaches", lastInThen));
+                ? Code.of(outline.call(MachineMethod.IS_RUNNING), " && ", condition)
+                : Code.of(
+                        outline.call(MachineMethod.IS_RUNNING),
+                        " ? ",
+                        condition,
+                        " : ",
+                        Code.at(Marks.NO_LINE, outline.reaches(lastInThen)));
     }
 
     private Code orResuming(Code condition) {
-        return Code.of(outline.call("isResuming"), " || ", condition.asOperand());
+        return Code.of(outline.call(MachineMethod.IS_RESUMING), " || ", condition.asOperand());
     }
 
     /** A step that resumes enters the group that it entered before, and falls through to its own. */
-    private Stmt skippingGroups(Stmt.Switch choice) {
+    private List<Stmt.Arm> arms(Stmt.Switch choice) {
         List<Stmt.Arm> groups = new ArrayList<>();
         for (Stmt.Arm group : choice.arms()) {
             Sequence body = group.body();
-            boolean isPassed = body.lastAwait() < choice.lastAwait()
+            boolean isPassed = choice.fallsThrough()
+                    && body.lastAwait() < choice.lastAwait()
                     && lastAwait < choice.lastAwait()
                     && Reachability.lastStatement(body) >= 0
                     && Reachability.completes(body);
             Sequence rewritten = guard(body);
-            Code entered = outline.reaches(body.lastAwait());
             groups.add(new Stmt.Arm(
                     group.label(),
-                    isPassed ? Sequence.of(new Stmt.If(entered, rewritten, Sequence.EMPTY)) : rewritten));
+                    isPassed ? Sequence.of(new Stmt.Guard(body.lastAwait(), rewritten, Sequence.EMPTY)) : rewritten));
         }
-        return new Stmt.Switch(choice.target(), choice.selector(), groups, true, choice.exhaustive());
+        return groups;
     }
 }

@@ -9,13 +9,12 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Gathers the declarations that restore variables at the top of the step.
+ * Gathers the declarations of the variables that share an exit at the top of the step, where that exit can see them.
  *
  * <pre>{@code
- * int a = machine.a;                 int a = machine.a;
- * try {                              int b = machine.b;
- *   int b = machine.b;          =>   try {
- *   guard 0 { b = f(); ... }           guard 0 { b = f(); ... }
+ * try {                              int a = state.a;
+ *   int a = state.a;            =>   try {
+ *   guard 0 { a = f(); }               guard 0 { a = f(); }
  * }                                  }
  * }</pre>
  */
@@ -23,7 +22,7 @@ final class Hoist {
     private Hoist() {}
 
     static Machine run(Machine machine) {
-        Set<Local> hoisted = machine.spills().hoisted();
+        Set<Local> hoisted = machine.spills().shared();
         List<Stmt> statements = new ArrayList<>();
         for (Local variable : hoisted) {
             statements.add(new Stmt.Declare(variable, machine.spills().restored(machine.outline(), variable)));

@@ -72,7 +72,7 @@ final class Liveness {
             return declaration(declaration, after);
         } else if (statement instanceof Stmt.Suspend await) {
             record(await.number(), union(after, throughout));
-            return before(await.operand(), after);
+            return before(await.start(), after);
         } else if (statement instanceof Stmt.If choice) {
             return before(choice.condition(), union(before(choice.then(), after), before(choice.otherwise(), after)));
         } else if (statement instanceof Stmt.Loop loop) {

@@ -3,6 +3,7 @@ package dev.fermata.processor.pass;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Reachability;
@@ -22,9 +23,9 @@ import java.util.Objects;
  * try { a; return x; } finally { b }
  *   =>
  * try { a; returned = x; } catch (Throwable thrown) { failure = thrown; }
- * machine.beginCleanup(failure);
- * try { b } catch (Throwable thrown) { throw machine.finallyFailed(thrown, failure); } finally { machine.endCleanup(failure); }
- * if (failure != null) throw failure;
+ * state.beginCleanup(failure);
+ * try { b } catch (Throwable thrown) { throw state.finallyFailed(thrown, failure); } finally { state.endCleanup(failure); }
+ * state.rethrow(failure);
  * return returned;
  * }</pre>
  */
@@ -65,7 +66,7 @@ final class LowerFinally {
         }
         Sequence unlessSuspending = guarded.lastAwait() == 0
                 ? finalizer
-                : Sequence.of(new Stmt.If(outline.call("isRunning"), finalizer, Sequence.EMPTY));
+                : Sequence.of(new Stmt.If(outline.call(MachineMethod.IS_RUNNING), finalizer, Sequence.EMPTY));
         Local failure = attempt.failure();
         List<Stmt.Arm> catches = failure == null ? attempt.catches() : List.of(catchAll(failure, true));
         out.add(new Stmt.Try(attempt.body(), catches, unlessSuspending, null, attempt.resource()));
@@ -97,7 +98,8 @@ final class LowerFinally {
         out.add(Reachability.names(attempt, end) ? new Stmt.Labelled(end, Sequence.of(attempt)) : attempt);
         // A finalizer that is given the failure takes care of it, and no cancel can interrupt one that doesn't await.
         if (given == null && finalizer.lastAwait() > 0) {
-            out.add(Stmt.evaluate(outline.call("beginCleanup", failure)));
+            out.add(Stmt.evaluate(outline.call(MachineMethod.BEGIN_CLEANUP, failure)));
+            out.add(new Stmt.Comment("// finally", false));
             out.add(keeping(failure, finalizer));
         } else if (finalizer.statements().stream()
                 .anyMatch(statement -> statement instanceof Stmt.Declare || statement instanceof Stmt.Define)) {
@@ -106,7 +108,7 @@ final class LowerFinally {
             out.addAll(finalizer.statements());
         }
         if (Reachability.completes(finalizer)) {
-            out.add(new Stmt.If(Code.of(failure, " != null"), Stmt.raise(failure)));
+            out.add(Stmt.evaluate(outline.call(MachineMethod.RETHROW, failure)));
             out.addAll(exits.resumption());
         }
     }
@@ -114,10 +116,12 @@ final class LowerFinally {
     /** Around the whole block, not each await: one that catches the cancel itself goes on to rethrow the failure. */
     private Stmt keeping(Local failure, Sequence finalizer) {
         String thrown = outline.names().reused("thrown");
-        Sequence rethrow = Sequence.of(Stmt.raise(outline.call("finallyFailed", thrown, ", ", failure)));
+        Sequence rethrow = Sequence.of(Stmt.raise(outline.call(MachineMethod.FINALLY_FAILED, thrown, ", ", failure)));
         Stmt.Arm handler = new Stmt.Arm(Code.of(throwable().code(), " ", thrown), rethrow);
         return new Stmt.Try(
-                finalizer, List.of(handler), Sequence.of(Stmt.evaluate(outline.call("endCleanup", failure))));
+                finalizer,
+                List.of(handler),
+                Sequence.of(Stmt.evaluate(outline.call(MachineMethod.END_CLEANUP, failure))));
     }
 
     private Stmt.Arm catchAll(Local failure, boolean rethrows) {

@@ -3,6 +3,7 @@ package dev.fermata.processor.pass;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Part;
@@ -10,21 +11,19 @@ import dev.fermata.processor.ir.Spills;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Stmt.Sequence;
 import dev.fermata.processor.ir.Target;
-import dev.fermata.processor.ir.VarType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
 
 /**
- * Lowers each suspension to Java. A field whose variable is dead gets zero.
+ * Lowers each suspension to Java.
  *
  * <pre>{@code
- * suspend 2 on x, saving b   =>   if (machine.suspendsOn(x, 2)) return machine.save(null, b);
+ * suspend 2 on x, saving b   =>   guard 0 { state.start(x); }
+ *                                 if (state.suspendsAt(2)) { state.b = b; return state.suspended(); }
  * }</pre>
  */
 final class LowerSuspensions {
@@ -49,8 +48,9 @@ final class LowerSuspensions {
         List<Stmt> out = new ArrayList<>();
         for (Stmt statement : block.statements()) {
             if (statement instanceof Stmt.Suspend await) {
+                out.add(new Stmt.Comment("// " + await.note(), false));
+                out.add(new Stmt.Guard(0, Stmt.evaluate(await.start())));
                 out.add(lower(await));
-                out.add(new Stmt.Comment("// line " + await.line(), true));
             } else {
                 out.add(statement.map(this::rewrite, code -> code));
             }
@@ -62,10 +62,6 @@ final class LowerSuspensions {
         if (await.number() != ++lastAwait) {
             throw new IllegalStateException("awaits are out of order");
         }
-        Code starts = Code.at(await.line(), outline.call("suspendsOn", await.operand(), ", ", await.number()));
-        if (spills.savesByCall() && !await.saved().isEmpty()) {
-            return new Stmt.If(starts, new Stmt.Return(outline.call("save", arguments(await)), Marks.NO_LINE));
-        }
         List<Stmt> statements = new ArrayList<>();
         Stmt exit = leave();
         for (Local variable : await.saved()) {
@@ -76,18 +72,10 @@ final class LowerSuspensions {
                 statements.add(save(variable));
             }
         }
-        return new Stmt.If(starts, Sequence.of(statements).then(exit), Sequence.EMPTY);
-    }
-
-    private Code arguments(Stmt.Suspend await) {
-        Map<String, Object> byField = new LinkedHashMap<>();
-        spills.fields()
-                .forEach((name, type) -> byField.put(name, VarType.of(type).zeroArgument()));
-        await.saved().forEach(variable -> byField.put(spills.fieldNames().get(variable), new Part.Name(variable)));
-        return byField.values().stream()
-                .map(Code::of)
-                .reduce((left, right) -> Code.of(left, ", ", right))
-                .orElseThrow();
+        return new Stmt.If(
+                outline.call(MachineMethod.SUSPENDS_AT, await.number()),
+                Sequence.of(statements).then(exit),
+                Sequence.EMPTY);
     }
 
     /** Puts all that follows the restoring block into one that a suspension leaves, and the saves behind it. */
@@ -96,7 +84,7 @@ final class LowerSuspensions {
             return step;
         }
         List<Stmt> all = step.statements();
-        int restores = spills.hoisted().size();
+        int restores = spills.shared().size();
         List<Stmt> statements = new ArrayList<>(all.subList(0, restores));
         statements.add(new Stmt.Labelled(sharedExit, Sequence.of(all.subList(restores, all.size()))));
         for (Local variable : spills.shared()) {
@@ -108,16 +96,17 @@ final class LowerSuspensions {
 
     private Code isLive(Local variable) {
         BitSet awaits = Objects.requireNonNull(awaitsByVariable.get(variable));
-        StringJoiner ranges = new StringJoiner(" || ");
+        List<Code> ranges = new ArrayList<>();
         for (int first = awaits.nextSetBit(0); first >= 0; first = awaits.nextSetBit(awaits.nextClearBit(first))) {
-            String reaches = outline.variable() + ".reaches(";
-            ranges.add("!" + reaches + (first - 1) + ") && " + reaches + (awaits.nextClearBit(first) - 1) + ")");
+            int last = awaits.nextClearBit(first) - 1;
+            ranges.add(Code.of(
+                    ranges.isEmpty() ? "!" : " || !", outline.reaches(first - 1), " && ", outline.reaches(last)));
         }
-        return Code.of(ranges);
+        return Code.of(ranges.toArray());
     }
 
     private Stmt leave() {
-        return new Stmt.Return(outline.infersResult() ? null : outline.call("suspended"), Marks.NO_LINE);
+        return new Stmt.Return(outline.infersResult() ? null : outline.call(MachineMethod.SUSPENDED), Marks.NO_LINE);
     }
 
     private Stmt save(Local variable) {

@@ -2,6 +2,7 @@ package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Stmt.Sequence;
@@ -14,7 +15,7 @@ import java.util.List;
  * has to be given its zero.
  *
  * <pre>{@code
- * int exit; return a; b;   =>   int exit = 0; if (true) return a; b; throw machine.unreachable();
+ * int exit; return a; b;   =>   int exit = 0; if (true) return a; b; throw state.unreachable();
  * }</pre>
  */
 final class MendFlow {
@@ -24,7 +25,7 @@ final class MendFlow {
         Sequence mended = mend(machine.step());
         return machine.withStep(
                 Reachability.completes(mended)
-                        ? mended.then(Stmt.raise(machine.outline().call("unreachable")))
+                        ? mended.then(Stmt.raise(machine.outline().call(MachineMethod.UNREACHABLE)))
                         : mended);
     }
 

@@ -12,7 +12,7 @@ import java.util.function.Function;
  * Makes machines of the async bodies inside this one, so that the later passes can treat them as text.
  *
  * <pre>{@code
- * run(async(() -> await(a)));   =>   run(StateMachine.of(new StateMachine<>() {...}, machine -> {...}));
+ * run(async(() -> await(a)));   =>   run(StateMachine.of(new StateMachine<>() {...}, state -> {...}));
  * }</pre>
  */
 final class NestedBodies {

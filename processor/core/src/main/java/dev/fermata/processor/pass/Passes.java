@@ -13,7 +13,6 @@ public final class Passes {
             Spill::run,
             Guards::run,
             Hoist::run,
-            Dispatch::run,
             MendFlow::run,
             LowerSuspensions::run,
             CopyCaptures::run);

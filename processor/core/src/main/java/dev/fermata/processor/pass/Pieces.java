@@ -2,6 +2,7 @@ package dev.fermata.processor.pass;
 
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Part;
@@ -9,7 +10,6 @@ import dev.fermata.processor.ir.Spills;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Stmt.Sequence;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
@@ -17,13 +17,13 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Cuts a block at each place where a step can resume, and guards every piece but the last. A variable that a later
- * piece uses is declared in front of its own.
+ * Cuts a block in front of each statement that a step can resume in, and guards every piece but the last. A variable that
+ * a later piece uses is declared in front of its own.
  *
  * <pre>{@code
- * int a = f();            int a = machine.a;
- * suspend 1               guard 0 { a = f(); suspend 1 }
- * g(awaited(), a);   =>   guard 1 { g(awaited(), a); suspend 2 }
+ * int a = f();            int a = state.isRunning() ? f() : state.a;
+ * suspend 1               guard 1 { suspend 1; g(awaited(), a); }
+ * g(awaited(), a);   =>   suspend 2
  * suspend 2               h(awaited());
  * h(awaited());
  * }</pre>
@@ -31,15 +31,15 @@ import java.util.Set;
  * It works from the end, so that a declaration's uses are known when it is met.
  */
 final class Pieces {
+    /** With more, one guard is shorter than a test in each declaration. */
+    private static final int MOST_CONDITIONALS = 3;
+
     private final Outline outline;
     private final Spills spills;
     private final Sequence block;
-    private final int firstAwait;
     private final int[] points;
-
     private final Deque<Stmt> joined = new ArrayDeque<>();
     private final Set<Local> usedLater = new HashSet<>();
-
     private final Deque<Stmt> lifted = new ArrayDeque<>();
     private final Deque<Stmt> piece = new ArrayDeque<>();
     private final Deque<Stmt> ifSkipped = new ArrayDeque<>();
@@ -48,29 +48,36 @@ final class Pieces {
     /** The last await that the current piece can be resumed at, or 0. */
     private int resumesAt;
 
-    private boolean startsWithCompound;
+    private boolean hidesEarlier;
 
-    Pieces(Outline outline, Spills spills, Sequence block, int firstAwait) {
+    Pieces(Outline outline, Spills spills, Sequence block) {
         this.outline = outline;
         this.spills = spills;
         this.block = block;
-        this.firstAwait = firstAwait;
         this.points = resumePoints(block.statements());
         this.resumesAt = block.lastAwait();
     }
 
     Sequence join() {
         List<Stmt> statements = block.statements();
+        boolean startsWithConditionals = startsWithFewDeclarations();
         for (int i = statements.size() - 1; i >= 0; i--) {
             Stmt statement = statements.get(i);
             if (points[i] != resumesAt && !introducesNext(statement, i)) {
                 cut();
                 resumesAt = points[i];
             }
-            if (statement instanceof Stmt.Suspend await) {
-                usedLater.addAll(await.saved());
+            if (resumesAt == 0 && startsWithConditionals) {
+                joined.addFirst(statement instanceof Stmt.Declare declaration ? conditional(declaration) : statement);
+            } else {
+                add(statement);
             }
-            add(statement);
+            // The variable must not hide its namesake from earlier code. An await in its initialiser starts a piece
+            // anyway.
+            if (hidesEarlier && (i == 0 || !(statements.get(i - 1) instanceof Stmt.Suspend))) {
+                cut();
+            }
+            hidesEarlier = false;
         }
         cut();
         return Sequence.of(List.copyOf(joined));
@@ -80,12 +87,36 @@ final class Pieces {
         int[] points = new int[statements.size()];
         int passed = 0;
         for (int i = 0; i < points.length; i++) {
-            Stmt statement = statements.get(i);
-            int last = Math.max(passed, statement.lastAwait());
-            points[i] = statement instanceof Stmt.Suspend ? passed : last;
-            passed = last;
+            passed = Math.max(passed, statements.get(i).lastAwait());
+            points[i] = passed;
         }
         return points;
+    }
+
+    /** Whether only a few declarations come before the first await, and each can skip its own initialiser. */
+    private boolean startsWithFewDeclarations() {
+        List<Stmt> first = block.statements().stream()
+                .takeWhile(statement -> statement.lastAwait() == 0)
+                .filter(statement -> !(statement instanceof Stmt.Comment))
+                .toList();
+        return first.size() <= MOST_CONDITIONALS && first.stream().allMatch(this::suitsConditional);
+    }
+
+    private boolean suitsConditional(Stmt statement) {
+        return statement instanceof Stmt.Declare declaration
+                && (declaration.value() == null
+                        ? !declaration.local().isAsWritten()
+                        : declaration.value().isOneLine())
+                && declaration.local().type().suitsConditional()
+                && !spills.shared().contains(declaration.local());
+    }
+
+    private Stmt conditional(Stmt.Declare declaration) {
+        Code restored = Code.at(Marks.NO_LINE, spills.restored(outline, declaration.local()));
+        Code fresh = declaration.value();
+        return new Stmt.Declare(
+                declaration.local(),
+                fresh == null ? restored : Code.at(Marks.SKIPPING, outline.reaches(0), " ? ", fresh, " : ", restored));
     }
 
     private boolean introducesNext(Stmt statement, int index) {
@@ -102,7 +133,6 @@ final class Pieces {
         } else {
             keep(statement);
         }
-        startsWithCompound |= statement.lastAwait() > 0 && !(statement instanceof Stmt.Suspend);
     }
 
     private void keep(Stmt statement) {
@@ -115,20 +145,26 @@ final class Pieces {
         Code value = declaration.value();
         if (!variable.type().isWritable()) {
             // Only its initialiser can give it its type.
-            Code guarded =
-                    value == null ? Code.of("null") : Code.of(outline.reaches(resumesAt), " ? ", value, " : null");
+            Code guarded = value == null
+                    ? Code.of("null")
+                    : Code.at(
+                            Marks.SKIPPING,
+                            outline.reaches(resumesAt),
+                            " ? ",
+                            value,
+                            Code.at(Marks.NO_LINE, " : null"));
             standAlone(new Stmt.Declare(
                     variable,
                     spills.has(variable)
-                            ? outline.call("restored", guarded, ", ", spills.field(outline, variable))
+                            ? outline.call(MachineMethod.RESTORED, guarded, ", ", spills.field(outline, variable))
                             : guarded));
             return;
         }
         if (value != null) {
             keep(Stmt.evaluate(Code.assign(variable, value)));
         }
-        Code restored = Code.at(outline.declarationLine(), spills.restored(outline, variable));
-        if (variable.isCaptured() && value != null && !spills.hoisted().contains(variable)) {
+        Code restored = spills.restored(outline, variable);
+        if (variable.isCaptured() && value != null && !spills.shared().contains(variable)) {
             // Assigned once on either path, it stays effectively final.
             lifted.addFirst(new Stmt.Declare(variable, null));
             ifSkipped.addFirst(Stmt.evaluate(Code.assign(variable, restored)));
@@ -136,9 +172,7 @@ final class Pieces {
             lifted.addFirst(new Stmt.Declare(variable, restored));
         }
         usedLater.addAll(variable.type().localClasses());
-        if (variable.clash() == Local.Clash.EARLIER_IN_BLOCK) {
-            cut();
-        }
+        hidesEarlier = variable.clash() == Local.Clash.EARLIER_IN_BLOCK;
     }
 
     /** Puts the statement between two pieces, where every step runs it. */
@@ -158,29 +192,14 @@ final class Pieces {
                     && comment.marked().isEmpty()) {
                 above.add(piece.removeFirst());
             }
-            // The guard before a loop or an `if` would otherwise count as part of whatever line came last.
-            int line = startsWithCompound ? outline.declarationLine() : Marks.NO_LINE;
-            Sequence body = Sequence.of(List.copyOf(piece));
             joined.addFirst(
-                    ifSkipped.isEmpty()
-                            ? new Stmt.Guard(firstPoint(), resumesAt, line, body)
-                            : new Stmt.If(
-                                    Code.at(line, outline.reaches(resumesAt)),
-                                    body,
-                                    Sequence.of(List.copyOf(ifSkipped))));
+                    new Stmt.Guard(resumesAt, Sequence.of(List.copyOf(piece)), Sequence.of(List.copyOf(ifSkipped))));
             above.descendingIterator().forEachRemaining(lifted::addFirst);
         }
         lifted.descendingIterator().forEachRemaining(joined::addFirst);
         usedLater.addAll(usedInPiece);
-        startsWithCompound = false;
-        List.of(lifted, piece, ifSkipped, usedInPiece).forEach(Collection::clear);
-    }
 
-    /** The first await that the current piece can be resumed at, or 0. */
-    private int firstPoint() {
-        int before =
-                Arrays.stream(points).filter(point -> point < resumesAt).max().orElse(0);
-        return resumesAt == 0 ? 0 : Math.max(firstAwait, before + 1);
+        List.of(lifted, piece, ifSkipped, usedInPiece).forEach(Collection::clear);
     }
 
     private static void noteUses(Stmt statement, Set<Local> used) {

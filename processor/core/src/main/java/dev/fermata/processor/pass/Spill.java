@@ -33,9 +33,6 @@ final class Spill {
     private static final int SAVES_WITHOUT_SHARING = 200;
     private static final int SAVES_PER_UNSHARED_VARIABLE = 3;
 
-    /** Past this, a call that names every field is harder to read than assignments to the live ones. */
-    private static final int MOST_FIELDS_IN_A_CALL = 6;
-
     private final Outline outline;
     private final Liveness liveness;
     private final Map<Local, String> fieldNames = new LinkedHashMap<>();
@@ -56,28 +53,21 @@ final class Spill {
         Map<Local, Integer> saves = new HashMap<>();
         liveness.atAwaits().values().forEach(live -> live.forEach(variable -> saves.merge(variable, 1, Integer::sum)));
         boolean shares = saves.values().stream().mapToInt(count -> count).sum() > SAVES_WITHOUT_SHARING;
-        Set<Local> hoisted = new LinkedHashSet<>();
         Set<Local> shared = new LinkedHashSet<>();
         for (Local variable : liveness.variables()) {
             int count = saves.getOrDefault(variable, 0);
-            if (count == 0) {
-                continue;
-            }
-            boolean fits = variable.type().fitsField();
-            if (fits && shares && count > SAVES_PER_UNSHARED_VARIABLE) {
+            if (shares
+                    && count > SAVES_PER_UNSHARED_VARIABLE
+                    && variable.type().fitsField()
+                    && !variable.isParameter()) {
                 shared.add(variable);
-                hoisted.add(variable);
                 variable.widen();
-            } else if (fits && variable.clash() == Local.Clash.NONE && !variable.isCaptured()) {
-                // At the top, the others would need a new name or a final copy.
-                hoisted.add(variable);
             }
-            addField(variable);
+            if (count > 0) {
+                addField(variable);
+            }
         }
-        // The method has to return the step's result, so the class must be able to name that type.
-        boolean namesResult = !outline.infersResult() && !outline.types().passesResult();
-        boolean savesByCall = !shares && namesResult && fieldTypes.size() <= MOST_FIELDS_IN_A_CALL;
-        return new Spills(fieldNames, hoisted, shared, savesByCall);
+        return new Spills(fieldNames, shared);
     }
 
     /** Variables of one name are never in scope together, so they can share a field. */
@@ -94,6 +84,10 @@ final class Spill {
     private Sequence rewrite(Sequence block, boolean inLoop) {
         List<Stmt> out = new ArrayList<>();
         for (Stmt statement : block.statements()) {
+            if (statement instanceof Stmt.Declare declaration
+                    && declaration.local().isParameter()) {
+                continue;
+            }
             boolean repeats = inLoop || statement instanceof Stmt.Loop;
             out.add(
                     statement instanceof Stmt.Suspend await

@@ -1,151 +1,115 @@
 package dev.fermata.processor.render;
 
 import com.palantir.javapoet.CodeBlock;
-import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
+import dev.fermata.processor.ir.Form;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Outline;
-import dev.fermata.processor.ir.VarType;
+import dev.fermata.processor.source.Api;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
- * Prints a state machine: a small class for its saved variables, and its step as a lambda. A lambda is compiled into
- * the user's own class, so {@code this}, {@code super}, private members and breakpoints all work as before.
+ * Prints the code that makes a state machine, and its step. That is a method or a lambda of the user's own class, so
+ * {@code this}, {@code super}, private members and breakpoints all work as before.
  */
 final class MachinePrinter {
+    private static final String NO_LINE = Marks.line(Marks.NO_LINE);
+
     private final Renderer renderer;
     private final Machine machine;
     private final Outline outline;
+    private final StateClassPrinter stateClass;
+    private final TypeName result;
     private final String here;
-    private final CodeBlock.Builder out = CodeBlock.builder();
 
     MachinePrinter(Renderer renderer, Machine machine) {
         this.renderer = renderer;
         this.machine = machine;
         this.outline = machine.outline();
+        this.stateClass = new StateClassPrinter(machine);
+        this.result = Objects.requireNonNull(outline.types().result().name());
         this.here = Marks.line(outline.declarationLine());
     }
 
     /** A method's new body, or the expression that replaces an async block. */
     CodeBlock print() {
-        Outline.Types types = outline.types();
-        TypeName result = Objects.requireNonNull(types.result().name());
-        TypeName parent = ParameterizedTypeName.get(types.stateMachine(), result);
-        if (outline.className() == null) {
-            out.add("$L$T.$L(new $T() {\n", here, types.stateMachine(), outline.factory(), parent);
-            members();
-            out.add("}, ");
-            step();
-            return out.add(")").build();
+        if (outline.form() instanceof Form.Members members) {
+            return creation(members);
+        } else if (outline.form() instanceof Form.LocalClass local) {
+            return withLocalClass(local);
         }
-        List<String> keys = outline.suppressedWarnings();
-        CodeBlock ofFields = suppression(
-                keys.stream().filter(key -> !key.equals("fallthrough")).toList());
-        out.add("$L{\n$>$Lclass $L {\n", here, ofFields, header(parent));
-        members();
+        return CodeBlock.of("$L$L", here, joined(stateClass.anonymous(), lambda()));
+    }
+
+    /** Where nothing can fail there is no line, so that stepping into the call goes straight to the user's code. */
+    private CodeBlock creation(Form.Members members) {
+        List<String> arguments = new ArrayList<>(members.receiver() == null ? List.of() : List.of("this"));
+        arguments.addAll(members.parameters().keySet());
+        CodeBlock creation = CodeBlock.of(
+                "new $L$L($L)", members.className(), members.typeArguments(), String.join(", ", arguments));
+        int line =
+                outline.wrappers().isEmpty() ? Marks.NO_LINE : outline.origin().idleLine();
+        return CodeBlock.of("$L{\n$>$L$L$<}", here, Marks.line(line), returning(creation));
+    }
+
+    private CodeBlock withLocalClass(Form.LocalClass local) {
         // As an argument, the lambda would be analysed twice, with every return taking part in one inference.
         String step = outline.names().fresh("step");
-        String state = outline.className() + (types.passesResult() ? "<" + result + ">" : "");
-        out.add("}\n$L$T<$L, $T> $L = ", suppression(keys), types.step(), state, result, step);
-        step();
-        CodeBlock body = CodeBlock.of("$T.$L(new $L(), $L)", types.stateMachine(), outline.factory(), state, step);
-        boolean isVoid = outline.adapter() != null && outline.adapter().isVoid();
-        return out.add(";\n$L$L;\n$<}", isVoid ? "" : "return ", adapted(body)).build();
+        String state = local.className() + (outline.types().passesResult() ? "<" + result + ">" : "");
+        return CodeBlock.builder()
+                .add("$L{\n$>$L\n", here, stateClass.local(local))
+                .add("$L$L", Marks.line(outline.origin().idleLine()), stateClass.suppression())
+                .add("$T<$L, $T> $L = $L;\n", outline.types().library().name(Api.STEP), state, result, step, lambda())
+                .add("$L$<}", returning(joined(CodeBlock.of("new $L()", state), CodeBlock.of("$L", step))))
+                .build();
     }
 
-    /** The step only reads the method's parameters, so any number of machines can share it. */
-    private CodeBlock adapted(CodeBlock body) {
-        Outline.Adapter adapter = outline.adapter();
-        return adapter == null
-                ? body
-                : CodeBlock.of(
-                        "$T.$L($L$L)", adapter.owner(), adapter.method(), adapter.isCold() ? "() -> " : "", body);
+    private CodeBlock joined(CodeBlock state, CodeBlock step) {
+        String factory = outline.infersResult() ? "ofInferred" : "of";
+        return CodeBlock.of("$T.$L($L, $L)", outline.types().library().name(Api.STATE_MACHINE), factory, state, step);
     }
 
-    private CodeBlock suppression(List<String> keys) {
-        CodeBlock list = keys.stream().map(key -> CodeBlock.of("$S", key)).collect(CodeBlock.joining(", "));
-        return keys.isEmpty()
-                ? list
-                : CodeBlock.of(
-                        keys.size() == 1 ? "@$T($L) " : "@$T({$L}) ",
-                        outline.types().library().name(SuppressWarnings.class),
-                        list);
-    }
-
-    private void members() {
-        out.indent();
-        Map<String, TypeName> fields = machine.spills().fields();
-        fields.forEach((name, type) -> out.add("$T $L;\n", type, name));
-        if (machine.spills().savesByCall() && !fields.isEmpty()) {
-            save(fields);
+    /** A cold type gets a function, so that each subscriber has a machine of its own. */
+    private CodeBlock returning(CodeBlock state) {
+        CodeBlock value = state;
+        boolean isVoid = false;
+        for (Outline.Wrapper wrapper : outline.wrappers()) {
+            String function = wrapper.isCold() ? "() -> " : "";
+            value = CodeBlock.of("$T.$L($L$L)", wrapper.owner(), wrapper.method(), function, value);
+            isVoid = wrapper.isVoid();
         }
-        if (!fields.values().stream().allMatch(TypeName::isPrimitive)) {
-            out.add("protected void release() { $L }\n", clearing(fields));
-        }
-        out.add(
-                "protected $T position() { return at($S, $S, $L); }\n",
-                outline.types().library().name(StackTraceElement.class),
-                outline.method(),
-                outline.file().replaceAll("\\R", " "),
-                outline.lines().stream().map(String::valueOf).collect(Collectors.joining(", ")));
-        out.unindent();
+        return CodeBlock.of("$L$L;\n", isVoid ? "" : "return ", value);
     }
 
-    private CodeBlock header(TypeName parent) {
-        if (!outline.types().passesResult()) {
-            return CodeBlock.of("$L extends $T", outline.className(), parent);
-        }
-        String result = outline.names().fresh("Result");
-        return CodeBlock.of(
-                "$L<$L> extends $T<$L>",
-                outline.className(),
-                result,
-                outline.types().stateMachine(),
-                result);
+    private CodeBlock lambda() {
+        int line = outline.form() instanceof Form.Block
+                ? outline.declarationLine()
+                : outline.origin().idleLine();
+        return CodeBlock.of("$L -> $L$L", outline.variable(), step(), Marks.line(line));
     }
 
-    /** Typed parameters, so that a suspension boxes nothing and makes no array. */
-    private void save(Map<String, TypeName> fields) {
-        Iterator<String> letters = IntStream.rangeClosed('a', 'z')
-                .mapToObj(Character::toString)
-                .filter(letter -> !fields.containsKey(letter))
-                .iterator();
-        List<CodeBlock> parameters = new ArrayList<>();
-        CodeBlock.Builder assignments = CodeBlock.builder();
-        fields.forEach((name, type) -> {
-            String letter = letters.next();
-            parameters.add(CodeBlock.of("$T $L", type, letter));
-            assignments.add("$L = $L; ", name, letter);
-        });
-        out.add(
-                "$T save($L) { $Lreturn null; }\n",
-                outline.types().result().name(),
-                CodeBlock.join(parameters, ", "),
-                assignments.build());
+    CodeBlock stepMethod(Form.Members members) {
+        CodeBlock.Builder out = CodeBlock.builder()
+                .add("$L$Lprivate $L", here, stateClass.suppression(), members.receiver() == null ? "static " : "")
+                .add("$L$T ", members.typeParameters().isEmpty() ? "" : members.typeParameters() + " ", result)
+                .add(
+                        "$L($L$L $L",
+                        members.stepName(),
+                        members.className(),
+                        members.typeArguments(),
+                        outline.variable());
+        members.parameters().forEach((name, type) -> out.add(", $T $L", type, name));
+        return out.add(") throws $T $L", outline.types().library().name(Throwable.class), step())
+                .build();
     }
 
-    private String clearing(Map<String, TypeName> fields) {
-        if (machine.spills().savesByCall()) {
-            return fields.values().stream()
-                    .map(type -> VarType.of(type).zeroArgument())
-                    .collect(Collectors.joining(", ", "save(", ");"));
-        }
-        return fields.entrySet().stream()
-                .filter(field -> !field.getValue().isPrimitive())
-                .map(field -> field.getKey() + " = null;")
-                .collect(Collectors.joining(" "));
-    }
-
-    private void step() {
-        out.add("$L -> {\n", outline.variable());
-        new StatementPrinter(renderer, out).indented(machine.step(), outline.declarationLine());
-        out.add("$L}", here);
+    private CodeBlock step() {
+        StatementPrinter printer = new StatementPrinter(renderer, outline, CodeBlock.builder());
+        printer.indented(machine.step());
+        // The brace keeps the declaration's line, for javac's error about a method that is too large.
+        return CodeBlock.of("$L{\n$L$L}", here, printer.finish(), NO_LINE);
     }
 }

@@ -2,15 +2,18 @@ package dev.fermata.processor.render;
 
 import com.palantir.javapoet.CodeBlock;
 import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Form;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Marks;
+import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -40,10 +43,25 @@ public final class Renderer {
 
     /** The text that replaces the async code, which starts on a line with this indentation. */
     public String render(Machine machine, String indentation) {
-        return reindent(new MachinePrinter(this, machine).print(), indentation);
+        return finish(machine, indentation, MachinePrinter::print);
     }
 
-    String text(Code code) {
+    /** The method that is the step. */
+    public String renderStep(Machine machine, Form.Members form, String indentation) {
+        return finish(machine, indentation, printer -> printer.stepMethod(form));
+    }
+
+    /** The class that holds the step's state. */
+    public String renderState(Machine machine, Form.Members form, String indentation) {
+        return reindent(new StateClassPrinter(machine).member(form), indentation);
+    }
+
+    private String finish(Machine machine, String indentation, Function<MachinePrinter, CodeBlock> part) {
+        String text = reindent(part.apply(new MachinePrinter(this, machine)), indentation);
+        return Marks.settleJoins(text, machine.outline().origin().idleLine());
+    }
+
+    String text(Code code, Outline outline) {
         StringBuilder out = new StringBuilder();
         for (Part part : code.parts()) {
             if (part instanceof Part.Text text) {
@@ -59,18 +77,18 @@ public final class Renderer {
             } else if (part instanceof Part.NestedBody) {
                 throw new IllegalStateException("a nested body has missed the passes");
             } else if (part instanceof Part.Jump jump) {
-                out.append(reindent(jump(jump.block()), Marks.lastIndentation(out)));
+                out.append(reindent(jump(jump.block(), outline), Marks.lastIndentation(out)));
             }
         }
         return out.toString();
     }
 
     /** One statement, which can't take an {@code else} that follows it. */
-    private CodeBlock jump(Stmt.Sequence block) {
+    private CodeBlock jump(Stmt.Sequence block, Outline outline) {
         boolean isSimple = block.statements().size() == 1
                 && block.statements().get(0).blocks().isEmpty();
-        StatementPrinter printer = new StatementPrinter(this, CodeBlock.builder());
-        printer.statement(isSimple ? block.statements().get(0) : block, Marks.NO_LINE);
+        StatementPrinter printer = new StatementPrinter(this, outline, CodeBlock.builder());
+        printer.statement(isSimple ? block.statements().get(0) : block);
         return printer.finish();
     }
 

@@ -13,6 +13,7 @@ import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Name;
 import javax.lang.model.element.VariableElement;
 
@@ -36,7 +37,7 @@ public final class Variables {
     private void note(Tree tree) {
         // A package or a type is hidden by a variable of its name too.
         Element named = tree instanceof IdentifierTree || tree instanceof VariableTree ? file.element(tree) : null;
-        if (named != null) {
+        if (named != null && !(named instanceof ExecutableElement)) {
             meanings.computeIfAbsent(named.getSimpleName(), name -> new TreeMap<>())
                     .put(file.start(tree), named);
             lastUses.merge(named, file.start(tree), Math::max);

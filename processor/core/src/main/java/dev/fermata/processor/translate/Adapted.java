@@ -47,14 +47,14 @@ final class Adapted {
         return call(adapter.via(), standsAlone ? lowered : held(lowered, operand, declared), operand);
     }
 
-    Outline.@Nullable Adapter outline() {
+    Outline.@Nullable Wrapper outline() {
         ReturnAdapter adapter = facts.body.adapter();
         VoidAdapter taker = AsyncBody.voidAdapterOf(file, facts.body.path().getLeaf());
         ExecutableElement method = adapter != null ? adapter.method() : taker != null ? taker.via() : null;
         if (method == null) {
             return null;
         }
-        return new Outline.Adapter(
+        return new Outline.Wrapper(
                 spelling.ownerOf(method, file.start(facts.body.replaced())),
                 method.getSimpleName().toString(),
                 adapter != null && adapter.isCold(),

@@ -4,6 +4,7 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.Tree;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
@@ -23,8 +24,8 @@ import javax.lang.model.type.TypeMirror;
  *   =>
  * items = source;
  * try {
- *   while (true) { item = await(machine.next(items)); if (item.isEmpty()) { items = null; break; } T x = item.get(); body }
- * } finally { await(machine.stop(items, itemsFailure)); }
+ *   while (true) { item = await(state.next(items)); if (item.isEmpty()) { items = null; break; } T x = item.get(); body }
+ * } finally { await(state.stop(items, itemsFailure)); }
  * }</pre>
  */
 final class AwaitEach {
@@ -68,18 +69,22 @@ final class AwaitEach {
             useItem.accept(Code.at(line, item, ".get()"));
         })));
         failure.hasNoValueThrough(lowering.awaits.count());
-        Stmt.Sequence stop = out.block(() -> lowering.awaits.forEffect(facts.call("stop", items, ", ", failure), line));
+        Stmt.Sequence stop = out.block(() -> lowering.awaits.forEffect(
+                facts.call(MachineMethod.STOP, items, ", ", failure),
+                line,
+                "stop the iterator, if the loop was left early"));
         out.add(new Stmt.Try(guarded, List.of(), stop, failure, null));
     }
 
     private Local next() {
-        Code next = Code.at(line, facts.call("next", items));
+        Code next = Code.at(line, facts.call(MachineMethod.NEXT, items));
+        String meaning = Texts.excerpt(file, call);
         if (itemType.isWritable()) {
-            lowering.awaits.suspend(next, line);
-            return lowering.locals.hold("item", itemType, lowering.awaits.outcome(line, Code.of()));
+            lowering.awaits.suspend(next, line, meaning);
+            return lowering.locals.hold("item", itemType, lowering.awaits.outcome());
         }
         Local operand = lowering.locals.hold("awaitable", itemType, next);
-        lowering.awaits.suspend(Code.of(operand), line);
-        return lowering.locals.hold("item", itemType, Code.at(line, facts.call("awaited", new Part.Name(operand))));
+        lowering.awaits.suspend(Code.of(operand), line, meaning);
+        return lowering.locals.hold("item", itemType, facts.call(MachineMethod.AWAITED, new Part.Name(operand)));
     }
 }

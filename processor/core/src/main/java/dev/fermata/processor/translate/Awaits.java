@@ -8,6 +8,7 @@ import com.sun.source.tree.TryTree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.VarType;
@@ -46,6 +47,8 @@ final class Awaits {
     /** The awaits whose value the body returns as it is. */
     private final Set<Tree> passedOn = new HashSet<>();
 
+    private boolean awaitsCoroutines;
+
     Awaits(Lowering lowering) {
         this.lowering = lowering;
         this.facts = lowering.facts;
@@ -60,8 +63,19 @@ final class Awaits {
         return List.copyOf(lines);
     }
 
+    /** Whether an operand may be the call of another async method. */
+    boolean awaitsCoroutines() {
+        return awaitsCoroutines;
+    }
+
     boolean isAwait(Tree tree) {
         return Intrinsic.of(file, tree).suspends();
+    }
+
+    /** Whether the tree is a loop over an async iterator. */
+    boolean isAwaitEach(Tree tree) {
+        return tree instanceof EnhancedForLoopTree loop
+                && Intrinsic.of(file, Syntax.skipParentheses(loop.getExpression())) == Intrinsic.AWAIT_EACH;
     }
 
     /** Notes the expression that gives the body's value, before it is translated. */
@@ -95,8 +109,7 @@ final class Awaits {
             if (around instanceof TryTree attempt
                     ? attempt.getFinallyBlock() != null
                             || !attempt.getResources().isEmpty()
-                    : around instanceof EnhancedForLoopTree loop
-                            && isAwait(Syntax.skipParentheses(loop.getExpression()))) {
+                    : isAwaitEach(around)) {
                 return true;
             }
         }
@@ -104,11 +117,11 @@ final class Awaits {
     }
 
     private Code passedOnIf(Tree await, Code operand) {
-        return passedOn.contains(await) ? facts.call("passOn", operand) : operand;
+        return passedOn.contains(await) ? facts.call(MachineMethod.PASS_ON, operand) : operand;
     }
 
     private Code ownedIf(ExpressionTree future, Code wait) {
-        return Ownership.isOwned(file, facts.pathTo(future)) ? facts.call("owned", wait) : wait;
+        return Ownership.isOwned(file, facts.pathTo(future)) ? facts.call(MachineMethod.OWNED, wait) : wait;
     }
 
     /** How many have been translated. */
@@ -119,14 +132,15 @@ final class Awaits {
     void forEffect(ExpressionTree await) {
         MethodInvocationTree call = (MethodInvocationTree) await;
         if (Intrinsic.of(file, call) != Intrinsic.EMIT) {
-            out.add(Stmt.evaluate(outcome(start(call, null), Code.of())));
+            start(call, null);
+            out.add(Stmt.evaluate(outcome()));
             return;
         }
         lowering.operands.evaluateQualifier(call);
         ExpressionTree item = call.getArguments().get(0);
         int line = file.line(call);
         if (Items.needsConversion(file, item, facts.valueType())) {
-            forEffect(facts.call("emit", converted(item)), line);
+            emit(facts.call(MachineMethod.EMIT, converted(item)), call);
             return;
         }
         Code typeArgument = Code.of();
@@ -135,7 +149,7 @@ final class Awaits {
             typeArgument = inBrackets(spelling.nearest(facts.valueType(), file.start(call)));
             facts.member.likelyErrors().put(line, Api.wrongItem(facts.valueType()));
         }
-        forEffect(Code.of(facts.machine, ".", typeArgument, "emit(", lowering.expressions.lower(item), ")"), line);
+        emit(facts.call(typeArgument, MachineMethod.EMIT, lowering.expressions.lower(item)), call);
     }
 
     /** The item as the primitive in the generator's box. */
@@ -159,9 +173,15 @@ final class Awaits {
     }
 
     /** An await that the user's code only implies. */
-    void forEffect(Code operand, int line) {
-        suspend(operand, line);
-        out.add(Stmt.evaluate(outcome(line, Code.of())));
+    void forEffect(Code operand, int line, String meaning) {
+        suspend(operand, line, meaning);
+        out.add(Stmt.evaluate(outcome()));
+    }
+
+    /** A generator's wait for its consumer, which the given call starts. */
+    void emit(Code start, Tree source) {
+        addSuspension(Code.at(file.line(source), start), file.line(source), Texts.excerpt(file, source));
+        out.add(Stmt.evaluate(outcome()));
     }
 
     /** Gives a variable that holds the value. */
@@ -171,19 +191,22 @@ final class Awaits {
         Local value =
                 lowering.locals.temporary(Hints.forValue(call.getArguments().get(0), "awaited"), type);
         if (type.isWritable()) {
-            out.addOutcome(value, outcome(start(call, null), inBrackets(type)));
+            start(call, null);
+            out.addOutcome(value, facts.call(inBrackets(type), MachineMethod.AWAITED));
         } else if (!spelling.isAccessible(file.type(call))) {
-            Code outcome = outcome(start(call, null), Code.of());
-            out.addOutcome(value, spelling.restorable(file.type(call), outcome, file.start(call)));
+            start(call, null);
+            out.addOutcome(value, spelling.restorable(file.type(call), outcome(), file.start(call)));
         } else if (hasTarget(call) && spelling.needsWitness(call)) {
             TypeMirror awaitable =
                     file.types().getDeclaredType(file.elements().getTypeElement(Api.COROUTINE), file.type(call));
             Code witness = Objects.requireNonNull(spelling.nullOf(awaitable, call));
-            out.addOutcome(value, Code.at(start(call, null), facts.call("awaited", witness)));
+            start(call, null);
+            out.addOutcome(value, facts.call(MachineMethod.AWAITED, witness));
         } else {
             // Only the operand can lend its type to the value.
             Local operand = lowering.locals.temporary("awaitable", type);
-            out.addOutcome(value, Code.at(start(call, operand), facts.call("awaited", new Part.Name(operand))));
+            start(call, operand);
+            out.addOutcome(value, facts.call(MachineMethod.AWAITED, new Part.Name(operand)));
         }
         return Code.of(value);
     }
@@ -201,24 +224,30 @@ final class Awaits {
     /** Gives the value, for the declaration of a variable. */
     Code forVariable(VarType variable, ExpressionTree await) {
         MethodInvocationTree call = (MethodInvocationTree) await;
-        return variable.isWritable() && variable.equals(typeOf(call))
-                ? outcome(start(call, null), Code.of())
-                : forValue(call);
+        if (!variable.isWritable() || !variable.equals(typeOf(call))) {
+            return forValue(call);
+        }
+        start(call, null);
+        return outcome();
     }
 
     /** Awaits the coroutine of a {@code return other()}, and gives its value. */
     Code returned(ExpressionTree coroutine) {
         List<? extends TypeMirror> arguments = ((DeclaredType) facts.body.gives()).getTypeArguments();
         Code value = lowering.adapted.returned(coroutine);
-        Code operand = facts.body.kind() == AsyncBody.Kind.FUTURE ? facts.call("stage", value) : value;
+        awaitsCoroutines |= facts.body.kind() == AsyncBody.Kind.COROUTINE && facts.body.adapter() == null;
+        Code operand = facts.body.kind() == AsyncBody.Kind.FUTURE ? facts.call(MachineMethod.STAGE, value) : value;
         operand = ownedIf(coroutine, operand);
         if (mayPassValueOn()) {
             passedOn.add(coroutine);
         }
-        int line = file.line(coroutine);
+
         boolean isTyped = arguments.isEmpty() || facts.body.adapter() != null;
-        suspend(passedOnIf(coroutine, isTyped ? operand : withTarget(operand, coroutine, arguments.get(0))), line);
-        return outcome(line, Code.of());
+        suspend(
+                passedOnIf(coroutine, isTyped ? operand : withTarget(operand, coroutine, arguments.get(0))),
+                file.line(coroutine),
+                "return " + Texts.excerpt(file, coroutine));
+        return outcome();
     }
 
     private boolean isThreadCall(ExpressionTree operand) {
@@ -231,8 +260,8 @@ final class Awaits {
         return spelling.ofCast(file.type(call), file.start(call));
     }
 
-    /** Adds the suspension, and gives its line. */
-    private int start(MethodInvocationTree call, @Nullable Local holder) {
+    /** Adds the suspension. */
+    private void start(MethodInvocationTree call, @Nullable Local holder) {
         lowering.operands.evaluateQualifier(call);
         List<? extends ExpressionTree> arguments = call.getArguments();
         ExpressionTree awaitable = arguments.get(0);
@@ -245,13 +274,14 @@ final class Awaits {
         }
         ExecutableType overload = (ExecutableType) file.type(call.getMethodSelect());
         TypeMirror parameter = overload.getParameterTypes().get(0);
+        awaitsCoroutines |= Api.is(file.type(awaitable), Api.COROUTINE);
         if (AwaitAdapter.at(file, call) instanceof AwaitAdapter adapter) {
             operand = ownedIf(awaitable, lowering.adapted.awaited(adapter, operand, awaitable, parameter));
         } else if (Api.is(parameter, Api.COMPLETION_STAGE)) {
-            operand = ownedIf(awaitable, facts.call("stage", operand));
-            operand = lowering.tries.givesResource(call) ? facts.call("resource", operand) : operand;
+            operand = ownedIf(awaitable, facts.call(MachineMethod.STAGE, operand));
+            operand = lowering.tries.givesResource(call) ? facts.call(MachineMethod.RESOURCE, operand) : operand;
         } else if (lowering.tries.givesResource(call) && isThreadCall(awaitable)) {
-            operand = facts.call("resource", operand);
+            operand = facts.call(MachineMethod.RESOURCE, operand);
         }
         if (holder != null) {
             out.add(new Stmt.Declare(holder, operand));
@@ -261,8 +291,8 @@ final class Awaits {
         int line = file.line(file.end(call.getMethodSelect()));
         suspend(
                 passedOnIf(call, operand.soleVariable() != null ? operand : withTarget(operand, awaitable, value)),
-                line);
-        return line;
+                line,
+                Texts.excerpt(file, call));
     }
 
     /** What the operand inferred from the await's place in the code, it must now be told. */
@@ -270,19 +300,26 @@ final class Awaits {
         VarType type = Typing.needsTarget(file, operand) && !(value instanceof WildcardType)
                 ? spelling.exact(value, file.start(operand))
                 : null;
-        return type == null ? lowered : Code.of(facts.machine, ".", inBrackets(type), "typed(", lowered, ")");
+        return type == null ? lowered : facts.call(inBrackets(type), MachineMethod.TYPED, lowered);
     }
 
     private static Code inBrackets(VarType type) {
         return Code.of("<", type.code(), ">");
     }
 
-    void suspend(Code operand, int line) {
-        lines.add(line);
-        out.add(new Stmt.Suspend(count(), operand, line));
+    void suspend(Code operand, int line, String meaning) {
+        // The mark stands at the call, so that a statement that begins on an earlier line can put its own in front.
+        addSuspension(
+                Code.of(facts.machine, ".", MachineMethod.START, Code.at(line, "(", operand, ")")), line, meaning);
     }
 
-    Code outcome(int line, Code typeArgument) {
-        return Code.at(line, facts.machine, ".", typeArgument, "awaited()");
+    private void addSuspension(Code start, int line, String meaning) {
+        lines.add(line);
+        out.add(new Stmt.Suspend(count(), start, line + ": " + meaning));
+    }
+
+    /** It has no line, since it stands right behind the start, and only throws what already has a trace. */
+    Code outcome() {
+        return facts.call(MachineMethod.AWAITED);
     }
 }

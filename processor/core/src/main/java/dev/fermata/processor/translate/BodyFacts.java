@@ -5,6 +5,7 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.CaptureBug;
 import dev.fermata.processor.source.ControlFlow;
@@ -40,7 +41,7 @@ final class BodyFacts {
         this.suspensions = new Suspensions(file, body);
         this.flow = new ControlFlow(file, body.code());
         this.variables = new Variables(file, body.code());
-        this.machine = member.names.fresh("machine");
+        this.machine = member.names.fresh("state");
         this.resultType = body.kind() == AsyncBody.Kind.GENERATOR ? typeOf(Void.class) : valueType();
         index(new TreePath(body.path(), body.code()));
     }
@@ -82,8 +83,12 @@ final class BodyFacts {
     }
 
     /** A call of one of the machine's methods. */
-    Code call(String name, Object... arguments) {
-        return Code.of(machine, ".", name, "(", Code.of(arguments), ")");
+    Code call(MachineMethod method, Object... arguments) {
+        return call(Code.of(), method, arguments);
+    }
+
+    Code call(Code typeArgument, MachineMethod method, Object... arguments) {
+        return Code.of(machine, ".", typeArgument, method, "(", Code.of(arguments), ")");
     }
 
     TypeMirror typeOf(Class<?> type) {

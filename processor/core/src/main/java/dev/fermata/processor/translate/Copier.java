@@ -16,6 +16,7 @@ import com.sun.source.tree.TypeCastTree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.Cases;
@@ -175,7 +176,7 @@ final class Copier {
         edits.addAll(wrapping.before());
         boolean isOwned = place.isOwn && Ownership.isOwnedWait(file, path);
         if (isOwned) {
-            insert(file.start(tree), facts.machine, ".owned(");
+            insert(file.start(tree), facts.machine, ".", MachineMethod.OWNED, "(");
         }
         for (Tree child : Syntax.children(tree)) {
             scan(new TreePath(path, child), inside(tree, child, place));
@@ -224,14 +225,14 @@ final class Copier {
         }
     }
 
-    /** Turns {@code o instanceof A a} into {@code (o instanceof A aMatch && machine.bound(a = aMatch))}. */
+    /** Turns {@code o instanceof A a} into {@code (o instanceof A aMatch && state.bound(a = aMatch))}. */
     private @Nullable Code widenBindings(TreePath path, InstanceOfTree test) {
         Code assignments = null;
         for (BindingPatternTree pattern : Bindings.in(test.getPattern())) {
             if (lowering.locals.mustWiden(pattern, path)) {
                 Bindings.Widened binding = Bindings.widen(lowering, pattern);
                 replaced.put(pattern, binding.pattern());
-                Code assignment = Code.of(" && ", facts.call("bound", binding.assignment()));
+                Code assignment = Code.of(" && ", facts.call(MachineMethod.BOUND, binding.assignment()));
                 assignments = assignments == null ? assignment : Code.of(assignments, assignment);
             }
         }

@@ -8,6 +8,7 @@ import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Form;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Stmt;
@@ -110,14 +111,18 @@ final class Locals {
         return hold(hint, blank.type(), blank.value());
     }
 
-    /** A lambda can't assign the parameters of the method around it. */
-    void copyIfAssigned(VariableTree parameter) {
+    /** A parameter that the body assigns must be saved. A lambda can't assign it, and gets a copy. */
+    void trackIfAssigned(VariableTree parameter, Form form) {
         Element variable = file.symbol(parameter);
         if (facts.variables.isAssignedIn(variable, 0, Integer.MAX_VALUE)) {
-            VarType type = spelling.of(variable.asType(), file.start(facts.body.code()));
-            Local copy =
-                    register(variable, user(variable, type, Local.Clash.NONE).alias("Now"));
-            out.add(new Stmt.Declare(copy, Code.of(parameter.getName())));
+            Local local =
+                    user(variable, spelling.of(variable.asType(), file.start(facts.body.code())), Local.Clash.NONE);
+            if (form instanceof Form.Members) {
+                local.markParameter();
+            } else {
+                local = local.alias("Now");
+            }
+            out.add(new Stmt.Declare(register(variable, local), Code.of(parameter.getName())));
         }
     }
 

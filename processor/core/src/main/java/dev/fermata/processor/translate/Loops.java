@@ -14,6 +14,7 @@ import com.sun.source.tree.WhileLoopTree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Reachability;
@@ -208,14 +209,18 @@ final class Loops {
                 element != null ? element : types.getWildcardType(null, null));
     }
 
-    /** {@code return other()} in a generator emits all that the other gives. Only a {@code try} outlives that. */
+    /** {@code return other()} in a generator emits all that the other gives. Only cleanup outlives that. */
     void delegate(ExpressionTree other) {
-        boolean guarded = false;
+        boolean outlives = false;
         for (TreePath path = facts.pathTo(other); path.getLeaf() != facts.body.code(); path = path.getParentPath()) {
-            guarded |= path.getLeaf() instanceof TryTree;
+            outlives |= path.getLeaf() instanceof TryTree || lowering.awaits.isAwaitEach(path.getLeaf());
         }
         Code items = lowering.adapted.returned(other);
-        lowering.awaits.forEffect(facts.call(guarded ? "emitAll" : "continueWith", items), file.line(other));
+        if (outlives) {
+            lowering.awaits.emit(facts.call(MachineMethod.EMIT_ALL, items), other);
+        } else {
+            out.add(Stmt.evaluate(Code.at(file.line(other), facts.call(MachineMethod.CONTINUE_WITH, items))));
+        }
     }
 
     private Stmt.Sequence element(EnhancedForLoopTree tree, Code value) {

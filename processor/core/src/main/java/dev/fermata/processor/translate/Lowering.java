@@ -5,13 +5,12 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Form;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Lowered;
-import dev.fermata.processor.ir.Outline;
 import dev.fermata.processor.ir.Part;
 import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
-import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.CaptureBug;
 import java.util.List;
@@ -53,16 +52,18 @@ final class Lowering {
 
     static Lowered lower(BodyFacts facts) {
         Lowering lowering = new Lowering(facts);
-        Stmt.Sequence body = lowering.lowerBody();
-        return new Lowered(lowering.outline(), body);
+        Outlines outlines = new Outlines(lowering);
+        Form form = outlines.form();
+        Stmt.Sequence body = lowering.lowerBody(form);
+        return new Lowered(outlines.outline(form), body);
     }
 
-    private Stmt.Sequence lowerBody() {
+    private Stmt.Sequence lowerBody(Form form) {
         Stmt.Sequence block = out.block(() -> {
             if (facts.body.path().getLeaf() instanceof MethodTree method) {
-                method.getParameters().forEach(locals::copyIfAssigned);
+                method.getParameters().forEach(parameter -> locals.trackIfAssigned(parameter, form));
             }
-            if (CaptureBug.threatens(facts.file, facts.body.path())) {
+            if (!(form instanceof Form.Members) && CaptureBug.threatens(facts.file, facts.body.path())) {
                 out.add(new Stmt.Plain(facts.useOfThis(), true));
             }
             if (facts.body.code() instanceof BlockTree code) {
@@ -77,40 +78,12 @@ final class Lowering {
                 : block;
     }
 
-    private Outline outline() {
-        int start = facts.file.start(facts.body.replaced());
-        String method = facts.enclosingMethod();
-        boolean inferred = spelling.exact(facts.resultType, start) == null;
-        Outline.Types types = new Outline.Types(
-                spelling.nearest(inferred ? facts.typeOf(Object.class) : facts.resultType, start),
-                spelling.isMisreadInHeader(facts.resultType, start),
-                spelling.name(awaits.machineClass(), start),
-                spelling.name(Api.STEP, start),
-                type -> spelling.name(type.getName(), start));
-        return new Outline(
-                facts.member.names,
-                facts.machine,
-                facts.body.isMethod() ? facts.member.names.fresh(Hints.capitalised(method) + "State") : null,
-                switch (facts.body.kind()) {
-                    case GENERATOR -> "generator";
-                    case FUTURE -> "future";
-                    default -> inferred ? "ofInferred" : "of";
-                },
-                adapted.outline(),
-                method,
-                facts.file.name(),
-                awaits.lines(),
-                facts.flow.jumpsFromFinally(),
-                facts.variables.suppressedWarnings(),
-                types);
-    }
-
     /** The tree's own text. */
     Code copy(Tree tree) {
         return new Copier(this).copy(tree);
     }
 
-    /** A guard's own text. It may only name effectively final facts.variables. */
+    /** A guard's own text. It may only name effectively final variables. */
     Code copyGuard(ExpressionTree guard) {
         List<Local> named = locals.namedIn(guard);
         named.forEach(Local::markCaptured);

@@ -4,6 +4,7 @@ import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.LabeledStatementTree;
 import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import dev.fermata.processor.ir.Local;
@@ -31,10 +32,14 @@ public final class Member {
     final Map<Element, Local> locals = new HashMap<>();
     private final Map<Integer, String> likelyErrors = new HashMap<>();
     final Demands demands;
+    final MemberNames classNames;
+    private final Tree tree;
     private final TypeNames typeNames;
 
-    public Member(SourceFile file, Tree tree, TypeScope scope, Imports imports) {
+    public Member(SourceFile file, Tree tree, TypeScope scope, Imports imports, MemberNames classNames) {
         this.file = file;
+        this.tree = tree;
+        this.classNames = classNames;
         this.names = new Names(namesIn(tree));
         this.demands = new Demands(file, scope, tree);
         this.typeNames = new TypeNames(scope, imports, file.start(tree), file.end(tree), names::reserve);
@@ -48,6 +53,11 @@ public final class Member {
     /** What an error of javac's in the generated code would mean, for the lines where the fault would be the user's. */
     public Map<Integer, String> likelyErrors() {
         return likelyErrors;
+    }
+
+    /** Whether the method is the member itself, rather than one of a class inside it. */
+    boolean is(MethodTree method) {
+        return tree.equals(method);
     }
 
     boolean isAccessible(TypeElement type) {

@@ -10,6 +10,7 @@ import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.SourceFile;
@@ -32,7 +33,7 @@ import javax.lang.model.type.TypeMirror;
  * Keeps Java's order of evaluation: the operands before an await go into temporaries, unless they can't change.
  *
  * <pre>{@code
- * f(a(), await(x), b())   =>   A aResult = a(); await(x); f(aResult, machine.awaited(), b())
+ * f(a(), await(x), b())   =>   A aResult = a(); await(x); f(aResult, state.awaited(), b())
  * }</pre>
  */
 final class Operands {
@@ -110,7 +111,7 @@ final class Operands {
         }
         Code converted = switch (operand.step()) {
             case NONE, UNBOX -> value;
-            case NULL_CHECK -> facts.call("nonNull", value);
+            case NULL_CHECK -> facts.call(MachineMethod.NON_NULL, value);
             case TO_STRING -> Code.of("\"\" + ", value);
         };
         replaced.put(
@@ -154,13 +155,13 @@ final class Operands {
             return value;
         }
         if (!infersTypes(whole)) {
-            return facts.call("cast", value);
+            return facts.call(MachineMethod.CAST, value);
         }
         if (projection.wasLossy() || isRecaptured(type, position) || !asksForShape(whole, operand)) {
             return value;
         }
         VarType shaped = spelling.nearest(projection.withBounds(type), position);
-        return Code.of(facts.machine, ".<", shaped.code(), ">cast(", value, ")");
+        return facts.call(Code.of("<", shaped.code(), ">"), MachineMethod.CAST, value);
     }
 
     private boolean infersTypes(ExpressionTree whole) {

@@ -70,13 +70,20 @@ final class Output {
         return statements.size();
     }
 
+    /** Has the statement at the index, if it only stands for a part of the user's, start on the same line as that. */
+    void startOn(int line, int index) {
+        if (index < statements.size() && statements.get(index).blocks().isEmpty()) {
+            statements.set(index, statements.get(index).map(block -> block, code -> Code.at(line, code)));
+        }
+    }
+
     void insert(int index, Stmt statement) {
         statements.add(index, statement);
     }
 
-    /** A statement with awaits inside skips its own code when it is entered again. */
+    /** A statement that awaits skips its own code when it is entered again. */
     private static boolean canTake(Stmt statement, Local variable) {
-        return (statement instanceof Stmt.Suspend || statement.lastAwait() == 0)
+        return statement.lastAwait() == 0
                 && statement.codes().stream().anyMatch(code -> code.parts().contains(new Part.Name(variable)));
     }
 

@@ -6,6 +6,7 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.Tree;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.Target;
 import dev.fermata.processor.ir.VarType;
@@ -132,8 +133,9 @@ final class PatternSwitch {
         ExpressionTree guard = Cases.guard(arm);
         if (guard != null) {
             // Without any guard, the case could hide the ones after it.
-            Code test =
-                    guardMoves(arm) ? facts.call("isRunning") : withMatches(bindings, () -> lowering.copyGuard(guard));
+            Code test = guardMoves(arm)
+                    ? facts.call(MachineMethod.IS_RUNNING)
+                    : withMatches(bindings, () -> lowering.copyGuard(guard));
             label = Code.of(label, " when ", test);
         }
         return new Stmt.Arm(label, Stmt.Sequence.of(body));

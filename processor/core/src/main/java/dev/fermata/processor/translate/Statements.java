@@ -80,7 +80,13 @@ final class Statements {
                 Texts.comments(file, at, start, afterStatement, true).forEach(out::add);
                 boolean sharesType =
                         start < at || (i + 1 < statements.size() && file.start(statements.get(i + 1)) == start);
-                lowering.locals.inStatement(() -> statement(statement, !sharesType));
+                lowering.locals.inStatement(() -> {
+                    int first = out.size();
+                    statement(statement, !sharesType);
+                    if (statement instanceof VariableTree || statement instanceof ExpressionStatementTree) {
+                        out.startOn(file.line(start), first);
+                    }
+                });
                 at = Math.max(at, file.end(statement));
                 afterStatement = true;
             }

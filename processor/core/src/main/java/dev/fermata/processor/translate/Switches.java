@@ -129,7 +129,8 @@ final class Switches {
 
     private Code selector(Shape shape) {
         ExpressionTree selector = Syntax.skipParentheses(shape.selector);
-        return lowering.operands.isStable(selector, file.end(shape.tree))
+        // A variable of its own lets the user's line run just once, although each resume enters the switch again.
+        return !facts.suspensions.inAny(shape.cases) && lowering.operands.isStable(selector, file.end(shape.tree))
                 ? lowering.copy(selector)
                 : Code.of(lowering.expressions.hold(selector, "selector"));
     }

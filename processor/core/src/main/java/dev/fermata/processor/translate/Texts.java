@@ -13,6 +13,9 @@ import java.util.regex.Pattern;
 public final class Texts {
     private static final Pattern COMMENT = Pattern.compile("//[^\\r\\n]*+|/\\*.*?\\*/", Pattern.DOTALL);
 
+    /** It ends at a backslash, since javac reads a Unicode escape before it looks for a comment's end. */
+    private static final Pattern EXCERPT = Pattern.compile("[^\\r\\n\\\\]{1,60}");
+
     private Texts() {}
 
     static String marked(SourceFile file, Tree tree) {
@@ -50,6 +53,17 @@ public final class Texts {
             }
         }
         return out.toString();
+    }
+
+    /** The beginning of the tree's text, on one line and safe in a comment. */
+    static String excerpt(SourceFile file, Tree tree) {
+        Matcher words = EXCERPT.matcher(file.text()).region(file.start(tree), file.end(tree));
+        StringBuilder out = new StringBuilder();
+        int end = words.lookingAt() ? words.end() : file.start(tree);
+        for (char c : file.text().substring(file.start(tree), end).toCharArray()) {
+            Marks.append(out, c);
+        }
+        return end < file.end(tree) ? out + " ..." : out.toString();
     }
 
     /** The comments and empty lines between two statements. */

@@ -8,6 +8,8 @@ import com.sun.source.tree.TypeCastTree;
 import com.sun.source.tree.VariableTree;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
+import dev.fermata.processor.ir.MachineMethod;
+import dev.fermata.processor.ir.Reachability;
 import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.SourceFile;
@@ -19,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import javax.lang.model.element.Element;
 
 /**
@@ -90,10 +93,15 @@ final class Tries {
             }
         }
         out.add(new Stmt.Try(body, catches, null));
-        out.addAll(handlers(new ArrayList<>(moved.entrySet())));
+        boolean endsOtherwise = Reachability.completes(body)
+                || IntStream.range(0, catches.size())
+                        .anyMatch(i -> !moved.containsKey(tree.getCatches().get(i))
+                                && Reachability.completes(catches.get(i).body()));
+        out.addScoped(handlers(new ArrayList<>(moved.entrySet()), endsOtherwise));
     }
 
-    private Stmt.Sequence handlers(List<Map.Entry<CatchTree, Local>> moved) {
+    /** If only these handlers lead here, the last needs no test, and would leave a branch that nothing can take. */
+    private Stmt.Sequence handlers(List<Map.Entry<CatchTree, Local>> moved, boolean endsOtherwise) {
         if (moved.isEmpty()) {
             return Stmt.Sequence.EMPTY;
         }
@@ -103,14 +111,15 @@ final class Tries {
             VariableTree parameter = handler.getParameter();
             Element variable = file.symbol(parameter);
             if (facts.variables.lastUse(variable) >= file.end(parameter)) {
-                lowering.locals.inBlock(
-                        file.start(handler),
-                        () -> lowering.locals.declare(parameter, Code.at(file.line(handler), holder)));
+                lowering.locals.inBlock(file.start(handler), () -> lowering.locals.declare(parameter, Code.of(holder)));
             }
             lowering.statements.contents(handler.getBlock());
         });
-        return Stmt.Sequence.of(
-                new Stmt.If(Code.of(holder, " != null"), body, handlers(moved.subList(1, moved.size()))));
+        if (moved.size() == 1 && !endsOtherwise) {
+            return body;
+        }
+        return Stmt.Sequence.of(new Stmt.If(
+                Code.of(holder, " != null"), body, handlers(moved.subList(1, moved.size()), endsOtherwise)));
     }
 
     private void withResources(TryTree tree, int first) {
@@ -124,9 +133,11 @@ final class Tries {
         Stmt.Sequence body = out.block(() -> withResources(tree, first + 1));
         failure.hasNoValueThrough(lowering.awaits.count());
         int line = file.line(file.end(tree.getBlock()) - 1);
-        Stmt.Sequence close = Api.closesAsync(file, declaration)
+        boolean isTimeout = Api.is(file.type(declaration), Api.TIMEOUT);
+        MachineMethod closeNow = isTimeout ? MachineMethod.CLOSE_TIMEOUT : MachineMethod.CLOSE;
+        Stmt.Sequence close = Api.closesAsync(file, declaration) && !isTimeout
                 ? closeAsync(declaration, resource, failure, line)
-                : Stmt.Sequence.of(Stmt.evaluate(Code.at(line, facts.call("close", resource, ", ", failure))));
+                : Stmt.Sequence.of(Stmt.evaluate(Code.at(line, facts.call(closeNow, resource, ", ", failure))));
         out.add(new Stmt.Try(body, List.of(), close, failure, resource));
     }
 
@@ -137,13 +148,14 @@ final class Tries {
     }
 
     private Stmt.Sequence closeAsync(Tree declaration, Local resource, Local failure, int line) {
-        Code closing = facts.call("closeAsync", resource, ", ", failure);
-        Stmt.Sequence await = out.block(() -> lowering.awaits.forEffect(closing, line));
+        Code closing = facts.call(MachineMethod.CLOSE_ASYNC, resource, ", ", failure);
+        Stmt.Sequence await =
+                out.block(() -> lowering.awaits.forEffect(closing, line, "close " + resource.debugName()));
         if (Api.isScope(file, declaration)) {
             return await;
         }
         String thrown = facts.member.names.reused("thrown");
-        Stmt rethrow = Stmt.raise(facts.call("closeFailed", resource, ", ", thrown, ", ", failure));
+        Stmt rethrow = Stmt.raise(facts.call(MachineMethod.CLOSE_FAILED, resource, ", ", thrown, ", ", failure));
         Stmt.Arm handler = new Stmt.Arm(Code.of(failure.type().code(), " ", thrown), Stmt.Sequence.of(rethrow));
         return Stmt.Sequence.of(new Stmt.Try(await, List.of(handler), null));
     }

@@ -3,6 +3,7 @@ package dev.fermata.processor.types;
 import dev.fermata.processor.source.SourceFile;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -17,6 +18,8 @@ public final class Imports {
     private final Map<String, TypeElement> added = new TreeMap<>();
     private final Map<String, TypeElement> aliases = new TreeMap<>();
 
+    private final Set<String> reserved = new HashSet<>();
+
     public Imports(SourceFile file) {
         this.file = file;
     }
@@ -29,12 +32,21 @@ public final class Imports {
     boolean provide(TypeElement type, boolean mayImport) {
         String name = type.getSimpleName().toString();
         Set<Element> meanings = meanings(name);
-        if (meanings.isEmpty() && mayImport) {
+        if (meanings.isEmpty() && mayImport && !reserved.contains(name)) {
             known.put(name, Set.of(type));
             added.put(name, type);
             return true;
         }
         return meanings.equals(Set.of(type));
+    }
+
+    /** Keeps the name for a generated class. False if it already means a type. */
+    public boolean reserve(String name) {
+        boolean isFree = isFree(name);
+        if (isFree) {
+            reserved.add(name);
+        }
+        return isFree;
     }
 
     /** The names that stand for inaccessible classes, which no import could bring in. */

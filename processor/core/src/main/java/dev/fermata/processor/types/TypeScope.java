@@ -127,6 +127,11 @@ public final class TypeScope {
         return innermost;
     }
 
+    /** Whether the name means a type of the class's own, or one that it inherits, at the position. */
+    public boolean hasType(String name, int position) {
+        return !typesNamed(name, position).isEmpty();
+    }
+
     /** Whether a class of this name is declared in the stretch, so that code which moves there could be misread. */
     boolean isRedeclared(String name, int from, int to) {
         return meanings.getOrDefault(name, List.of()).stream()

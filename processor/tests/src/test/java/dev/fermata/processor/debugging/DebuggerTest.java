@@ -52,11 +52,49 @@ final class DebuggerTest {
             public static void main(String[] args) { run(work("camera", 2, "square")); }
             """);
 
+    /** Each labelled line has a breakpoint on every place that the class file gives for it. */
+    private static final UserFile SHAPES = UserFile.withMembers("""
+            static int ticks;
+            @Async Coroutine<Void> work(boolean flag, int kind, String unused) {
+                ticks++; // first
+                try {
+                    if (flag) { // if
+                        ticks += await(later(1)); // in finally
+                    }
+                    while (ticks < 4) { // while
+                        ticks += await(later(1)) + await(later(0)); // twice
+                    }
+                } finally {
+                    ticks++; // finally
+                }
+                if (!flag) { // either
+                    await(sleep(0));
+                } else {
+                    int value = // declaration
+                            await(later(1)); // continued
+                }
+                for (String item : List.of("a", "b")) { // for
+                    switch (kind) { // switch
+                        case 1 -> await(later(item)); // case
+                        default -> ticks++;
+                    }
+                }
+                try (var deadline = Timeout.after(60)) {
+                    flag = flag && await(later(flag)); // and
+                }
+                await(async(() -> {
+                    await(sleep(0)); // block
+                }));
+                return done(); // last
+            }
+            public static void main(String[] args) { run(new Demo().work(true, 1, "unread")); }
+            """);
+
     private record Stop(String label, Map<String, String> variables) {}
 
     @Test
     void j5_breakpointsAreHitOnceAfterASuspensionAndShowVariablesByName(@TempDir Path folder) throws Exception {
-        List<Stop> stops = debug(DiskBuild.of(folder, FILE, "-g"), "await", "locals", "pattern", "catch", "loop");
+        List<Stop> stops = debug(DiskBuild.of(folder, FILE, "-g"), FILE, "await", "locals", "pattern", "catch", "loop");
 
         assertThat(stops.stream().map(Stop::label))
                 .containsExactly("await", "locals", "pattern", "catch", "loop", "loop")
@@ -68,7 +106,44 @@ final class DebuggerTest {
         assertThat(stops.get(5).variables).containsEntry("round", "1");
     }
 
-    private static List<Stop> debug(DiskBuild build, String... labels) throws Exception {
+    @Test
+    void j5_noResumeHitsABreakpointAgain_andThisAndTheParametersAreVisible(@TempDir Path folder) throws Exception {
+        List<String> asBlocking = List.of(
+                "first",
+                "if",
+                "in finally",
+                "while",
+                "twice",
+                "while",
+                "twice",
+                "while",
+                "finally",
+                "either",
+                "declaration",
+                "continued",
+                "for",
+                "switch",
+                "case",
+                "switch",
+                "case",
+                "and",
+                "block",
+                "last");
+
+        List<Stop> stops = debug(
+                DiskBuild.of(folder, SHAPES, "-g"),
+                SHAPES,
+                asBlocking.stream().distinct().toArray(String[]::new));
+
+        assertThat(stops.stream().map(Stop::label))
+                .containsExactlyElementsIn(asBlocking)
+                .inOrder();
+        Map<String, String> atEnd = stops.get(stops.size() - 1).variables;
+        assertThat(atEnd).containsAtLeast("kind", "1", "unused", "\"unread\"");
+        assertThat(atEnd.get("this")).contains(UserFile.CLASS);
+    }
+
+    private static List<Stop> debug(DiskBuild build, UserFile file, String... labels) throws Exception {
         assertThat(build.printed()).isEmpty();
         ListeningConnector connector = Bootstrap.virtualMachineManager().listeningConnectors().stream()
                 .filter(each -> each.name().equals("com.sun.jdi.SocketListen"))
@@ -86,7 +161,7 @@ final class DebuggerTest {
                         UserFile.CLASS)
                 .start();
         try {
-            List<Stop> stops = runToEnd(connector.accept(arguments), labels);
+            List<Stop> stops = runToEnd(connector.accept(arguments), file, labels);
             assertThat(child.waitFor()).isEqualTo(0);
             return stops;
         } finally {
@@ -95,7 +170,7 @@ final class DebuggerTest {
         }
     }
 
-    private static List<Stop> runToEnd(VirtualMachine vm, String... labels) throws Exception {
+    private static List<Stop> runToEnd(VirtualMachine vm, UserFile file, String... labels) throws Exception {
         ClassPrepareRequest loading = vm.eventRequestManager().createClassPrepareRequest();
         loading.addClassFilter(UserFile.CLASS);
         loading.enable();
@@ -106,18 +181,19 @@ final class DebuggerTest {
             for (Event event : events) {
                 if (event instanceof ClassPrepareEvent loaded) {
                     for (String label : labels) {
-                        // As jdb does, this stops at the start of the line.
-                        Location start = loaded.referenceType()
-                                .locationsOfLine(FILE.line(label))
-                                .get(0);
-                        breakpoints.put(start, label);
-                        vm.eventRequestManager().createBreakpointRequest(start).enable();
+                        for (Location start : loaded.referenceType().locationsOfLine(file.line(label))) {
+                            breakpoints.put(start, label);
+                            vm.eventRequestManager()
+                                    .createBreakpointRequest(start)
+                                    .enable();
+                        }
                     }
                 } else if (event instanceof BreakpointEvent hit) {
                     StackFrame frame = hit.thread().frame(0);
                     Map<String, String> variables = new HashMap<>();
                     frame.getValues(frame.visibleVariables())
                             .forEach((variable, value) -> variables.put(variable.name(), String.valueOf(value)));
+                    variables.put("this", String.valueOf(frame.thisObject()));
                     stops.add(new Stop(breakpoints.get(hit.location()), variables));
                 } else if (event instanceof VMDisconnectEvent) {
                     return stops;

@@ -44,7 +44,7 @@ final class ReleaseTest {
                         Objects.hash(replaced);
                         await(census());
                         """))
-                .containsExactly("early late replaced", "late", "", "")
+                .containsExactly("early late parameter replaced this", "late parameter this", "parameter this", "")
                 .inOrder();
     }
 
@@ -56,7 +56,9 @@ final class ReleaseTest {
                         try { throw track("caught", new RuntimeException()); }
                         catch (RuntimeException e) { await(later(e)); }
                         await(census());
-                        """)).containsExactly("awaited operand", "", "").inOrder();
+                        """))
+                .containsExactly("awaited operand parameter this", "parameter this", "")
+                .inOrder();
     }
 
     @Test
@@ -69,7 +71,7 @@ final class ReleaseTest {
             statements.append(i == 248 ? "await(census());" : "").append("v%d.hashCode();\n".formatted(i));
         }
         assertThat(censusesOf(statements + "await(census());"))
-                .containsExactly("v248 v249", "", "")
+                .containsExactly("parameter this v248 v249", "parameter this", "")
                 .inOrder();
     }
 
@@ -77,6 +79,14 @@ final class ReleaseTest {
     void j6_aFinishedCoroutineHoldsNeitherThisNorParametersNorItsResult() {
         assertThat(censusesOf("await(census()); Objects.hash(this, parameter);"))
                 .containsExactly("parameter this", "")
+                .inOrder();
+    }
+
+    @Test
+    void j6_aParameterThatIsAssignedIsHeldAsALocalIs() {
+        assertThat(censusesOf(
+                        "parameter = make(\"second\"); await(census()); Objects.hash(parameter); await(census());"))
+                .containsExactly("second this", "this", "")
                 .inOrder();
     }
 

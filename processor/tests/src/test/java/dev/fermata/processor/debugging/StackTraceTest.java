@@ -4,10 +4,33 @@ import static com.google.common.truth.Truth.assertThat;
 
 import dev.fermata.processor.fixture.UserFile;
 import java.util.Arrays;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 final class StackTraceTest {
+    @Test
+    void j5_aConditionBehindAGuardFailsOnItsOwnLine() {
+        UserFile file = UserFile.withMembers("""
+                @Async static Coroutine<Void> settle() {
+                    boolean[] none = {};
+                    await(sleep(0));
+                    if (none[0]) { // condition
+                        await(sleep(0));
+                    }
+                    return done();
+                }
+                static Object probe() {
+                    try {
+                        return run(settle());
+                    } catch (RuntimeException e) {
+                        return e.getStackTrace()[0].getMethodName() + ":" + e.getStackTrace()[0].getLineNumber();
+                    }
+                }
+                """);
+        assertThat(file.probe()).isEqualTo("settle:" + file.line("condition"));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"done()", "sleep(0)"})
     void j5_showsTheLineOfTheThrowAndOfEachAwaitingCaller(String pause) {

@@ -33,7 +33,7 @@ final class RandomProgramsTest {
     @Test
     void aBrokenPassIsCaughtAndItsProgramShrunk(@TempDir Path folder) throws IOException {
         // With this, a finally block also runs when its try suspends.
-        breakPass(folder, "LowerFinally", "outline.call(\"isRunning\")", "Code.of(\"true\")");
+        breakPass(folder, "LowerFinally", "outline.call(MachineMethod.IS_RUNNING)", "Code.of(\"true\")");
         List<String> log = new CopyOnWriteArrayList<>();
 
         Campaign.Report report;

@@ -1,25 +1,33 @@
 package dev.fermata.processor.pass;
 
+import static dev.fermata.Asyncio.suspend;
+
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Machine;
+import dev.fermata.processor.ir.Spills;
 import dev.fermata.processor.ir.Stmt;
+import dev.fermata.processor.ir.Stmt.Sequence;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 final class HoistTest extends PassFixture {
     @Test
-    void restoringDeclarationsMoveToTheTopAndOthersStay() {
-        Local saved = variable("saved", STRING);
+    void theDeclarationsOfSharedVariablesMoveToTheTopAndOthersStay() {
+        Local shared = variable("shared", STRING);
         Local other = variable("other", STRING);
-        Machine before = machine(
-                new Stmt.If(Code.of("c"), declare(saved), suspend(1), declare(other), call("f", saved, ", ", other)));
-
-        assertStep(Hoist.run(Guards.run(Spill.run(before))), """
-                String saved = m.saved;
+        Machine before = new Machine(
+                outline,
+                new Spills(Map.of(shared, "shared", other, "other"), Set.of(shared)),
+                Sequence.of(new Stmt.If(Code.of("c"), declare(shared), declare(other), suspend(1), call("f"))));
+        assertStep(Hoist.run(Guards.run(before)), """
+                String shared = m.shared;
                 if (m.isResuming() || c) {
-                  if (guard 0..0) { saved = make(); suspend 1 saving saved; }
-                  String other = make();
-                  f(saved, other);
+                    String other = m.other;
+                    if (m.isRunning()) { shared = make(); other = make(); }
+                    suspend 1;
+                    f();
                 }
                 """);
     }

@@ -19,9 +19,10 @@ final class LowerFinallyTest extends PassFixture {
                 String returned;
                 try { returned = a; } catch (Throwable thrown) { failure = thrown; }
                 m.beginCleanup(failure);
+                // finally
                 try { suspend 1; b(); } catch (Throwable thrown) { throw m.finallyFailed(thrown, failure); }
                 finally { m.endCleanup(failure); }
-                if (failure != null) throw failure;
+                m.rethrow(failure);
                 return returned;
                 """);
     }

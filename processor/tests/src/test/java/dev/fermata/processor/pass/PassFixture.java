@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.palantir.javapoet.ClassName;
 import dev.fermata.processor.ir.Code;
+import dev.fermata.processor.ir.Form;
 import dev.fermata.processor.ir.Local;
 import dev.fermata.processor.ir.Machine;
 import dev.fermata.processor.ir.Marks;
@@ -25,19 +26,16 @@ abstract class PassFixture {
     final Outline outline = new Outline(
             names,
             "m",
-            "State",
-            "of",
-            null,
-            "method",
-            "File.java",
-            List.of(1),
+            new Form.Block(),
+            List.of(),
+            new Outline.Origin("method", "File.java", List.of(1), Marks.NO_LINE),
+            false,
             false,
             List.of(),
-            new Outline.Types(
-                    STRING, false, simple("StateMachine"), simple("Step"), type -> simple(type.getSimpleName())));
+            new Outline.Types(STRING, false, false, simple("StateMachine"), PassFixture::simple));
 
     private static ClassName simple(String name) {
-        return ClassName.get("", name);
+        return ClassName.get("", name.substring(name.lastIndexOf('.') + 1));
     }
 
     Machine machine(Stmt... statements) {
@@ -57,11 +55,7 @@ abstract class PassFixture {
     }
 
     static Stmt.Suspend suspend(int number) {
-        return new Stmt.Suspend(number, Code.of("x"), 10 + number);
-    }
-
-    static Stmt guard(int first, int last, Stmt... body) {
-        return new Stmt.Guard(first, last, Marks.NO_LINE, Sequence.of(body));
+        return new Stmt.Suspend(number, Code.of("m.start(x)"), "await(x)");
     }
 
     static Stmt loop(Target target, Code condition, Stmt... body) {
@@ -76,7 +70,7 @@ abstract class PassFixture {
     static void assertStep(Machine machine, String expected) {
         String text = Marks.resolve(new Renderer(" ").render(machine.withStep(printable(machine.step())), ""))
                 .text();
-        String step = text.substring(text.indexOf("m -> {") + "m -> {".length(), text.lastIndexOf("};"));
+        String step = text.substring(text.indexOf("m -> {") + "m -> {".length(), text.lastIndexOf("})"));
         assertThat(flat(step)).isEqualTo(flat(expected));
     }
 
@@ -84,7 +78,7 @@ abstract class PassFixture {
         return text.strip().replaceAll("\\s+", " ");
     }
 
-    /** The renderer refuses suspensions and guards, which the last passes remove. */
+    /** The renderer refuses suspensions, which a late pass removes. */
     private static Sequence printable(Sequence block) {
         return Sequence.of(
                 block.statements().stream().map(PassFixture::printable).toList());
@@ -95,9 +89,6 @@ abstract class PassFixture {
             String saved =
                     await.saved().stream().map(local -> " " + local.name()).collect(joining());
             return Stmt.evaluate("suspend ", await.number(), saved.isEmpty() ? "" : " saving" + saved);
-        } else if (statement instanceof Stmt.Guard guard) {
-            return new Stmt.If(
-                    Code.of("guard ", guard.first(), "..", guard.last()), printable(guard.body()), Sequence.EMPTY);
         }
         return statement.map(PassFixture::printable, code -> code);
     }

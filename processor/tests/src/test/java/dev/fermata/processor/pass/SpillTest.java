@@ -1,6 +1,7 @@
 package dev.fermata.processor.pass;
 
 import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.suspend;
 
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Local;
@@ -38,11 +39,8 @@ final class SpillTest extends PassFixture {
     }
 
     @Test
-    void aCapturedVariableIsNotHoisted() {
-        a.markCaptured();
-
-        Machine after = Spill.run(machine(declare(a), declare(b), suspend(1), call("f", a, ", ", b)));
-
-        assertThat(after.spills().hoisted()).containsExactly(b);
+    void aParameterIsSavedAndNotDeclared() {
+        a.markParameter();
+        assertStep(Spill.run(machine(declare(a), suspend(1), call("f", a))), "suspend 1 saving a; f(a);");
     }
 }

@@ -28,9 +28,6 @@ public final class AsyncTraces {
 
     private static final String INTERNAL = "dev.fermata.internal.";
     private static final String FIBER = INTERNAL + "engine.Fiber";
-    private static final List<String> CALLERS_OF_STEPS =
-            List.of(INTERNAL + "StateMachine", INTERNAL + "GuardedMachine");
-    private static final String LAMBDA = "lambda$";
     private static final StackTraceElement[] NONE = {};
 
     /** Stands between the place where a foreign failure was made and the callers that awaited it. */
@@ -69,7 +66,7 @@ public final class AsyncTraces {
         List<StackTraceElement> trace = usersCalls(stack, fiberCall, origin == Host.Origin.ENDED_FRAME);
         addCallers(fiber, origin == Host.Origin.RESUME, trace);
         for (int i = fiberCall; i < stack.length; i++) {
-            if (!isHidden(stack[i].getClassName())) {
+            if (isUsers(stack[i])) {
                 trace.add(stack[i]);
             }
         }
@@ -124,27 +121,23 @@ public final class AsyncTraces {
     private static List<StackTraceElement> usersCalls(StackTraceElement[] stack, int fiberCall, boolean firstStepOnly) {
         List<StackTraceElement> calls = new ArrayList<>();
         for (int i = 0; i < fiberCall; i++) {
-            boolean isStep = CALLERS_OF_STEPS.contains(stack[i + 1].getClassName())
-                    && stack[i].getMethodName().startsWith(LAMBDA);
-            if (!isHidden(stack[i].getClassName())) {
-                calls.add(isStep ? underMethodName(stack[i]) : stack[i]);
+            String usersMethod = GeneratedCalls.methodOfStep(stack[i], stack[i + 1]);
+            if (isUsers(stack[i])) {
+                calls.add(usersMethod == null ? stack[i] : renamed(stack[i], usersMethod));
             }
-            if (isStep && firstStepOnly) {
+            if (usersMethod != null && firstStepOnly) {
                 break;
             }
         }
         return calls;
     }
 
-    /** Shows {@code lambda$grab$0} as {@code grab}. */
-    private static StackTraceElement underMethodName(StackTraceElement step) {
-        String name = step.getMethodName();
-        int end = name.lastIndexOf('$');
-        if (end <= LAMBDA.length()) {
-            return step;
-        }
-        return new StackTraceElement(
-                step.getClassName(), name.substring(LAMBDA.length(), end), step.getFileName(), step.getLineNumber());
+    private static boolean isUsers(StackTraceElement call) {
+        return !isHidden(call.getClassName()) && !GeneratedCalls.isScaffolding(call);
+    }
+
+    private static StackTraceElement renamed(StackTraceElement call, String method) {
+        return new StackTraceElement(call.getClassName(), method, call.getFileName(), call.getLineNumber());
     }
 
     /** Where a fiber's frames are waiting, innermost first. */

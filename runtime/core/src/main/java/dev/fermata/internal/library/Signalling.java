@@ -32,7 +32,7 @@ final class Signalling {
             String owner = call.getClassName();
             String method = call.getMethodName();
             if (owner.equals(Fiber.class.getName())
-                    || (method.equals("suspendsOn") && owner.equals(StateMachine.class.getName()))) {
+                    || (method.equals("waitFor") && owner.equals(StateMachine.class.getName()))) {
                 break;
             }
             if (method.startsWith("subscribe")) {
