@@ -15,7 +15,8 @@ final class ReadmeTest {
     private static final String UPLINK = "dev/fermata/demo/camera/Uplink.java";
     private static final Pattern JAVA_BLOCK = Pattern.compile("(?s)```java\n(.*?)```");
     private static final Pattern METHOD =
-            Pattern.compile("(?s) {4}@Async\n[^\n]* sendWithRetry\\(Frame frame\\) \\{\n.*?\n {4}}\n");
+            Pattern.compile("(?s) {4}@Async\n[^\n]* sendWithRetry\\(Frame frame\\) \\{\n.*?\n {4}}\n"
+                    + "(?:\n {4}private Void sendWithRetryStep.*?\n {4}}\n)?");
 
     @Test
     void showsTheMethodAndThenWhatItBecomes() throws IOException {

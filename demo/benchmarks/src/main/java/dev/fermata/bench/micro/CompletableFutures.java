@@ -30,6 +30,18 @@ public class CompletableFutures extends Workloads {
     }
 
     @Benchmark
+    public int chain() {
+        CompletableFuture<Integer> hash = completedFuture(LARGE);
+        for (int i = 0; i < COUNT; i++) {
+            int next = i;
+            hash = hash.thenCompose(sofar -> completedFuture(hash(sofar, next))
+                    .thenApply(inner -> inner ^ next)
+                    .thenApply(middle -> middle ^ next));
+        }
+        return checkHash(finish(hash));
+    }
+
+    @Benchmark
     public int yielding() {
         return check(COUNT, sumOf(YIELDERS, () -> turns(COUNT / YIELDERS)));
     }

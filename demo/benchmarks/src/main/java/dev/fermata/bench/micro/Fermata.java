@@ -28,6 +28,11 @@ public class Fermata extends Workloads {
     }
 
     @Benchmark
+    public int chain() {
+        return checkHash(run(hashAllIndirectly()));
+    }
+
+    @Benchmark
     public int yielding() {
         return check(COUNT, run(sumOf(YIELDERS, () -> turns(COUNT / YIELDERS))));
     }
@@ -64,6 +69,25 @@ public class Fermata extends Workloads {
             hash = await(hashOne(hash, i));
         }
         return result(hash);
+    }
+
+    @Async
+    private static Coroutine<Integer> hashAllIndirectly() {
+        int hash = LARGE;
+        for (int i = 0; i < COUNT; i++) {
+            hash = await(outer(hash, i));
+        }
+        return result(hash);
+    }
+
+    @Async
+    private static Coroutine<Integer> outer(int sofar, int next) {
+        return result(await(middle(sofar + 1, next)) ^ next);
+    }
+
+    @Async
+    private static Coroutine<Integer> middle(int sofar, int next) {
+        return result(await(hashOne(sofar - 1, next)) ^ next);
     }
 
     @Async

@@ -15,7 +15,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** Runs the JMH workloads on each contender, and draws the result. */
 public final class Micro {
     private static final List<String> WORKLOADS =
-            List.of("call", "yielding", "deep", "spawn", "timeout", "cancel", "pingpong");
+            List.of("call", "chain", "yielding", "deep", "spawn", "timeout", "cancel", "pingpong");
     private static final List<Contender> CONTENDERS = List.of(
             new Contender("Fermata", Fermata.class),
             new Contender("Virtual threads", VirtualThreads.class),

@@ -63,7 +63,8 @@ final class Spill {
                 shared.add(variable);
                 variable.widen();
             }
-            if (count > 0) {
+            // A parameter has its field anyway, which must let go of the argument once that is replaced.
+            if (count > 0 || variable.isParameter()) {
                 addField(variable);
             }
         }

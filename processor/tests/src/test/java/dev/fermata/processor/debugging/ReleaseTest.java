@@ -88,6 +88,9 @@ final class ReleaseTest {
                         "parameter = make(\"second\"); await(census()); Objects.hash(parameter); await(census());"))
                 .containsExactly("second this", "this", "")
                 .inOrder();
+        assertThat(censusesOf("parameter = null; await(census());"))
+                .containsExactly("this", "")
+                .inOrder();
     }
 
     @Test

@@ -41,7 +41,11 @@ final class GoldenTest {
     @ValueSource(strings = {"Checkout", "Fetcher", "Mailer", "Session", "Ticker"})
     void theDocsShowTheOriginalAndWhatItBecomes(String name) throws IOException {
         String page = show(Files.readString(PAGE), "original/" + name, original(name));
-        assertHolds(PAGE, show(page, "rewritten/" + name, rewritten(name)));
+        // The first example alone shows the state class.
+        String shown = name.equals("Checkout")
+                ? rewritten(name)
+                : rewritten(name).replaceFirst("(?s)\n {4}private static final class .*", "}");
+        assertHolds(PAGE, show(page, "rewritten/" + name, shown));
     }
 
     private static String original(String name) throws IOException {
