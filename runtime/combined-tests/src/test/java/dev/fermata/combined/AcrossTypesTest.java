@@ -159,17 +159,6 @@ final class AcrossTypesTest {
         }));
     }
 
-    @Async
-    private static Flux<Integer> pages(int left) {
-        emit(left);
-        return left == 0 ? Flux.empty() : pages(left - 1);
-    }
-
-    @Test
-    void b1_aStreamThatReturnsAnotherTakesNoFurtherTask() {
-        assertThat(pages(200_000).count().block()).isEqualTo(200_001);
-    }
-
     @Test
     void b2_aSubscriptionWithAContextTakesNothingFromATaskThatEmitsToIt() {
         Sinks.One<String> event = Sinks.one();

@@ -41,12 +41,26 @@ final class MicrometerCarrier implements Library {
     private static final class Level {
         private final @Nullable Level below;
 
+        /** The lowest, which stands for the thread. */
+        private final Level ground;
+
+        private boolean isLeft;
+
         Level(@Nullable Level below) {
             this.below = below;
+            ground = below == null ? this : below.ground;
         }
 
+        /** It doesn't search, since a step adds a level for each of the nested bodies that end in it. */
         boolean isAbove(Level other) {
-            return below != null && (below == other || below.isAbove(other));
+            return other != this && other.ground == ground && !other.isLeft;
+        }
+
+        void leaveFor(Level lower) {
+            for (Level level = this; level != null && level != lower; level = level.below) {
+                level.isLeft = true;
+            }
+            LEVEL.set(lower);
         }
     }
 
@@ -91,7 +105,7 @@ final class MicrometerCarrier implements Library {
         Level level = LEVEL.get();
         Snapshot snapshot = captured == null ? new Snapshot(level, List.of()) : (Snapshot) captured;
         if (level.isAbove(snapshot.level)) {
-            LEVEL.set(snapshot.level);
+            level.leaveFor(snapshot.level);
             Object[] accessors = ACCESSORS.toArray();
             for (int i = accessors.length - 1; i >= 0; i--) {
                 leave((ThreadLocalAccessor<?>) accessors[i], snapshot);

@@ -2,6 +2,8 @@ package dev.fermata.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fermata.internal.context.Locals;
+import dev.fermata.internal.engine.Fibers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,12 @@ final class Bodies {
         Level continuedBy;
 
         boolean ended;
+
+        /** Whether it is behind an adapted method's body, and goes on in {@link #context} rather than in that one's. */
+        boolean keepsContext;
+
+        @Nullable
+        Locals context;
 
         Level(StateMachine<?> machine) {
             this.machine = machine;
@@ -58,14 +66,34 @@ final class Bodies {
         return innermost == null ? null : innermost.machine;
     }
 
-    /** Whether no machine is behind the innermost. */
-    boolean isAlone() {
-        return levels == 1;
+    /** Keeps what the machines of the next {@link #push} set in the context from the one that will be behind them. */
+    void keepContext(boolean replaces) {
+        Level behind = replaces ? requireNonNull(innermost).outer : innermost;
+        if (behind != null && !behind.keepsContext) {
+            behind.context = Locals.capture();
+            behind.keepsContext = true;
+        }
     }
 
     /** Drops the innermost machine, and returns the one behind it. */
     @Nullable
     StateMachine<?> pop() {
+        drop();
+        restoreContext();
+        return innermost();
+    }
+
+    /** Gives the innermost machine the context that has been kept for it, if any. */
+    void restoreContext() {
+        Level next = innermost;
+        if (next != null && next.keepsContext) {
+            Locals.switchTo(Fibers.current(), next.context);
+            next.keepsContext = false;
+            next.context = null;
+        }
+    }
+
+    private void drop() {
         Level ended = requireNonNull(innermost);
         ended.machine.ended();
         ended.ended = true;
@@ -74,7 +102,6 @@ final class Bodies {
         if (innermost == null) {
             outermost = null;
         }
-        return innermost();
     }
 
     /** The generator that hands out its items since that returned it, or null if there is none or they have ended. */
@@ -93,7 +120,7 @@ final class Bodies {
         }
         if (replaces) {
             requireNonNull(innermost).continuedBy = other.outermost;
-            pop();
+            drop();
         }
         other.taker = owner;
         other.lent = other.outermost;

@@ -246,11 +246,13 @@ public final class Generator<T> implements AsyncIterator<T> {
             AsyncIterator<?> items = (AsyncIterator<?>) handover.subject;
             boolean replaces = handover.kind == Handover.Kind.REST;
             try {
-                if (replaces && owner.hasOwnContext && bodies.isAlone() && items instanceof StreamCall<?> call) {
+                if (owner.hasOwnContext && items instanceof StreamCall<?> call) {
+                    bodies.keepContext(replaces);
                     items = call.takeOver();
                 }
                 bodies.push(bodiesOf(items), replaces, owner);
             } catch (Exception | StackOverflowError failure) {
+                bodies.restoreContext();
                 requireNonNull(bodies.innermost()).failAwait(failure);
             }
         }

@@ -62,9 +62,12 @@ public final class StreamCall<T> extends LoopIterator<T> {
                 false);
     }
 
-    /** For a generator that has nothing left to do and whose context nobody needs: what hands out the items in its place. */
+    /**
+     * For a generator that returns this and keeps the body's context apart itself: what hands out the items in its place. A
+     * cancel that is due strikes before a body starts, which the usual way sees to.
+     */
     public AsyncIterator<T> takeOver() throws Exception {
-        return isSubscribed || generator != null ? this : body.call();
+        return isSubscribed || generator != null || Fibers.isCancelDue(Fibers.current()) ? this : body.call();
     }
 
     private Coroutine<Optional<T>> pull() throws Exception {
