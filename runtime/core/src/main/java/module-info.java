@@ -3,6 +3,8 @@
 module dev.fermata {
     requires transitive dev.fermata.annotations;
     requires static java.logging;
+    requires static java.management;
+    requires static jdk.jfr;
     requires static org.jspecify;
     requires jdk.unsupported; // sun.misc.Signal, for Ctrl-C
 

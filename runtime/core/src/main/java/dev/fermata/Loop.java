@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>If the system property {@code fermata.debug} is {@code true} when the loop is made, the exception handler is
  * warned of each step that holds it for over 100 ms, and of each failed future of its own that nobody looks at.
+ *
+ * <p>Once JMX is in use, an MBean of the domain {@code dev.fermata} gives {@link #dumpAll}. Once JFR is, it gets events for
+ * slow steps and unawaited failures. The system properties {@code fermata.jmx} and {@code fermata.jfr} force each on or off.
  */
 public final class Loop implements Executor {
     /** The loop that each thread's next {@link Asyncio#run} will use, if it has been asked for. */
@@ -287,6 +290,7 @@ public final class Loop implements Executor {
     /** Calls the exception handler. If that throws, both exceptions go to the default one. */
     public void callExceptionHandler(ExceptionContext context) {
         requireNonNull(context, "context");
+        host.monitor(context);
         ExceptionHandler custom = handler;
         if (custom == null) {
             defaultExceptionHandler(context);

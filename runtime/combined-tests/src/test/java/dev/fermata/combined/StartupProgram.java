@@ -6,15 +6,22 @@ import static dev.fermata.reactor.ReactorAsync.*;
 import dev.fermata.ContextCarrier;
 import dev.fermata.annotations.Async;
 import io.micrometer.context.ContextRegistry;
+import io.vertx.core.Vertx;
+import java.lang.management.ManagementFactory;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.StreamHandler;
+import javax.management.MBeanServer;
+import javax.management.MBeanServerDelegate;
+import javax.management.ObjectName;
 import reactor.blockhound.BlockHound;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -64,8 +71,33 @@ public final class StartupProgram {
                 ContextRegistry.getInstance().registerThreadLocalAccessor("tenant", TENANT);
                 System.out.println(tenant().block());
             }
+            case "jmx" -> dumpOfVertx();
             default -> logs();
         }
+    }
+
+    @Async
+    private static CompletableFuture<String> request(CompletableFuture<Boolean> reached) {
+        currentTask().named("request");
+        reached.complete(true);
+        await(sleep(3600));
+        return CompletableFuture.completedFuture("late");
+    }
+
+    private static void dumpOfVertx() throws Exception {
+        CompletableFuture<Boolean> reached = new CompletableFuture<>();
+        Vertx.vertx().runOnContext(nothing -> {
+            var unused = request(reached);
+        });
+        reached.join();
+        MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+        CountDownLatch registered = new CountDownLatch(1);
+        server.addNotificationListener(
+                MBeanServerDelegate.DELEGATE_NAME, (news, unused) -> registered.countDown(), null, null);
+        System.setProperty("fermata.jmx", "true");
+        registered.await();
+        System.out.println(server.invoke(new ObjectName("dev.fermata:type=Tasks,copy=1"), "dumpTasks", null, null));
+        System.exit(0);
     }
 
     private static void logs() {

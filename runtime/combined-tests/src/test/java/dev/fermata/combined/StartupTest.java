@@ -51,6 +51,12 @@ final class StartupTest {
         assertThat(outputOf(CLASS_PATH, "logs")).isEqualTo("dev.fermata SEVERE lost");
     }
 
+    @Test
+    void d4_theBeanShowsARequestOnVertx() throws Exception {
+        assertThat(outputOf(CLASS_PATH, "jmx"))
+                .containsMatch("Loop on thread \"vert.x-eventloop-thread-0\"\nrequest \\(sleeping");
+    }
+
     private static String outputOf(String classPath, String... arguments) throws Exception {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),

@@ -17,10 +17,12 @@ final class ChildJvm implements AutoCloseable {
     private final Process process;
     private final BufferedReader output;
 
-    private ChildJvm(List<String> launcher, String option, Class<?> program, String... arguments) throws IOException {
+    private ChildJvm(List<String> launcher, List<String> options, Class<?> program, String... arguments)
+            throws IOException {
         List<String> command = new ArrayList<>(launcher);
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        Collections.addAll(command, option, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+        command.addAll(options);
+        Collections.addAll(command, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
         Collections.addAll(command, "-cp", System.getProperty("java.class.path"), program.getName());
         Collections.addAll(command, arguments);
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
@@ -33,16 +35,37 @@ final class ChildJvm implements AutoCloseable {
     }
 
     static ChildJvm start(String option, Class<?> program, String... arguments) throws IOException {
-        return new ChildJvm(List.of(), option, program, arguments);
+        return start(List.of(option), program, arguments);
+    }
+
+    static ChildJvm start(List<String> options, Class<?> program, String... arguments) throws IOException {
+        return new ChildJvm(List.of(), options, program, arguments);
     }
 
     static ChildJvm withDescriptors(int limit, Class<?> program, String... arguments) throws IOException {
         return new ChildJvm(
-                List.of("sh", "-c", "ulimit -n " + limit + "; exec \"$@\"", "sh"), "-Xmx64m", program, arguments);
+                List.of("sh", "-c", "ulimit -n " + limit + "; exec \"$@\"", "sh"),
+                List.of("-Xmx64m"),
+                program,
+                arguments);
     }
 
     String readLine() throws IOException {
         return output.readLine();
+    }
+
+    /** Has {@code jcmd} run a command in it. */
+    void jcmd(String command) throws IOException, InterruptedException {
+        String tool = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        Process jcmd = new ProcessBuilder(tool, String.valueOf(process.pid()), command)
+                .redirectErrorStream(true)
+                .start();
+        String said = new String(jcmd.getInputStream().readAllBytes(), UTF_8);
+        assertWithMessage(said).that(jcmd.waitFor()).isEqualTo(0);
+    }
+
+    void closeInput() throws IOException {
+        process.getOutputStream().close();
     }
 
     void sendSigterm() {

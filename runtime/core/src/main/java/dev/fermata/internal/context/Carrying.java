@@ -9,11 +9,12 @@ import dev.fermata.internal.engine.StepWatcher;
 import java.util.Arrays;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Swaps the carried states in and out around each step. A loop has one only once there is a carrier. */
 public final class Carrying implements StepWatcher {
-    private final @Nullable StepWatcher inner;
+    private @Nullable StepWatcher inner;
 
     /** The thread's own states, while a step runs. */
     private @Nullable Object[] own = {};
@@ -34,6 +35,15 @@ public final class Carrying implements StepWatcher {
         Carrying carrying = new Carrying(scheduler.watcher);
         scheduler.watcher = carrying;
         return carrying;
+    }
+
+    /** Between two steps, replaces the loop's other watcher, if any, with one made from it. This one must stay outermost. */
+    public static void addWatcher(Scheduler scheduler, Function<@Nullable StepWatcher, StepWatcher> around) {
+        if (scheduler.watcher instanceof Carrying installed) {
+            installed.inner = around.apply(installed.inner);
+        } else {
+            scheduler.watcher = around.apply(scheduler.watcher);
+        }
     }
 
     /** Called once there is a carrier, with the fiber in whose step that came, if any. */

@@ -106,6 +106,7 @@ public final class Guest implements Hosting {
         checkThread();
         if (refuge == null && !scheduler.hasEnded()) {
             LATER.execute(this::watchHost);
+            scheduler.host.lookForMonitors();
         }
     }
 

@@ -242,6 +242,9 @@ public final class Runner implements Idler {
         } else {
             LockSupport.parkNanos(this, wait);
         }
+        if (wait > 0) {
+            scheduler.host.lookForMonitors();
+        }
     }
 
     @Override

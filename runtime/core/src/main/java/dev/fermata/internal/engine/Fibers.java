@@ -75,6 +75,17 @@ public final class Fibers {
         return count == frames ? places : Arrays.copyOf(places, count);
     }
 
+    /** The first of its {@link #awaits}, if there is any. */
+    public static @Nullable StackTraceElement innermostAwait(Fiber fiber) {
+        for (Frame frame = fiber.frame; frame != null; frame = frame.caller) {
+            StackTraceElement place = frame.location();
+            if (place != null) {
+                return place;
+            }
+        }
+        return null;
+    }
+
     /** What it is parked on, or has been woken from. */
     public static @Nullable Waiter waiter(Fiber fiber) {
         Frame frame = fiber.frame;

@@ -37,6 +37,9 @@ public interface Host {
     /** The loop has been given a driver. */
     void started();
 
+    /** A cheap moment to see whether JMX or JFR has been turned on. Safe from any thread. */
+    void lookForMonitors();
+
     /** The loop has ended, for this reason if it was not meant to. */
     void ended(@Nullable Throwable reason);
 }

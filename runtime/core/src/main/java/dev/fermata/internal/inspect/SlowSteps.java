@@ -1,8 +1,10 @@
 package dev.fermata.internal.inspect;
 
 import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Host;
 import dev.fermata.internal.engine.StepWatcher;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +39,6 @@ public final class SlowSteps implements StepWatcher {
     }
 
     private static String place(Fiber fiber, String otherwise) {
-        StackTraceElement[] chain = AsyncTraces.waitingAt(fiber);
-        return chain.length == 0 ? otherwise : chain[0].toString();
+        return Objects.toString(Fibers.innermostAwait(fiber), otherwise);
     }
 }

@@ -15,7 +15,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a loop's live fibers as a tree, each with its age, what it waits for and its chain of awaits. */
@@ -36,10 +38,19 @@ public final class TaskDump {
         }
         CompletableFuture<String> answer = new CompletableFuture<>();
         scheduler.inbox.post(Inbox.NEWS, () -> answer.complete(read(scheduler)));
-        String dump = answer.completeOnTimeout(null, PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
-                .join();
-        // A loop that doesn't answer is held by a task, so its fibers stand still enough to be read from here.
-        return dump != null ? dump : read(scheduler);
+        boolean isInterrupted = Thread.interrupted();
+        try {
+            // Unlike completeOnTimeout, this starts no thread of the JDK's, which would keep our class loader.
+            return answer.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (TimeoutException | ExecutionException | InterruptedException unanswered) {
+            isInterrupted |= unanswered instanceof InterruptedException;
+            // A loop that doesn't answer is held by a task, so its fibers stand still enough to be read from here.
+            return read(scheduler);
+        } finally {
+            if (isInterrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     /** The dumps of several loops, each under the name of its thread. */

@@ -17,6 +17,7 @@ import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.inspect.AsyncTraces;
 import dev.fermata.internal.inspect.SlowSteps;
+import dev.fermata.internal.monitor.Monitors;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -150,6 +151,38 @@ public final class LoopHost implements Host {
     @Override
     public void started() {
         LIVE.add(scheduler);
+        if (isJfrOn()) {
+            Monitors.recordSteps(scheduler);
+        }
+        lookForMonitors();
+    }
+
+    /** The JDK sets these properties as it starts JFR or a JMX connector. Any other way to ask would load their classes. */
+    @Override
+    public void lookForMonitors() {
+        if (isJfrOn()) {
+            Monitors.startJfr();
+        }
+        if (isOn("fermata.jmx", "java.rmi.server.randomIDs")) {
+            Monitors.startJmx();
+        }
+    }
+
+    private static boolean isJfrOn() {
+        return isOn("fermata.jfr", "jdk.jfr.repository");
+    }
+
+    private static boolean isOn(String setting, String sign) {
+        String chosen = System.getProperty(setting);
+        return chosen != null ? Boolean.parseBoolean(chosen) : System.getProperty(sign) != null;
+    }
+
+    /** Tells the monitors of a report that is on its way to the exception handler. */
+    public void monitor(ExceptionContext report) {
+        lookForMonitors();
+        if (isJfrOn()) {
+            Monitors.recordFailure(report);
+        }
     }
 
     @Override
