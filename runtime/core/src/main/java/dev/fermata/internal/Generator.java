@@ -246,11 +246,13 @@ public final class Generator<T> implements AsyncIterator<T> {
             AsyncIterator<?> items = handover.items();
             boolean replaces = handover.replaces();
             try {
-                if (replaces && owner.hasOwnContext && bodies.isAlone() && items instanceof StreamCall<?> call) {
+                if (owner.hasOwnContext && items instanceof StreamCall<?> call) {
+                    bodies.keepContext(replaces);
                     items = call.takeOver();
                 }
                 bodies.push(bodiesOf(items), replaces, owner);
             } catch (Exception | StackOverflowError failure) {
+                bodies.restoreContext();
                 if (replaces) {
                     failInnermost(failure);
                 } else {
