@@ -27,4 +27,10 @@ public @interface ReturnAdapter {
      * Coroutine} to await or, for a stream, an {@code AsyncIterator} to go on with.
      */
     String via();
+
+    /**
+     * The factories of the type that only wrap a value. Returning a call of one is no await, so it costs nothing and is
+     * allowed under {@code synchronized}.
+     */
+    FinishedValue[] finished() default {};
 }

@@ -8,6 +8,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.adapter.Adapters;
 import dev.fermata.adapter.Await;
 import dev.fermata.annotations.AwaitAdapter;
+import dev.fermata.annotations.FinishedValue;
 import dev.fermata.annotations.ReturnAdapter;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
@@ -82,7 +83,13 @@ public final class MutinyAsync {
      * does. Cancelling the subscription cancels the task. A task that is cancelled from elsewhere fails it with a {@code
      * CancellationException}.
      */
-    @ReturnAdapter(via = "from")
+    @ReturnAdapter(
+            via = "from",
+            finished = {
+                @FinishedValue(in = Uni.class, call = "createFrom().item(x)"),
+                @FinishedValue(in = Uni.class, call = "createFrom().nullItem()"),
+                @FinishedValue(in = Uni.class, call = "createFrom().voidItem()")
+            })
     public static <T extends @Nullable Object> Uni<T> uni(Callable<Coroutine<T>> body) {
         return AsyncUni.of(requireNonNull(body, "body"));
     }
@@ -91,7 +98,9 @@ public final class MutinyAsync {
      * Makes a {@code Multi} of a generator, as an {@code @Async} method that returns one does. Each subscriber gets a new task,
      * which doesn't start, or go past an {@code emit}, without demand.
      */
-    @ReturnAdapter(via = "iterate")
+    @ReturnAdapter(
+            via = "iterate",
+            finished = {@FinishedValue(in = Multi.class, call = "createFrom().empty()")})
     public static <T> Multi<T> multi(Callable<AsyncIterator<T>> body) {
         return AsyncMulti.of(requireNonNull(body, "body"));
     }

@@ -7,8 +7,10 @@ import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.adapter.Adapters;
 import dev.fermata.annotations.AwaitAdapter;
+import dev.fermata.annotations.FinishedValue;
 import dev.fermata.annotations.ReturnAdapter;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.Fuseable;
 import reactor.core.publisher.Flux;
@@ -43,14 +45,14 @@ public final class ReactorAsync {
      */
     @AwaitAdapter(via = "subscribeNow")
     @SuppressWarnings("DoNotCallSuggester") // The processor replaces the calls.
-    public static <T> T await(Mono<T> mono) {
+    public static <T> @Nullable T await(Mono<T> mono) {
         throw Adapters.notRewritten();
     }
 
     /** As {@link #await(Mono)}, and lets you catch a checked exception that the Mono may fail with. */
     @AwaitAdapter(via = "subscribeNow")
     @SuppressWarnings("DoNotCallSuggester")
-    public static <T, X extends Throwable> T await(Mono<T> mono, Class<X> mayThrow) throws X {
+    public static <T, X extends Throwable> @Nullable T await(Mono<T> mono, Class<X> mayThrow) throws X {
         throw Adapters.notRewritten();
     }
 
@@ -100,7 +102,13 @@ public final class ReactorAsync {
      * Returns a cold Mono, which calls {@code body} in a new task for each subscriber, and is empty if the coroutine ends
      * with null. Cancelling the subscription cancels the task. An {@code @Async} method that returns a Mono calls this.
      */
-    @ReturnAdapter(via = "returned")
+    @ReturnAdapter(
+            via = "returned",
+            finished = {
+                @FinishedValue(in = Mono.class, call = "just(x)", rejectsNull = true),
+                @FinishedValue(in = Mono.class, call = "justOrEmpty(x)"),
+                @FinishedValue(in = Mono.class, call = "empty()")
+            })
     public static <T> Mono<T> mono(Callable<Coroutine<T>> body) {
         return TaskMono.of(requireNonNull(body, "body"));
     }
@@ -109,7 +117,9 @@ public final class ReactorAsync {
      * Returns a cold Flux, which calls {@code items} in a new task for each subscriber, and takes an item only when there
      * is demand for it. An {@code @Async} method that returns a Flux calls this.
      */
-    @ReturnAdapter(via = "iterate")
+    @ReturnAdapter(
+            via = "iterate",
+            finished = {@FinishedValue(in = Flux.class, call = "empty()")})
     public static <T> Flux<T> flux(Callable<AsyncIterator<T>> items) {
         return TaskFlux.of(requireNonNull(items, "items"));
     }

@@ -399,7 +399,7 @@ public abstract class AdapterConformance<X> {
     private Coroutine<String> tidy() {
         try {
             started.complete(true);
-            await(sleep(3600));
+            await(sleep(3600.0));
             return result("slept");
         } finally {
             await(sleepMs(5));
@@ -410,7 +410,7 @@ public abstract class AdapterConformance<X> {
     @Async
     private Coroutine<String> messy() {
         try {
-            await(sleep(3600));
+            await(sleep(3600.0));
         } catch (CancelledError cancel) {
             await(sleep(0));
         }
@@ -421,12 +421,12 @@ public abstract class AdapterConformance<X> {
     private Coroutine<String> stuckCleanup(Runnable interrupted) {
         try {
             started.complete(true);
-            await(sleep(3600));
+            await(sleep(3600.0));
             return result("slept");
         } finally {
             try {
                 cleanedUp.complete(true);
-                await(sleep(3600));
+                await(sleep(3600.0));
             } finally {
                 interrupted.run();
             }

@@ -44,7 +44,7 @@ import org.junit.platform.testkit.engine.EngineTestKit;
 final class AsyncTestTest {
     @AsyncTest
     void timeIsVirtualAndParametersAreResolved(Loop loop, TestInfo info) {
-        await(AsyncTests.assertThrows(TimeoutError.class, waitFor(sleep(7200), 3600)));
+        await(AsyncTests.assertThrows(TimeoutError.class, waitFor(sleep(7200.0), 3600.0)));
         assertThat(loop.time()).isEqualTo(Duration.ofHours(1));
         assertThat(getEventLoop()).isSameInstanceAs(loop);
         assertThat(info.getDisplayName()).startsWith("timeIsVirtual");

@@ -105,7 +105,7 @@ final class FailuresTest {
         SimulationFailure failure = failureOf(world -> async(() -> {
             world.host("db", spin());
             world.partition("test", "db");
-            await(sleep(100));
+            await(sleep(100.0));
             world.crash("db");
             throw down;
         }));

@@ -150,7 +150,7 @@ final class NetworkTest {
             await(generator(log).next());
             group.createTask(suspend(waiting -> waiting.onCancel(() -> log.add("onCancel ran"))));
             group.createTask(async(() -> log.add("took " + await(shared.take()))));
-            return waitFor(server.serveForever(), 600);
+            return waitFor(server.serveForever(), 600.0);
         } finally {
             log.add("cleaned up");
         }
@@ -185,7 +185,7 @@ final class NetworkTest {
             world.host("db", async(() -> {
                 getEventLoop()
                         .execute(() -> listening.complete(createTask(() -> Tcp.listen("db", 80, NetworkTest::echo))));
-                createTask(sleep(600)).whenDone(outcome -> log.add("restarted"));
+                createTask(sleep(600.0)).whenDone(outcome -> log.add("restarted"));
             }));
             await(await(listening));
             await(sleep(1));

@@ -39,7 +39,7 @@ final class CallCancelRulesTest {
     @Async
     private Coroutine<Void> work() {
         try {
-            await(sleep(3600));
+            await(sleep(3600.0));
         } finally {
             cleaningUp.complete(null);
             try {

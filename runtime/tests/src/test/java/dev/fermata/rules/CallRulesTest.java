@@ -135,7 +135,7 @@ final class CallRulesTest extends Scenario {
         ScheduledExecutorService host = Executors.newSingleThreadScheduledExecutor();
         Coroutine<Void> work = async(() -> {
             host.shutdown();
-            await(sleep(3600));
+            await(sleep(3600.0));
         });
         loop.run(logOutcome(Loop.on(host).call(work)));
         assertLog("0 threw RejectedExecutionException");

@@ -54,7 +54,7 @@ final class DeadlockRulesTest extends Scenario {
         ScheduledExecutorService host = Executors.newSingleThreadScheduledExecutor();
         try {
             Loop hosted = Loop.on(host);
-            CompletableFuture<Void> pending = hosted.submit(sleep(3600));
+            CompletableFuture<Void> pending = hosted.submit(sleep(3600.0));
             hosted.submit(sleep(0)).join();
             host.submit(() -> assertRefusesToBlock(pending)).get();
             host.submit(() -> assertRefusesToBlock(hosted.shutdown())).get();
@@ -77,7 +77,7 @@ final class DeadlockRulesTest extends Scenario {
     @Async
     private static Coroutine<Void> respawning() {
         try {
-            return sleep(3600);
+            return sleep(3600.0);
         } finally {
             createTask(respawning());
             // The successor gets to start, or a cancel would end it without running its finally.
@@ -86,7 +86,7 @@ final class DeadlockRulesTest extends Scenario {
     }
 
     private static void supervise() {
-        createTask(sleep(3600)).whenDone(outcome -> supervise());
+        createTask(sleep(3600.0)).whenDone(outcome -> supervise());
     }
 
     @ParameterizedTest

@@ -36,7 +36,7 @@ final class DumpRulesTest extends Scenario {
     }
 
     private static Coroutine<Void> idle(String name) {
-        return named(name, sleep(3600));
+        return named(name, sleep(3600.0));
     }
 
     /** The line that begins the task's entry. */

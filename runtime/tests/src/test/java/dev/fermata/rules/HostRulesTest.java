@@ -101,7 +101,7 @@ final class HostRulesTest {
 
     @Test
     void h1_aWaiterBehindATimeoutAndARaceRunsBeforeCompleteReturns() throws Exception {
-        waiting(loop, waitFor(race(Asyncio.from(stage), new Promise<>()), 3600));
+        waiting(loop, waitFor(race(Asyncio.from(stage), new Promise<>()), 3600.0));
         assertHostCallLogs(() -> stage.complete("woke"), "woke", "returned");
     }
 

@@ -119,7 +119,7 @@ final class KeptValueRulesTest extends Scenario {
         List<String> got = new ArrayList<>();
         AtomicReference<Timeout> deadline = new AtomicReference<>();
         Coroutine<Void> main = async(() -> {
-            try (Timeout timeout = Timeout.after(3600)) {
+            try (Timeout timeout = Timeout.after(3600.0)) {
                 deadline.set(timeout);
                 got.add(await(toThread(() -> {
                     loop.execute(() -> deadline.get().reschedule(Duration.ZERO));

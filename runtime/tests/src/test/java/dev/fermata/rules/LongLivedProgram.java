@@ -40,14 +40,14 @@ final class LongLivedProgram {
         AsyncQueue<String> queue = new AsyncQueue<>();
         Asyncio.run(
                 switch (args[0]) {
-                    case "timers" -> repeat(ROUNDS, () -> waitFor(sleep(0), 3600));
+                    case "timers" -> repeat(ROUNDS, () -> waitFor(sleep(0), 3600.0));
                     case "shielded stage" -> repeat(ROUNDS, () -> race(shield(Asyncio.from(stage)), sleep(0)));
                     case "stage" ->
                         repeat(ROUNDS, () -> race(Asyncio.from(stage), Asyncio.from(stage, late -> {}), sleep(0)));
                     case "stage under a timeout" -> repeat(ROUNDS, () -> timeOut(Asyncio.from(stage)));
                     case "shielded task" ->
                         async(() -> {
-                            Task<Void> task = createTask(sleep(3600));
+                            Task<Void> task = createTask(sleep(3600.0));
                             await(repeat(ROUNDS, () -> gather(race(shield(task), sleep(0)), timeOut(shield(task)))));
                         });
                     case "shielded take" ->

@@ -145,7 +145,7 @@ final class LoopRulesTest extends Scenario {
 
     @Test
     void l3_anIdleLoopParksItsThread() throws InterruptedException {
-        Thread thread = new Thread(() -> assertThrows(KeyboardInterrupt.class, () -> Asyncio.run(sleep(3600))));
+        Thread thread = new Thread(() -> assertThrows(KeyboardInterrupt.class, () -> Asyncio.run(sleep(3600.0))));
         thread.start();
         while (thread.isAlive() && thread.getState() != Thread.State.TIMED_WAITING) {
             Thread.onSpinWait();

@@ -45,7 +45,7 @@ final class NettyHostTest {
     @Test
     void tasksAndTimersRunOnTheHostsThread() {
         assertThat(loop.submit(async(() -> {
-                            await(gatherSettled(waitForMs(sleep(3600), 1), toThread(() -> 1)));
+                            await(gatherSettled(waitForMs(sleep(3600.0), 1), toThread(() -> 1)));
                             return netty.inEventLoop();
                         }))
                         .join())
@@ -78,7 +78,7 @@ final class NettyHostTest {
         AtomicBoolean cleaned = new AtomicBoolean();
         CompletableFuture<Void> task = loop.submit(async(() -> {
             try {
-                await(sleep(3600));
+                await(sleep(3600.0));
             } finally {
                 await(sleepMs(1));
                 cleaned.set(true);

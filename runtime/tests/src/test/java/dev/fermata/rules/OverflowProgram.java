@@ -55,7 +55,7 @@ final class OverflowProgram {
         Promise<String> promise = new Promise<>();
         AsyncEvent event = new AsyncEvent();
         AtomicReference<Continuation<String>> continuation = new AtomicReference<>();
-        Task<Void> sleeper = createTask(sleep(3600));
+        Task<Void> sleeper = createTask(sleep(3600.0));
         for (Way way : List.of(
                 new Way("offer", queue.take(), () -> queue.offer("item")),
                 new Way("close", lock.acquire(), held::close),

@@ -125,7 +125,7 @@ abstract class Scenario {
     @Async
     final Coroutine<String> tidy(String name, long cleanupMs) {
         try {
-            await(sleep(3600));
+            await(sleep(3600.0));
             return result(name);
         } finally {
             await(sleepMs(cleanupMs));
@@ -138,7 +138,7 @@ abstract class Scenario {
     @SuppressWarnings("swallowed-cancellation")
     static Coroutine<String> stubborn(long extraMs) {
         try {
-            await(sleep(3600));
+            await(sleep(3600.0));
         } catch (CancelledError ignored) {
             await(sleepMs(extraMs));
         }
@@ -150,7 +150,7 @@ abstract class Scenario {
     @SuppressWarnings("swallowed-cancellation")
     static Coroutine<String> messy(long cleanupMs, Throwable thrown) {
         try {
-            await(sleep(3600));
+            await(sleep(3600.0));
         } catch (CancelledError ignored) {
             await(sleepMs(cleanupMs));
         }

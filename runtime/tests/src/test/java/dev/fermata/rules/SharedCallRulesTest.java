@@ -57,7 +57,7 @@ final class SharedCallRulesTest extends Scenario {
     @Test
     void r2_aPermitIsBackBeforeTheCallerGoesOnAlsoThroughWaitFor() {
         AsyncLock lock = AsyncLock.shared();
-        dropValueOf(waitFor(lock.acquire(), 3600));
+        dropValueOf(waitFor(lock.acquire(), 3600.0));
         assertThat(lock.isLocked()).isFalse();
     }
 

@@ -79,7 +79,7 @@ final class SignalHandlerTest {
             run(async(() -> {
                 try {
                     System.out.println("ready");
-                    await(sleep(600));
+                    await(sleep(600.0));
                 } finally {
                     await(sleep(4));
                 }

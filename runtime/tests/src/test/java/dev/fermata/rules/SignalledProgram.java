@@ -48,11 +48,11 @@ final class SignalledProgram {
             if (mode.equals("exit")) {
                 System.exit(7);
             }
-            return sleep(3600);
+            return sleep(3600.0);
         } finally {
             System.out.println("cleaning");
             switch (mode) {
-                case "endless cleanup" -> await(sleep(3600));
+                case "endless cleanup" -> await(sleep(3600.0));
                 case "blocked cleanup" -> block();
                 default -> await(sleepMs(1));
             }
@@ -63,7 +63,7 @@ final class SignalledProgram {
     @Async
     private static Coroutine<Void> background() {
         try {
-            return sleep(3600);
+            return sleep(3600.0);
         } finally {
             System.out.println("background cleaned up");
         }

@@ -165,7 +165,7 @@ final class SubprocessRulesTest {
     void r2_oneThatNeverReachesItsCallerIsKilled() {
         assertThrows(
                 TimeoutError.class,
-                () -> run(waitForMs(gather(Subprocess.start(new ProcessBuilder("sleep", "600")), sleep(600)), 200)));
+                () -> run(waitForMs(gather(Subprocess.start(new ProcessBuilder("sleep", "600")), sleep(600.0)), 200)));
     }
 
     @Test

@@ -220,10 +220,10 @@ final class SurvivalRulesTest extends Scenario {
         Loop hosted = Loop.on(host);
         CompletableFuture<Void> task = hosted.submit(async(() -> {
             try {
-                await(sleep(3600));
+                await(sleep(3600.0));
             } finally {
                 host.shutdown();
-                await(sleep(3600));
+                await(sleep(3600.0));
             }
         }));
         hosted.submit(sleep(0)).join();

@@ -66,7 +66,7 @@ final class TerminationRulesTest {
             currentTask().named("laggard");
             try {
                 System.err.println("ready");
-                return sleep(3600);
+                return sleep(3600.0);
             } finally {
                 await(stuck ? endlessCleanup() : sleep(0));
                 System.err.println("cleaned up");
@@ -75,7 +75,7 @@ final class TerminationRulesTest {
 
         @Async
         private static Coroutine<Void> endlessCleanup() {
-            await(sleep(3600));
+            await(sleep(3600.0));
             return done();
         }
     }

@@ -137,7 +137,7 @@ final class GroupStressTest {
         return switch (random.nextInt(5)) {
             case 0 -> waitFor(wait.get(), limit);
             case 1 -> waitFor(other.call(wait.get()), limit);
-            case 2 -> waitFor(other.call(waitFor(wait.get(), 3600)), limit);
+            case 2 -> waitFor(other.call(waitFor(wait.get(), 3600.0)), limit);
             case 3 -> race(other.call(wait.get()), wait.get());
             default -> waitFor(other.call(race(wait.get(), wait.get())), limit);
         };

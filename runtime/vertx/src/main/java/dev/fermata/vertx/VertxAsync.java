@@ -8,6 +8,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.Task;
 import dev.fermata.adapter.Adapters;
 import dev.fermata.annotations.AwaitAdapter;
+import dev.fermata.annotations.FinishedValue;
 import dev.fermata.annotations.ReturnAdapter;
 import dev.fermata.vertx.internal.Contexts;
 import io.vertx.core.Future;
@@ -86,7 +87,12 @@ public final class VertxAsync {
      * On an event loop, outside a task, it runs up to its first suspension before this returns. The future's listeners run on
      * the caller's context, if it has one. A task that is cancelled fails it with a {@code CancellationException}.
      */
-    @ReturnAdapter(via = "from")
+    @ReturnAdapter(
+            via = "from",
+            finished = {
+                @FinishedValue(in = Future.class, call = "succeededFuture(x)"),
+                @FinishedValue(in = Future.class, call = "succeededFuture()")
+            })
     public static <T extends @Nullable Object> Future<T> future(Coroutine<T> body) {
         requireNonNull(body, "body");
         Contexts.checkSupported();

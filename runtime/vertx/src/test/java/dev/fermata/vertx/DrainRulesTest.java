@@ -166,7 +166,7 @@ final class DrainRulesTest extends OnVertx {
                 .handler(route(routing -> async(() -> {
                     try {
                         started.complete(null);
-                        await(sleep(600));
+                        await(sleep(600.0));
                     } finally {
                         cancelled.complete(null);
                     }

@@ -174,7 +174,7 @@ final class FutureRulesTest extends OnVertx {
     void a2_aCancelledTaskFailsItsFuture() {
         Future<Void> cancelled = VertxAsync.future(async(() -> {
             currentTask().cancel();
-            await(sleep(600));
+            await(sleep(600.0));
         }));
         assertThrows(CancellationException.class, () -> join(cancelled));
     }

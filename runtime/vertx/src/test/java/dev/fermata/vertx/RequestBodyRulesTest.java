@@ -169,7 +169,7 @@ final class RequestBodyRulesTest extends OnVertx {
                 .handler(route(routing -> async(() -> {
                     await(sleepMs(5));
                     await(routing.end("accepted"));
-                    await(sleep(600));
+                    await(sleep(600.0));
                 })));
         int port = serve(router);
         HttpClient single = clientWithOneConnection();

@@ -152,7 +152,7 @@ final class RouteRulesTest extends OnVertx {
     @ParameterizedTest
     @EnumSource(names = {"HTTP_1_1", "HTTP_2"})
     void a6_aClientThatLeavesCancelsTheTask(HttpVersion version) {
-        leaveOnceStarted(version, serveRoutes(routing -> watch(sleep(600))));
+        leaveOnceStarted(version, serveRoutes(routing -> watch(sleep(600.0))));
     }
 
     @ParameterizedTest
@@ -194,7 +194,7 @@ final class RouteRulesTest extends OnVertx {
         CompletableFuture<Boolean> heard = new CompletableFuture<>();
         leaveOnceStarted(version, serveRoutes(routing -> {
             routing.addEndHandler(end -> heard.complete(end.failed()));
-            return watch(sleep(600));
+            return watch(sleep(600.0));
         }));
         assertThat(heard.join()).isTrue();
     }
@@ -218,7 +218,7 @@ final class RouteRulesTest extends OnVertx {
 
     @Test
     void a6_aCancelFromElsewhereHangsUp() {
-        Future<String> answer = post(client, serveRoutes(routing -> watch(sleep(600))), "/", "");
+        Future<String> answer = post(client, serveRoutes(routing -> watch(sleep(600.0))), "/", "");
         Task<?> task = started.join();
         onEventLoop(async(() -> task.cancel()));
         assertThrows(HttpClosedException.class, () -> join(answer));

@@ -58,7 +58,7 @@ final class VerticleRulesTest extends OnVertx {
         Context own = Vertx.currentContext();
         try {
             started.complete(null);
-            return sleep(600);
+            return sleep(600.0);
         } finally {
             await(sleepMs(50));
             await(vertx.timer(1));
@@ -117,7 +117,7 @@ final class VerticleRulesTest extends OnVertx {
     private Coroutine<Void> sayGoodbye(HttpClient own, int port) {
         try {
             started.complete(null);
-            return sleep(600);
+            return sleep(600.0);
         } finally {
             await(sleepMs(20));
             events.add(await(post(own, port, "/", "")));
@@ -169,7 +169,7 @@ final class VerticleRulesTest extends OnVertx {
                     .onSuccess(server -> port.complete(server.actualPort()));
             future(async(() -> {
                 try {
-                    await(sleep(600));
+                    await(sleep(600.0));
                 } finally {
                     await(disconnected);
                     events.add("cleaned up");
@@ -185,7 +185,7 @@ final class VerticleRulesTest extends OnVertx {
     void f7_aLoopThatDoesNotRunHoldsNothingUp() {
         Loop idle = Loop.create();
         idle.setExceptionHandler((loop, report) -> events.add(report.message()));
-        join(vertx.undeploy(deployRunning(ThreadingModel.EVENT_LOOP, own -> future(sleep(600)))));
+        join(vertx.undeploy(deployRunning(ThreadingModel.EVENT_LOOP, own -> future(sleep(600.0)))));
         idle.run(sleep(0));
         assertThat(events).isEmpty();
     }
@@ -195,7 +195,7 @@ final class VerticleRulesTest extends OnVertx {
         CompletableFuture<Context> gone = new CompletableFuture<>();
         join(vertx.undeploy(deployRunning(ThreadingModel.EVENT_LOOP, gone::complete)));
         assertThat((Object) on(
-                        gone.join(), () -> future(sleep(600)).transform(end -> Future.succeededFuture(end.cause()))))
+                        gone.join(), () -> future(sleep(600.0)).transform(end -> Future.succeededFuture(end.cause()))))
                 .isInstanceOf(CancellationException.class);
     }
 

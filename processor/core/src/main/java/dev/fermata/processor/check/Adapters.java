@@ -52,6 +52,15 @@ final class Adapters {
                 report.error(method, tooMany(all));
             }
         }
+        if (adapter instanceof ReturnAdapter valid) {
+            valid.factories().stream()
+                    .filter(factory -> factory.chain().isEmpty())
+                    .forEach(factory -> report.error(
+                            method,
+                            "No method fits the @FinishedValue " + factory.call() + ". Name a static method, or a chain"
+                                    + " that starts with one, that returns the adapter's class. Write name(x) if it takes"
+                                    + " the value itself, which a stream's can't, and name() if it takes nothing."));
+        }
     }
 
     void checkAwait(MethodInvocationTree call) {

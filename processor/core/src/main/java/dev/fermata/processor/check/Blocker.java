@@ -1,6 +1,7 @@
 package dev.fermata.processor.check;
 
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -27,7 +28,11 @@ record Blocker(String owner, Pattern names, When when, String instead) {
     private static final String SEMAPHORE = "an AsyncSemaphore";
     private static final String UNI = "await(uni) with fermata-mutiny";
 
-    static final String FUTURE = CONCURRENT + "Future";
+    private static final String FUTURE = CONCURRENT + "Future";
+    private static final String VERTX_FUTURE = "io.vertx.core.Future";
+
+    /** These don't block once they have ended. */
+    static final Set<String> FUTURES = Set.of(FUTURE, VERTX_FUTURE);
 
     static final List<Blocker> ALL = List.of(
             always("java.lang.Thread", "sleep", SLEEP),
@@ -80,10 +85,7 @@ record Blocker(String owner, Pattern names, When when, String instead) {
                     "io.smallrye.mutiny.groups.MultiSubscribe",
                     "asIterable|asStream",
                     "awaitEach(iterate(multi)) with fermata-mutiny"),
-            always(
-                    "io.vertx.core.Future",
-                    "await",
-                    "await(future) with fermata-vertx, or await(future.toCompletionStage()),"));
+            always(VERTX_FUTURE, "await", "await(future) with fermata-vertx, or await(future.toCompletionStage()),"));
 
     private static Blocker always(String owner, String names, String instead) {
         return new Blocker(owner, Pattern.compile(names), When.ALWAYS, instead);

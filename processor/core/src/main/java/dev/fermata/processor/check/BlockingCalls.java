@@ -75,7 +75,9 @@ final class BlockingCalls {
     private boolean blocks(TreePath path, ExecutableElement method, Blocker blocker) {
         ExpressionTree receiver = Origins.receiver(path.getLeaf());
         return switch (blocker.when()) {
-            case ALWAYS -> !(blocker.owner().equals(Blocker.FUTURE) && AwaitedFutures.isFinished(file, path));
+            case ALWAYS ->
+                !(Blocker.FUTURES.contains(blocker.owner())
+                        && (FinishedFutures.isFinished(file, path) || AwaitedFutures.isFinished(file, path)));
             case TIMED -> waits(path.getLeaf(), method);
             case SLOW_INPUT ->
                 receiver != null

@@ -1,7 +1,9 @@
 package dev.fermata.processor.check;
 
+import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.LambdaExpressionTree;
@@ -35,12 +37,25 @@ public final class Checker {
     private final FrameworkMethods frameworks;
     private final Emits emits;
     private final Scopes scopes;
-    private final Drops plainDrops;
-    private final Drops asyncDrops;
+    private final Losses plainLosses;
+    private final Losses asyncLosses;
+    private final ReturnedFailures failures;
+    private final Seconds seconds;
     private final Catches catches;
     private final BlockingCalls blocking;
     private final HeldLocks locks;
     private final List<AsyncBody> outermost = new ArrayList<>();
+
+    /** The checks for work that never runs, which are stricter in async code. */
+    private record Losses(Drops drops, Joins joins, Mappings mappings) {
+        static Losses of(SourceFile file, Reporter report, Origins origins, TestIdioms tests, boolean isInAsyncCode) {
+            Makers makers = new Makers(file, tests, isInAsyncCode);
+            return new Losses(
+                    new Drops(file, report, origins, tests, makers),
+                    new Joins(file, report, origins, makers),
+                    new Mappings(file, report, origins, makers));
+        }
+    }
 
     private Checker(SourceFile file, Tree topLevelClass) {
         Reporter report = new Reporter(file);
@@ -53,8 +68,10 @@ public final class Checker {
         this.frameworks = new FrameworkMethods(file, report);
         this.emits = new Emits(file, report);
         this.scopes = new Scopes(file, report, origins);
-        this.plainDrops = new Drops(file, report, origins, tests, false);
-        this.asyncDrops = new Drops(file, report, origins, tests, true);
+        this.plainLosses = Losses.of(file, report, origins, tests, false);
+        this.asyncLosses = Losses.of(file, report, origins, tests, true);
+        this.failures = new ReturnedFailures(file, report, origins);
+        this.seconds = new Seconds(file, report);
         this.catches = new Catches(file, report);
         this.blocking = new BlockingCalls(file, report, origins, tests);
         this.locks = new HeldLocks(file, report, origins);
@@ -103,11 +120,12 @@ public final class Checker {
             AsyncBody body = call.getLeaf() instanceof MethodInvocationTree ? found(call, place) : null;
             if (body == null) {
                 drops(place).checkLambda(getCurrentPath());
+                losses(place).mappings.check(getCurrentPath());
                 return super.visitLambdaExpression(
                         tree, place.inPlainLambda(place.isOnLoop() && Functions.runsInPlace(file, getCurrentPath())));
             }
             if (tree.getBody() instanceof ExpressionTree value) {
-                drops(place).checkBlockValue(getCurrentPath(), value);
+                asyncLosses.drops.checkBlockValue(getCurrentPath(), value);
             }
             return super.visitLambdaExpression(tree, place.inAsync(body));
         }
@@ -122,7 +140,7 @@ public final class Checker {
         public @Nullable Void visitMethodInvocation(MethodInvocationTree tree, Place place) {
             switch (Intrinsic.of(file, tree)) {
                 case AWAIT -> {
-                    placement.checkSuspension(tree, "await", place);
+                    placement.checkSuspension(getCurrentPath(), "await", place);
                     adapters.checkAwait(tree);
                 }
                 case AWAIT_EACH -> placement.checkAwaitEach(getCurrentPath(), place);
@@ -135,6 +153,8 @@ public final class Checker {
                     }
                 }
                 default -> {
+                    seconds.check(getCurrentPath());
+                    losses(place).joins.check(getCurrentPath());
                     if (place.isOnLoop()) {
                         blocking.check(getCurrentPath());
                     }
@@ -144,9 +164,22 @@ public final class Checker {
         }
 
         @Override
+        public @Nullable Void visitBinary(BinaryTree tree, Place place) {
+            losses(place).joins.check(getCurrentPath());
+            return super.visitBinary(tree, place);
+        }
+
+        @Override
+        public @Nullable Void visitCompoundAssignment(CompoundAssignmentTree tree, Place place) {
+            losses(place).joins.check(getCurrentPath());
+            return super.visitCompoundAssignment(tree, place);
+        }
+
+        @Override
         public @Nullable Void visitMemberReference(MemberReferenceTree tree, Place place) {
             placement.checkReference(tree);
             drops(place).checkReference(getCurrentPath());
+            losses(place).mappings.check(getCurrentPath());
             if (place.isOnLoop() && Functions.runsInPlace(file, getCurrentPath())) {
                 blocking.check(getCurrentPath());
             }
@@ -173,9 +206,10 @@ public final class Checker {
             AsyncBody body = place.body();
             if (body != null && value != null) {
                 if (body.kind().isBlock()) {
-                    drops(place).checkBlockValue(getCurrentPath(), value);
-                } else if (!Suspensions.isFinished(file, body.kind(), value)) {
-                    placement.checkSuspension(tree, "This return, which awaits what it is given,", place);
+                    asyncLosses.drops.checkBlockValue(getCurrentPath(), value);
+                } else if (!Suspensions.isFinished(file, body, value)) {
+                    failures.check(getCurrentPath(), value, body);
+                    placement.checkSuspension(getCurrentPath(), "This return, which awaits what it is given,", place);
                     if (body.kind() == AsyncBody.Kind.GENERATOR) {
                         scopes.check(getCurrentPath(), body);
                     }
@@ -189,7 +223,10 @@ public final class Checker {
             boolean isPlain = place.zone() == Place.Zone.PLAIN || place.zone() == Place.Zone.PLAIN_LAMBDA;
             for (Tree resource : tree.getResources()) {
                 if (Api.closesAsync(file, resource) && !(isPlain && Api.closesInPlainCode(file, resource))) {
-                    placement.checkSuspension(resource, "An AsyncCloseable resource, whose closing awaits,", place);
+                    placement.checkSuspension(
+                            new TreePath(getCurrentPath(), resource),
+                            "An AsyncCloseable resource, whose closing awaits,",
+                            place);
                 }
             }
             return super.visitTry(tree, place);
@@ -206,7 +243,11 @@ public final class Checker {
     }
 
     private Drops drops(Place place) {
-        return place.isNested() ? asyncDrops : plainDrops;
+        return losses(place).drops;
+    }
+
+    private Losses losses(Place place) {
+        return place.isNested() ? asyncLosses : plainLosses;
     }
 
     private @Nullable AsyncBody found(TreePath path, Place place) {

@@ -8,19 +8,15 @@ import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
-import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Suspensions;
 import dev.fermata.processor.source.Syntax;
+import java.util.List;
 import java.util.regex.Pattern;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
-import javax.lang.model.type.DeclaredType;
-import javax.lang.model.type.TypeKind;
-import javax.lang.model.type.TypeMirror;
-import org.jspecify.annotations.Nullable;
 
 /** Reports coroutines, generators and other cold values that are made and then lost, and so never run. */
 final class Drops {
@@ -30,10 +26,10 @@ final class Drops {
     private final Reporter report;
     private final Origins origins;
     private final TestIdioms tests;
-    private final boolean isInAsyncCode;
+    private final Makers makers;
 
-    Drops(SourceFile file, Reporter report, Origins origins, TestIdioms tests, boolean isInAsyncCode) {
-        this.isInAsyncCode = isInAsyncCode;
+    Drops(SourceFile file, Reporter report, Origins origins, TestIdioms tests, Makers makers) {
+        this.makers = makers;
         this.file = file;
         this.report = report;
         this.origins = origins;
@@ -43,7 +39,7 @@ final class Drops {
     /** Checks the expression of an expression statement. */
     void checkStatement(TreePath path) {
         ExpressionTree tree = (ExpressionTree) path.getLeaf();
-        if (isResultOrDone(tree)) {
+        if (makers.isResultOrDone(tree)) {
             report.error(
                     tree,
                     Intrinsic.of(file, tree).methodName()
@@ -53,7 +49,7 @@ final class Drops {
                     path,
                     Work.GENERATOR.key(),
                     Intrinsic.of(file, tree).methodName() + "() doesn't end the generator. Write return before it.");
-        } else if (Work.COROUTINE.equals(madeBy(tree))) {
+        } else if (Work.COROUTINE.equals(makers.madeBy(tree))) {
             if (!isExcused(path) && !report.isSuppressed(path, Work.COROUTINE.key())) {
                 report.error(
                         tree,
@@ -72,10 +68,10 @@ final class Drops {
             checkStore(path, Syntax.skipParentheses(assignment.getVariable()), assignment.getExpression());
             return;
         }
-        Work lost = lostWith(tree);
+        Work lost = makers.lostWith(tree);
         if (lost != null && !isExcused(path)) {
             report.warn(path, lost.key(), "This " + lost.noun() + " is dropped, so it never runs. " + lost.fix());
-        } else if (tree instanceof MethodInvocationTree call && wrapsCoroutine(call) && !tests.isOnProxy(call)) {
+        } else if (tree instanceof MethodInvocationTree call && makers.wrapsCoroutine(call) && !tests.isOnProxy(call)) {
             report.warn(
                     path,
                     Work.COROUTINE.key(),
@@ -90,10 +86,10 @@ final class Drops {
         if (!(lambda.getBody() instanceof ExpressionTree body)) {
             return;
         }
-        Work lost = lostWith(body);
+        Work lost = makers.lostWith(body);
         boolean mayLose = lost != null
                 || body instanceof AssignmentTree
-                || (body instanceof MethodInvocationTree call && wrapsCoroutine(call));
+                || (body instanceof MethodInvocationTree call && makers.wrapsCoroutine(call));
         if (mayLose && Functions.isVoid(file, lambda) && !isExcusedFunction(path)) {
             if (lost == null) {
                 checkDiscarded(new TreePath(path, body));
@@ -105,16 +101,8 @@ final class Drops {
 
     void checkReference(TreePath path) {
         MemberReferenceTree reference = (MemberReferenceTree) path.getLeaf();
-        if (!(file.element(reference) instanceof ExecutableElement method)
-                || Intrinsic.of(file, reference) != Intrinsic.NONE) {
-            return;
-        }
-        Work lost = workOf(Functions.referencedResult(file, reference, method), reference);
-        if (lost != null
-                && Functions.isVoid(file, reference)
-                && !HandBacks.handsBack(file, method)
-                && !tests.isOnProxy(reference)
-                && !isExcusedFunction(path)) {
+        Work lost = makers.madeThrough(reference);
+        if (lost != null && Functions.isVoid(file, reference) && !isExcusedFunction(path)) {
             warnOfVoid(path, "method reference", lost);
         }
     }
@@ -130,89 +118,72 @@ final class Drops {
     /** Checks a declaration or an assignment that stores the value in the variable. */
     void checkStore(TreePath path, Tree variable, ExpressionTree value) {
         Element local = file.element(variable);
-        Work lost = local != null && local.getKind() == ElementKind.LOCAL_VARIABLE ? lostWith(value) : null;
-        if (local != null
-                && lost != null
-                && !origins.isRead(local)
-                && !UNUSED_ON_PURPOSE.matcher(local.getSimpleName()).matches()
-                && !Reporter.suppresses(local, "unused")
-                && !Reporter.suppresses(local, lost.key())) {
+        Work lost = local != null && local.getKind() == ElementKind.LOCAL_VARIABLE ? makers.lostWith(value) : null;
+        if (local == null || lost == null || isUnusedOnPurpose(local) || Reporter.suppresses(local, lost.key())) {
+            return;
+        }
+        if (origins.reads(local).isEmpty()) {
             report.warn(
                     path,
                     lost.key(),
                     local.getSimpleName() + " is never read, so its " + lost.noun() + " never runs. " + lost.fix()
                             + " To drop it on purpose, name the variable unused.");
+        } else if (!isPlaceholder(value) && Overwrites.isReplacedUnread(file, path, local)) {
+            report.warn(
+                    path,
+                    lost.key(),
+                    local.getSimpleName() + " is overwritten before it is read, so this " + lost.noun()
+                            + " never runs. " + lost.fix());
         }
+    }
+
+    static boolean isUnusedOnPurpose(Element local) {
+        return UNUSED_ON_PURPOSE.matcher(local.getSimpleName()).matches() || Reporter.suppresses(local, "unused");
+    }
+
+    /** A finished value such as {@code Mono.empty()} has no work to lose. */
+    private boolean isPlaceholder(ExpressionTree value) {
+        return Origins.alternatives(value).stream()
+                .allMatch(
+                        tree -> makers.lostWith(tree) == null || Intrinsic.of(file, tree) == Intrinsic.FINISHED_VALUE);
     }
 
     /** Checks what an {@code async} lambda gives; the path leads to any tree around the value. */
     void checkBlockValue(TreePath path, ExpressionTree value) {
         ExpressionTree tree = Syntax.skipParentheses(value);
-        Suspensions.branches(tree).forEach(branch -> checkBlockValue(path, branch));
-        if (isResultOrDone(tree)) {
+        List<ExpressionTree> branches = Suspensions.branches(tree);
+        if (!branches.isEmpty()) {
+            branches.forEach(branch -> checkBlockValue(path, branch));
+        } else if (makers.isResultOrDone(tree)) {
             report.error(tree, "An async block returns plain values. Return the value without result(...) or done().");
-        } else if ((Work.COROUTINE.equals(madeBy(tree)) || isReturnedThrough(tree))
-                && !report.isSuppressed(path, Work.COROUTINE.key())) {
+        } else if (!Work.COROUTINE.equals(makers.madeBy(tree)) && !isReturnedThrough(tree)) {
+            warnOfBlockValue(new TreePath(path, tree));
+        } else if (!report.isSuppressed(path, Work.COROUTINE.key())) {
             report.error(
                     tree,
                     "An async block returns plain values, so this coroutine would never run. Write await(...) around it.");
         }
     }
 
+    private void warnOfBlockValue(TreePath path) {
+        ExpressionTree tree = (ExpressionTree) path.getLeaf();
+        Work lost = makers.lostWith(origins.valueReadOnlyAt(tree));
+        if (lost != null && Intrinsic.of(file, tree) != Intrinsic.AWAIT) {
+            report.warn(
+                    path,
+                    lost.key(),
+                    "An async block returns plain values, so it doesn't run this " + lost.noun() + ". "
+                            + (Intrinsic.of(file, tree) == Intrinsic.FINISHED_VALUE
+                                    ? "Return the value itself, or null for none."
+                                    : lost.fixForValue()));
+        }
+    }
+
     /** {@code async(() -> check(work()))} lacks its await as much as {@code async(() -> work())} does. */
     private boolean isReturnedThrough(ExpressionTree tree) {
         return tree instanceof MethodInvocationTree
-                && Work.COROUTINE.equals(lostWith(tree))
+                && Work.COROUTINE.equals(makers.lostWith(tree))
                 && !HandBacks.keeps(file, (ExecutableElement) file.symbol(tree));
-    }
-
-    private boolean isResultOrDone(ExpressionTree tree) {
-        Intrinsic intrinsic = Intrinsic.of(file, tree);
-        return tree instanceof MethodInvocationTree && (intrinsic == Intrinsic.RESULT || intrinsic == Intrinsic.DONE);
-    }
-
-    /** The work that this very call makes. */
-    private @Nullable Work madeBy(ExpressionTree tree) {
-        Work work = tree instanceof MethodInvocationTree ? workOf(file.type(tree), tree) : null;
-        return work == null || HandBacks.handsBack(file, (ExecutableElement) file.symbol(tree)) || tests.isOnProxy(tree)
-                ? null
-                : work;
-    }
-
-    /** The work that nobody can reach once the value of this expression is gone. */
-    private @Nullable Work lostWith(ExpressionTree value) {
-        for (ExpressionTree tree : Origins.alternatives(value)) {
-            if (tree instanceof MethodInvocationTree call
-                    && workOf(file.type(call), call) != null
-                    && !isResultOrDone(call)
-                    && !Intrinsic.of(file, call).endsStream()) {
-                Work lost = madeBy(call);
-                for (ExpressionTree passed :
-                        HandBacks.passedThrough(file, call, (ExecutableElement) file.symbol(call))) {
-                    lost = lost == null ? lostWith(passed) : lost;
-                }
-                if (lost != null) {
-                    return lost;
-                }
-            }
-        }
-        return null;
-    }
-
-    /** As in {@code executor.submit(this::work)}, which gives a future of a coroutine. */
-    private boolean wrapsCoroutine(MethodInvocationTree call) {
-        TypeMirror type = file.type(call);
-        return type.getKind() == TypeKind.DECLARED
-                && ((DeclaredType) type)
-                        .getTypeArguments().stream().anyMatch(item -> Work.COROUTINE.equals(Work.of(file, item)))
-                && file.element(call) instanceof ExecutableElement method
-                && HandBacks.wrapsWhatItMakes(file, method);
-    }
-
-    /** What plain code does with a framework's own methods is no business of Fermata's. */
-    private @Nullable Work workOf(TypeMirror type, Tree call) {
-        Work own = Work.of(file, type);
-        return own == null && (isInAsyncCode || Api.isAsync(file.symbol(call))) ? Work.adapted(file, type) : own;
     }
 
     /** Whether the expression is that of the only statement of an excused lambda. */

@@ -1,12 +1,16 @@
 package dev.fermata.processor.check;
 
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import javax.lang.model.element.ExecutableElement;
@@ -18,6 +22,7 @@ import javax.lang.model.type.ExecutableType;
 import javax.lang.model.type.IntersectionType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.WildcardType;
 import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +81,46 @@ final class Functions {
         return method != null && method.getReturnType().getKind() == TypeKind.VOID;
     }
 
+    /** What a function of this type returns, less any wildcard; null for any other type. */
+    static @Nullable TypeMirror result(SourceFile file, TypeMirror type) {
+        ExecutableElement method = abstractMethod(file, type);
+        TypeMirror result =
+                method == null ? null : signature(file, type, method).getReturnType();
+        return result instanceof WildcardType wildcard ? wildcard.getExtendsBound() : result;
+    }
+
+    /** What the method's own signature wants this argument to return; null if that asks for no function there. */
+    static @Nullable TypeMirror declaredResult(SourceFile file, TreePath function, ExecutableElement taker) {
+        int position = positionOf(function);
+        return position >= 0 && position < taker.getParameters().size()
+                ? result(file, taker.getParameters().get(position).asType())
+                : null;
+    }
+
+    private static int positionOf(TreePath argument) {
+        MethodInvocationTree call =
+                (MethodInvocationTree) Syntax.outsideParentheses(argument).getLeaf();
+        return call.getArguments().stream()
+                .map(Syntax::skipParentheses)
+                .toList()
+                .indexOf(argument.getLeaf());
+    }
+
+    /** The expressions whose values the lambda returns. */
+    static List<ExpressionTree> returnedBy(LambdaExpressionTree lambda) {
+        if (lambda.getBody() instanceof ExpressionTree value) {
+            return List.of(value);
+        }
+        List<ExpressionTree> values = new ArrayList<>();
+        Syntax.walk(lambda.getBody(), tree -> {
+            if (tree instanceof ReturnTree exit && exit.getExpression() != null) {
+                values.add(exit.getExpression());
+            }
+            return !Syntax.isOwnBody(tree);
+        });
+        return values;
+    }
+
     /** The type of what the referenced method gives, with its class's type arguments filled in. */
     static TypeMirror referencedResult(SourceFile file, MemberReferenceTree reference, ExecutableElement method) {
         if (method.getReturnType().getKind() != TypeKind.TYPEVAR
@@ -128,12 +173,7 @@ final class Functions {
             return false;
         }
         // `jobs.add(() -> ...)` only stores it: there the parameter is an element, not a function.
-        MethodInvocationTree call =
-                (MethodInvocationTree) Syntax.outsideParentheses(function).getLeaf();
-        int position = call.getArguments().stream()
-                .map(Syntax::skipParentheses)
-                .toList()
-                .indexOf(function.getLeaf());
+        int position = positionOf(function);
         List<? extends VariableElement> parameters = taker.getParameters();
         return position >= 0
                 && position < parameters.size()

@@ -85,16 +85,32 @@ final class HandBacks {
     /** Whether the call gives a future, an optional or a stream of what a function among its arguments makes. */
     static boolean wrapsWhatItMakes(SourceFile file, ExecutableElement method) {
         TypeMirror result = method.getReturnType();
-        if (result.getKind() != TypeKind.DECLARED
-                || ((DeclaredType) result).getTypeArguments().size() != 1
-                || !Functions.owner(method).getQualifiedName().toString().startsWith("java.")
-                || !(Api.isAny(file, result, RESULTS)
-                        || Api.isAny(file, result, List.of("java.util.Optional", "java.util.stream.Stream")))) {
-            return false;
-        }
-        TypeMirror item = ((DeclaredType) result).getTypeArguments().get(0);
-        return isOwnVariable(file, method, item)
+        return Functions.owner(method).getQualifiedName().toString().startsWith("java.")
+                && (Api.isAny(file, result, RESULTS)
+                        || Api.isAny(file, result, List.of("java.util.Optional", "java.util.stream.Stream")))
+                && mapsWithFunction(file, method);
+    }
+
+    /** Whether a function among its arguments makes what its result holds. */
+    static boolean mapsWithFunction(SourceFile file, ExecutableElement method) {
+        TypeMirror item = ownItem(file, method);
+        return item != null
                 && parametersAbout(file, method, item).stream().anyMatch(parameter -> makes(file, parameter, item));
+    }
+
+    /** Whether its result holds any type that the caller asks for, though no argument has a value of that. */
+    static boolean inventsItsValue(SourceFile file, ExecutableElement method) {
+        TypeMirror item = ownItem(file, method);
+        return item != null && parametersAbout(file, method, item).isEmpty();
+    }
+
+    /** The only type argument of its result, if that is a type variable of the method. */
+    private static @Nullable TypeMirror ownItem(SourceFile file, ExecutableElement method) {
+        return method.getReturnType() instanceof DeclaredType result
+                        && result.getTypeArguments().size() == 1
+                        && isOwnVariable(file, method, result.getTypeArguments().get(0))
+                ? result.getTypeArguments().get(0)
+                : null;
     }
 
     private static boolean isOwnVariable(SourceFile file, ExecutableElement method, TypeMirror type) {

@@ -287,7 +287,7 @@ final class HeldLocks {
                     && file.element(returned) instanceof ExecutableElement method
                     && method.getSimpleName().toString().startsWith("failed")
                     && Functions.belongsTo(file, method, List.of(Api.ASYNCIO, Api.COMPLETABLE_FUTURE));
-            return !hasFailed && !Suspensions.isFinished(file, body.kind(), returned);
+            return !hasFailed && !Suspensions.isFinished(file, body, returned);
         }
 
         private void leave(Exit exit, LockState state) {

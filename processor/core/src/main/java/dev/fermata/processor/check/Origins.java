@@ -42,17 +42,24 @@ final class Origins {
 
     /**
      * @param values all that is stored in each variable, and returned by each method that can't be overridden
-     * @param read the variables that are named other than to assign them
+     * @param reads where each variable is named other than to assign it
      */
-    private record Index(Map<Element, List<ExpressionTree>> values, Map<Element, Tree> bodies, Set<Element> read) {}
+    private record Index(
+            Map<Element, List<ExpressionTree>> values, Map<Element, Tree> bodies, Map<Element, List<Tree>> reads) {}
 
     Origins(SourceFile file, Tree topLevelClass) {
         this.file = file;
         this.topLevelClass = topLevelClass;
     }
 
-    boolean isRead(Element local) {
-        return index().read.contains(local);
+    List<Tree> reads(Element local) {
+        return index().reads.getOrDefault(local, List.of());
+    }
+
+    /** The one value of a local that this tree alone reads; otherwise the tree itself. */
+    ExpressionTree valueReadOnlyAt(ExpressionTree tree) {
+        ExpressionTree stored = onlyValue(tree);
+        return stored != null && reads(file.symbol(tree)).size() == 1 ? stored : tree;
     }
 
     /** The body of a method of this class; null for any other. */
@@ -140,7 +147,7 @@ final class Origins {
     /** Most classes never ask, so it is built on demand. */
     private Index index() {
         if (index == null) {
-            Index built = new Index(new HashMap<>(), new HashMap<>(), new HashSet<>());
+            Index built = new Index(new HashMap<>(), new HashMap<>(), new HashMap<>());
             Set<Tree> assigned = new HashSet<>();
             Syntax.walk(topLevelClass, tree -> {
                 if (tree instanceof VariableTree variable) {
@@ -154,7 +161,9 @@ final class Origins {
                 } else if (tree instanceof IdentifierTree
                         && !assigned.contains(tree)
                         && file.element(tree) instanceof VariableElement variable) {
-                    built.read.add(variable);
+                    built.reads
+                            .computeIfAbsent(variable, key -> new ArrayList<>())
+                            .add(tree);
                 }
                 return !(tree instanceof AnnotationTree);
             });

@@ -50,7 +50,7 @@ final class Placement {
 
     void checkAwaitEach(TreePath call, Place place) {
         if (Syntax.outsideParentheses(call).getLeaf() instanceof EnhancedForLoopTree) {
-            checkSuspension(call.getLeaf(), "awaitEach", place);
+            checkSuspension(call, "awaitEach", place);
         } else {
             report.error(
                     call.getLeaf(),
@@ -78,11 +78,12 @@ final class Placement {
                             + " AsyncIterator<T> or another stream, outside any lambda or class.");
             return null;
         }
-        checkSuspension(call.getLeaf(), "emit", place);
+        checkSuspension(call, "emit", place);
         return body;
     }
 
-    void checkSuspension(Tree tree, String what, Place place) {
+    void checkSuspension(TreePath path, String what, Place place) {
+        Tree tree = path.getLeaf();
         switch (place.zone()) {
             case ASYNC -> {}
             case LOCKED ->
@@ -93,8 +94,7 @@ final class Placement {
             case PLAIN_LAMBDA ->
                 report.error(
                         tree,
-                        what + " can't be in a plain lambda, which can't suspend. Use a for loop in async code,"
-                                + " or make the lambda give a coroutine with async(() -> ...).");
+                        what + " can't be in a plain lambda, which can't suspend. " + LambdaForms.forAwait(file, path));
             case PLAIN ->
                 report.error(
                         tree,

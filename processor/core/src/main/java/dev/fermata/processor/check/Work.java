@@ -15,19 +15,24 @@ import org.jspecify.annotations.Nullable;
  * @param key that of the warning for dropping one
  * @param fix how to run it
  * @param fixInFunction how to run one that a void lambda makes
+ * @param fixForValue how to run one that stands where its value should
  */
-record Work(String noun, String key, String fix, String fixInFunction) {
+record Work(String noun, String key, String fix, String fixInFunction, String fixForValue) {
+    private static final String AWAIT_IT = "Write await(...) around it.";
+
     static final Work COROUTINE = new Work(
             "coroutine",
             "dropped-coroutine",
             "Write await(...) to run it here, or createTask(...) to run it in the background.",
-            "Await it in a for loop in async code, or write a lambda that gives it to createTask(...).");
+            "Await it in a for loop in async code, or write a lambda that gives it to createTask(...).",
+            AWAIT_IT);
 
     static final Work GENERATOR = new Work(
             "generator",
             "dropped-generator",
             "Write for (var item : awaitEach(...)) to run it.",
-            "Loop over it with awaitEach(...) in async code.");
+            "Loop over it with awaitEach(...) in async code.",
+            "Take its items with for (var item : awaitEach(...)).");
 
     /** Subtypes don't count: an {@code AsyncQueue} is an {@code AsyncIterator}, but no work that waits to be run. */
     static @Nullable Work of(SourceFile file, TypeMirror type) {
@@ -49,13 +54,16 @@ record Work(String noun, String key, String fix, String fixInFunction) {
         if (adapter.kind() == AsyncBody.Kind.GENERATOR) {
             String fix = "Return it, subscribe to it, or write for (var item : awaitEach(%s(...))) in async code."
                     .formatted(adapter.via().getSimpleName());
-            return new Work(noun, GENERATOR.key, fix, fix);
+            String items = "Take its items with for (var item : awaitEach(%s(...)))."
+                    .formatted(adapter.via().getSimpleName());
+            return new Work(noun, GENERATOR.key, fix, fix, items);
         }
         return new Work(
                 noun,
                 COROUTINE.key,
                 "Await it, return it, or subscribe to it.",
-                "Await it in a for loop in async code, or write a lambda that subscribes to it.");
+                "Await it in a for loop in async code, or write a lambda that subscribes to it.",
+                AWAIT_IT);
     }
 
     private static TypeMirror erased(SourceFile file, TypeMirror type) {

@@ -103,6 +103,11 @@ public record AsyncBody(
                 : null;
     }
 
+    /** The finished value of this body's adapter that the tree makes, if any. */
+    public @Nullable Factory factoryOf(SourceFile file, Tree tree) {
+        return adapter == null ? null : adapter.factoryOf(file, tree);
+    }
+
     public boolean isMethod() {
         return path.getLeaf() instanceof MethodTree;
     }

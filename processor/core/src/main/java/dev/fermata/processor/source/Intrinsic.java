@@ -20,10 +20,13 @@ public enum Intrinsic {
     AWAIT_EACH(Api.ASYNCIO, "awaitEach"),
     COMPLETED_FUTURE(Api.COMPLETABLE_FUTURE, "completedFuture"),
     COMPLETED_STAGE(Api.COMPLETABLE_FUTURE, "completedStage"),
+    /** A call of an adapter's {@link Factory}. */
+    FINISHED_VALUE("", ""),
     NONE("", "");
 
-    private static final Map<String, Intrinsic> BY_NAME =
-            Arrays.stream(values()).collect(Collectors.toMap(Intrinsic::methodName, intrinsic -> intrinsic));
+    private static final Map<String, Intrinsic> BY_NAME = Arrays.stream(values())
+            .filter(intrinsic -> !intrinsic.owner.isEmpty())
+            .collect(Collectors.toMap(Intrinsic::methodName, intrinsic -> intrinsic));
 
     private final String owner;
     private final String methodName;
@@ -62,6 +65,9 @@ public enum Intrinsic {
         if (AwaitAdapter.marks(method)) {
             return AWAIT;
         }
-        return method != null && Api.isNamed(method.getEnclosingElement(), candidate.owner) ? candidate : NONE;
+        if (candidate != NONE && method != null && Api.isNamed(method.getEnclosingElement(), candidate.owner)) {
+            return candidate;
+        }
+        return Factory.at(file, tree) != null ? FINISHED_VALUE : NONE;
     }
 }

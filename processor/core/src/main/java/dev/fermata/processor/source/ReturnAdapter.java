@@ -1,5 +1,6 @@
 package dev.fermata.processor.source;
 
+import com.sun.source.tree.Tree;
 import java.util.List;
 import java.util.Objects;
 import javax.lang.model.element.Element;
@@ -21,8 +22,10 @@ import org.jspecify.annotations.Nullable;
  * @param via makes a coroutine or an iterator of the operand of a {@code return}
  * @param body the {@code Coroutine} or {@code AsyncIterator} that the method takes
  * @param isCold whether it takes a {@code Callable} of that, to run the body any number of times
+ * @param factories the calls that make a finished value of its type
  */
-public record ReturnAdapter(ExecutableElement method, ExecutableElement via, DeclaredType body, boolean isCold)
+public record ReturnAdapter(
+        ExecutableElement method, ExecutableElement via, DeclaredType body, boolean isCold, List<Factory> factories)
         implements Adapter {
     /** The adapter that the element is; null if it has no such annotation. */
     public static @Nullable Adapter of(SourceFile file, Element element) {
@@ -61,11 +64,24 @@ public record ReturnAdapter(ExecutableElement method, ExecutableElement via, Dec
         ExecutableElement via =
                 Signatures.via(file, method, name, returned, isStream ? Api.ASYNC_ITERATOR : Api.AWAITABLE, value);
         return via != null
-                ? new ReturnAdapter(method, via, (DeclaredType) body, isCold)
+                ? new ReturnAdapter(method, via, (DeclaredType) body, isCold, List.of()).withFactories(file)
                 : new Invalid(
                         method,
                         "via must name a method of the same class. Declare public static %s<%s> %s(%s)."
                                 .formatted(isStream ? "AsyncIterator" : "Coroutine", value, name, returned));
+    }
+
+    private ReturnAdapter withFactories(SourceFile file) {
+        return new ReturnAdapter(method, via, body, isCold, Factory.declaredBy(file, this));
+    }
+
+    /** The one of its factories that the tree calls, if any. */
+    public @Nullable Factory factoryOf(SourceFile file, Tree tree) {
+        List<ExecutableElement> called = Factory.staticChain(file, tree);
+        return factories.stream()
+                .filter(factory -> !called.isEmpty() && factory.chain().equals(called))
+                .findFirst()
+                .orElse(null);
     }
 
     private static @Nullable String problemOfCall(ExecutableElement method, TypeMirror value) {

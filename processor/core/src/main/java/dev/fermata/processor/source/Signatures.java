@@ -31,12 +31,17 @@ final class Signatures {
         return null;
     }
 
-    /** The value of {@code via}, which is all that either annotation has. */
     static String viaName(Element method, String annotationName) {
-        return Objects.requireNonNull(annotation(method, annotationName)).getElementValues().values().stream()
-                .map(value -> value.getValue().toString())
+        return Objects.toString(value(Objects.requireNonNull(annotation(method, annotationName)), "via"), "");
+    }
+
+    /** What is written for the annotation's element; null if that is left to its default. */
+    static @Nullable Object value(AnnotationMirror annotation, String name) {
+        return annotation.getElementValues().entrySet().stream()
+                .filter(entry -> entry.getKey().getSimpleName().contentEquals(name))
+                .map(entry -> entry.getValue().getValue())
                 .findFirst()
-                .orElse("");
+                .orElse(null);
     }
 
     static TypeElement owner(ExecutableElement method) {

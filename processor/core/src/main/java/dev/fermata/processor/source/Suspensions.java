@@ -60,7 +60,7 @@ public final class Suspensions {
             boolean second = scanReturned(choice.getFalseExpression());
             return mark(returned, first || second);
         }
-        return !isFinished(file, body.kind(), returned);
+        return !isFinished(file, body, returned);
     }
 
     private boolean mark(Tree tree, boolean holds) {
@@ -71,13 +71,13 @@ public final class Suspensions {
     }
 
     /** Whether returning this gives a value at once, on every branch, as {@code result(x)} does. */
-    public static boolean isFinished(SourceFile file, AsyncBody.Kind kind, ExpressionTree returned) {
+    public static boolean isFinished(SourceFile file, AsyncBody body, ExpressionTree returned) {
         ExpressionTree tree = Syntax.skipParentheses(returned);
         List<ExpressionTree> branches = branches(tree);
         if (!branches.isEmpty()) {
-            return branches.stream().allMatch(branch -> isFinished(file, kind, branch));
+            return branches.stream().allMatch(branch -> isFinished(file, body, branch));
         }
-        return kind.isEndedBy(Intrinsic.of(file, tree));
+        return body.kind().isEndedBy(Intrinsic.of(file, tree)) || body.factoryOf(file, tree) != null;
     }
 
     /** The expressions that can be the value of a conditional or a switch; none for other trees. */

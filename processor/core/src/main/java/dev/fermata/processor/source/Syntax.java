@@ -96,4 +96,9 @@ public final class Syntax {
             default -> false;
         };
     }
+
+    /** Whether the test holds for the tree or for one inside it. */
+    public static boolean contains(Tree tree, Predicate<Tree> test) {
+        return test.test(tree) || children(tree).stream().anyMatch(child -> contains(child, test));
+    }
 }

@@ -1,16 +1,21 @@
 package dev.fermata.processor.translate;
 
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodInvocationTree;
 import dev.fermata.processor.ir.Code;
 import dev.fermata.processor.ir.Outline;
+import dev.fermata.processor.ir.Stmt;
 import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.AwaitAdapter;
+import dev.fermata.processor.source.Factory;
 import dev.fermata.processor.source.ReturnAdapter;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
 import dev.fermata.processor.source.Typing;
 import dev.fermata.processor.source.VoidAdapter;
+import java.util.Objects;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +50,37 @@ final class Adapted {
         TypeMirror declared = ((ExecutableElement) file.symbol(facts.body.path().getLeaf())).getReturnType();
         boolean standsAlone = !Typing.needsTarget(file, operand) && isExactly(operand, declared);
         return call(adapter.via(), standsAlone ? lowered : held(lowered, operand, declared), operand);
+    }
+
+    /** Evaluates what stands before the dot of a finished value's call, which is itself left out. */
+    void evaluateReceiver(MethodInvocationTree call) {
+        Factory factory = facts.body.factoryOf(file, call);
+        if (factory != null && factory.chain().size() > 1) {
+            ExpressionTree receiver = ((MemberSelectTree) call.getMethodSelect()).getExpression();
+            lowering.out.add(Stmt.evaluate(lowering.expressions.lower(Syntax.skipParentheses(receiver))));
+        } else {
+            lowering.operands.evaluateQualifier(call);
+        }
+    }
+
+    /** The argument of a finished value's call, with the test for null that the factory would have made. */
+    Code checked(MethodInvocationTree call, Code value) {
+        Factory factory = facts.body.factoryOf(file, call);
+        if (factory == null
+                || !factory.rejectsNull()
+                || isNeverNull(call.getArguments().get(0))) {
+            return value;
+        }
+        Code objects = Code.of(spelling.name(Objects.class.getName(), file.start(call)));
+        return Code.at(file.line(call), objects, ".requireNonNull(", value, ", \"value\")");
+    }
+
+    private boolean isNeverNull(ExpressionTree argument) {
+        ExpressionTree tree = Syntax.skipParentheses(argument);
+        return switch (tree.getKind()) {
+            case NEW_CLASS, NEW_ARRAY, LAMBDA_EXPRESSION, MEMBER_REFERENCE, STRING_LITERAL, PLUS -> true;
+            default -> file.type(tree).getKind().isPrimitive();
+        };
     }
 
     Outline.@Nullable Adapter outline() {

@@ -109,7 +109,7 @@ final class Jumps {
         if (tree instanceof ConditionalExpressionTree choice) {
             Code condition = lowering.expressions.condition(choice.getCondition());
             out.add(new Stmt.If(condition, branch(choice.getTrueExpression()), branch(choice.getFalseExpression())));
-        } else if (!Suspensions.isFinished(file, facts.body.kind(), tree)) {
+        } else if (!Suspensions.isFinished(file, facts.body, tree)) {
             boolean delegates = facts.body.kind() == AsyncBody.Kind.GENERATOR;
             if (delegates) {
                 lowering.loops.delegate(tree);
@@ -161,7 +161,7 @@ final class Jumps {
 
     /** {@code result(x)}, {@code done()} or one of their kin. */
     private void finish(MethodInvocationTree call, int line) {
-        lowering.operands.evaluateQualifier(call);
+        lowering.adapted.evaluateReceiver(call);
         if (call.getArguments().isEmpty()) {
             out.add(new Stmt.Return(null, line));
             return;
@@ -179,6 +179,6 @@ final class Jumps {
                 value = Code.of(lowering.locals.hold("result", narrower, value));
             }
         }
-        out.add(new Stmt.Return(value, line));
+        out.add(new Stmt.Return(lowering.adapted.checked(call, value), line));
     }
 }

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public record TypeNames(TypeScope scope, Imports imports, int from, int to, Consumer<String> onUse) {
     /** Whether the type's simple name means that type at the position, if need be after importing it. */
     boolean means(Element type, int position) {
+        if (scope.isImplicit(type)) {
+            return false;
+        }
         String name = type.getSimpleName().toString();
         Set<Element> nearby = scope.typesNamed(name, position);
         boolean means = nearby.isEmpty()

@@ -23,11 +23,13 @@ import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
+import org.jspecify.annotations.Nullable;
 
 /** What a simple type name means at each place inside one top-level class, by javac's rules. */
 public final class TypeScope {
     private final SourceFile file;
     private final Scope access;
+    private final @Nullable Element implicitClass;
 
     /** For each name, its declarations. Where two apply, the later one hides the earlier. */
     private final Map<String, List<Meaning>> meanings = new HashMap<>();
@@ -42,6 +44,12 @@ public final class TypeScope {
     public TypeScope(SourceFile file, TreePath topLevelClass) {
         this.file = file;
         this.access = file.trees().getScope(topLevelClass);
+        Tree declaration = topLevelClass.getLeaf();
+        // A class that is written out has a brace after its last member.
+        boolean lacksBrace = ((ClassTree) declaration)
+                .getMembers().stream()
+                        .anyMatch(member -> file.isWritten(member) && file.end(member) >= file.end(declaration));
+        this.implicitClass = lacksBrace ? file.element(declaration) : null;
         note(topLevelClass.getLeaf(), 0, Integer.MAX_VALUE);
         Map<Tree, Tree> blocks = new HashMap<>();
         for (Tree member : Syntax.children(topLevelClass.getLeaf())) {
@@ -148,6 +156,11 @@ public final class TypeScope {
     /** Whether a variable has this name, and so may be taken for the class before a dot. */
     boolean hasVariable(String name) {
         return variables.contains(name);
+    }
+
+    /** Whether it is the class of a compact source file, whose name no code may write. */
+    boolean isImplicit(Element type) {
+        return type.equals(implicitClass);
     }
 
     static boolean isLocalClass(Element element) {

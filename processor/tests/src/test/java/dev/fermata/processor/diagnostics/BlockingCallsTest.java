@@ -116,4 +116,58 @@ final class BlockingCallsTest {
                 }
                 """);
     }
+
+    @Test
+    void y4_aFutureThatHasEndedDoesNotBlock() {
+        assertAsMarked("""
+                CompletableFuture<String> field;
+                @Async Coroutine<Void> fine(CompletableFuture<String> a, CompletableFuture<String> b, CompletableFuture<String> c,
+                    CompletableFuture<String> d, CompletableFuture<String> e, CompletableFuture<String> f,
+                    List<CompletableFuture<String>> all) throws Exception {
+                  if (a.isDone()) a.get();
+                  String text = !a.isDone() ? "" : a.join();
+                  boolean empty = (a.isDone() && a.join().isEmpty()) || !b.isDone() || b.join().isEmpty();
+                  text = await(a) + a.join();
+                  if (!b.isDone()) await(b);
+                  while (!c.isDone()) await(sleep(1));
+                  await(waitFor(gather(from(d), from(this.field)), 1));
+                  try { await(e); } catch (RuntimeException ignored) {}
+                  if (!f.isDone()) return done();
+                  text = b.join() + c.join() + d.join() + e.join() + f.join() + field.join();
+                  all.stream().filter(Future::isDone).map(CompletableFuture::join).toList();
+                  all.stream().filter(each -> each.isDone()).forEach(each -> each.join());
+                  for (var each : all) await(each);
+                  all.forEach(CompletableFuture::join);
+                  return done();
+                }
+                """);
+    }
+
+    @Test
+    void y4_aFutureThatMayNotHaveEndedStillBlocks() {
+        assertAsMarked("""
+                CompletableFuture<String> field;
+                @Async Coroutine<Void> blocks(CompletableFuture<String> a, CompletableFuture<String> b, boolean flag, Demo other) {
+                  if (!a.isDone()) a.join(); // WARNING: [blocking-call]
+                  if (a.isDone() || flag) a.join(); // WARNING: [blocking-call]
+                  if (b.isDone()) a.join(); // WARNING: [blocking-call]
+                  if (flag) await(a);
+                  await(race(from(a), from(b)));
+                  try { await(waitFor(from(a), 1)); } catch (TimeoutError late) {}
+                  createTask(async(() -> await(b)));
+                  a.join(); // WARNING: [blocking-call]
+                  b.join(); // WARNING: [blocking-call]
+                  await(field);
+                  other.field.join(); // WARNING: [blocking-call]
+                  await(a);
+                  a.thenCompose(text -> b).join(); // WARNING: [blocking-call]
+                  while (flag) {
+                    a.join(); // WARNING: [blocking-call]
+                    a = b;
+                  }
+                  a.join(); // WARNING: [blocking-call]
+                  return done();
+                }
+                """);
+    }
 }

@@ -65,7 +65,7 @@ class BackOffice {
         createTask(failed(new IllegalStateException("the printer is on fire")));
         createTask(async(() -> {
             try {
-                await(sleep(3600));
+                await(sleep(3600.0));
             } finally {
                 await(entries.note(id, "closed"));
             }

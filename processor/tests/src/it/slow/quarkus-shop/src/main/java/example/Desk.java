@@ -140,7 +140,7 @@ public class Desk {
         witness.begin(id);
         witness.atWork.incrementAndGet();
         try {
-            await(sleep(3600));
+            await(sleep(3600.0));
             return Uni.createFrom().item("done");
         } finally {
             await(transfers.note(id, "left"));
@@ -156,7 +156,7 @@ public class Desk {
         createTask(failed(new IllegalStateException("the printer is on fire")));
         createTask(async(() -> {
             try {
-                await(sleep(3600));
+                await(sleep(3600.0));
             } finally {
                 await(transfers.note(id, "closed"));
             }
