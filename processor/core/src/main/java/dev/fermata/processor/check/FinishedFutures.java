@@ -211,6 +211,6 @@ final class FinishedFutures {
     }
 
     private static boolean hasBreak(Tree loop) {
-        return Syntax.contains(loop, tree -> tree.getKind() == Tree.Kind.BREAK);
+        return Syntax.contains(loop, tree -> tree instanceof BreakTree);
     }
 }

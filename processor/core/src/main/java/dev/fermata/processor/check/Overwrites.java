@@ -3,9 +3,12 @@ package dev.fermata.processor.check;
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.DoWhileLoopTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.IfTree;
+import com.sun.source.tree.ReturnTree;
+import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
 import com.sun.source.tree.VariableTree;
@@ -81,7 +84,7 @@ final class Overwrites {
 
     private static boolean isBodyOf(Tree loop, Tree statement) {
         List<Tree> parts = Syntax.children(loop);
-        return statement.equals(parts.get(loop.getKind() == Tree.Kind.DO_WHILE_LOOP ? 0 : parts.size() - 1));
+        return statement.equals(parts.get(loop instanceof DoWhileLoopTree ? 0 : parts.size() - 1));
     }
 
     private Fate following(List<? extends Tree> statements, Tree statement) {
@@ -109,7 +112,7 @@ final class Overwrites {
                 && in(choice.getElseStatement()) == Fate.REPLACED) {
             return Fate.REPLACED;
         }
-        boolean ends = statement.getKind() == Tree.Kind.RETURN || statement.getKind() == Tree.Kind.THROW;
+        boolean ends = statement instanceof ReturnTree || statement instanceof ThrowTree;
         return ends || reads(statement) || Syntax.contains(statement, this::isJump) ? Fate.UNKNOWN : Fate.UNTOUCHED;
     }
 
