@@ -10,6 +10,7 @@ import dev.fermata.TaskGroup;
 import dev.fermata.Timeout;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Handles;
 import dev.fermata.internal.engine.InCleanup;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.flow.LoopIterator;
@@ -19,6 +20,9 @@ import dev.fermata.internal.library.FutureWait;
 import dev.fermata.internal.library.Operation;
 import dev.fermata.internal.library.Resource;
 import dev.fermata.internal.library.SharedLoop;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -58,6 +62,14 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
 
     /** Lets tests reach the code that suspends and resumes, although their mocks answer at once. */
     private static final boolean ALWAYS_SUSPENDS = Boolean.getBoolean("fermata.alwaysSuspend");
+
+    /**
+     * Not final, so that the JIT can't see through it. In a program with one task it would compile that into the loop, whose
+     * calls use up the depth to which it inlines.
+     */
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle opaqueRun =
+            Handles.method(MethodHandles.lookup(), "run", MethodType.methodType(Object.class));
 
     /** Null if the step is a method. */
     private @Nullable Step<Object, ?> logic;
@@ -177,6 +189,9 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
         if (callee.isRunning()) {
             callee.dropArguments();
             slot = value;
+            // It is zero already. Once the JIT knows that, no branch comes before awaited(), and the value needs no
+            // box.
+            state = 0;
         } else {
             slot = callee;
             state = STARTED;
@@ -383,7 +398,7 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     @Async.Execute
     protected final @Nullable Object step(Fiber fiber) throws Throwable {
         try {
-            return run();
+            return isRunning() && Fibers.isFirst(fiber) ? (Object) opaqueRun.invokeExact(this) : run();
         } catch (Throwable failure) {
             threw();
             throw failure;

@@ -8,6 +8,7 @@ import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Deferred;
 import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Handles;
 import dev.fermata.internal.engine.Idler;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Nanos;
@@ -29,7 +30,8 @@ public final class Runner implements Idler {
      * {@code run}. That would use up the inlining depth that users' awaits need in order to allocate nothing.
      */
     @SuppressWarnings("FieldCanBeFinal")
-    private static MethodHandle opaqueRunUntilEnded = findRunUntilEnded();
+    private static MethodHandle opaqueRunUntilEnded = Handles.method(
+            MethodHandles.lookup(), "runUntilEnded", MethodType.methodType(void.class, Completion.class));
 
     /** How often in a row the loop's own work may fail before the run ends with that failure. */
     private static final int MAX_FAILURES = 100;
@@ -147,15 +149,6 @@ public final class Runner implements Idler {
             stopReason.addSuppressed(failure);
         }
         throw Unchecked.rethrow(stopReason);
-    }
-
-    private static MethodHandle findRunUntilEnded() {
-        try {
-            return MethodHandles.lookup()
-                    .findVirtual(Runner.class, "runUntilEnded", MethodType.methodType(void.class, Completion.class));
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(e.toString(), e);
-        }
     }
 
     private void runUntilEnded(Completion goal) {

@@ -56,6 +56,11 @@ public final class Fibers {
         }
     }
 
+    /** Whether it is the first that its loop has had. */
+    public static boolean isFirst(Fiber fiber) {
+        return fiber.number == 1;
+    }
+
     /** The places where the fiber's frames wait, innermost first. It looks at no more frames than the limit. */
     public static StackTraceElement[] awaits(Fiber fiber, boolean withInnermost, int limit) {
         Frame first = fiber.frame == null || withInnermost ? fiber.frame : fiber.frame.caller;
