@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of the body's value
  */
-public abstract class GuardedMachine<T extends @Nullable Object> extends PassingMachine<T> {
+public class GuardedMachine<T extends @Nullable Object> extends PassingMachine<T> {
     /** For generated subclasses. */
     @SuppressWarnings("this-escape") // The method is final, and only sets a field.
     protected GuardedMachine(int format) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of the body's value
  */
-public abstract class PassingMachine<T extends @Nullable Object> extends StateMachine<T> implements Releasing {
+public class PassingMachine<T extends @Nullable Object> extends StateMachine<T> implements Releasing {
     /** Null unless its value may be dropped. A whole chain of such machines shares one. */
     private @Nullable PassedValue passed;
 

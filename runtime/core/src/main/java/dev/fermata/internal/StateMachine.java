@@ -45,12 +45,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The annotations {@code Async.Schedule} and {@code Async.Execute} make IntelliJ's debugger show the awaiting callers.
  *
- * <p>Neither this class nor its supertypes may declare member types: they would hide users' types in the subclasses.
+ * <p>Neither this class nor its supertypes may declare member types: they would hide users' types in the subclasses. It
+ * is not abstract, since javac would then compare all its methods with one another for each subclass.
  *
  * @param <T> the type of the body's value
  */
 @SuppressWarnings("TypeParameterUnusedInFormals") // Generated code has the types that javac gave the user's code.
-public abstract class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
+public class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
     /** The version of this protocol, which javac copies into each subclass. Raise it, and the processor's, with any change. */
     public static final int FORMAT = 1;
 
@@ -134,7 +135,9 @@ public abstract class StateMachine<T extends @Nullable Object> extends Coroutine
     void threw() {}
 
     /** Where in the user's source the machine stands. Implemented with {@link #at}. */
-    protected abstract StackTraceElement position();
+    protected @Nullable StackTraceElement position() {
+        return null;
+    }
 
     /** The position of the current state, given the line of the declaration followed by that of each await. */
     protected final StackTraceElement at(String method, String file, int... lines) {
