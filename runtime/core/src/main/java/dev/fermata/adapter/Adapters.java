@@ -23,6 +23,7 @@ import dev.fermata.internal.library.BodyCall;
 import dev.fermata.internal.library.Eviction;
 import dev.fermata.internal.library.Loops;
 import dev.fermata.internal.library.NotRewritten;
+import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Suspend;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -78,6 +79,14 @@ public final class Adapters {
      */
     public static boolean isCancelDue() {
         return TaskTree.isAnyCancelled() && Fibers.isCancelDue(Fibers.current());
+    }
+
+    /**
+     * Whether the caller runs in a simulation. An adapter leaves out its short cut for values that are ready then too, so that
+     * the simulation can make them come late.
+     */
+    public static boolean isSimulated() {
+        return Simulator.current() != null;
     }
 
     /**

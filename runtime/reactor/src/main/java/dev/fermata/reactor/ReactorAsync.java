@@ -67,7 +67,7 @@ public final class ReactorAsync {
      */
     public static <T> Coroutine<T> subscribeNow(Mono<T> mono) {
         requireNonNull(mono, "Can't await null. For no value, use Mono.empty().");
-        return mono instanceof Callable<?> ready && !Adapters.isCancelDue()
+        return mono instanceof Callable<?> ready && !Adapters.isCancelDue() && !Adapters.isSimulated()
                 ? MonoWait.call(ready)
                 : MonoWait.start(mono);
     }
@@ -77,7 +77,10 @@ public final class ReactorAsync {
      * passed on even after a cancel, so that it reaches the discard hook.
      */
     public static <T> Coroutine<T> returned(Mono<T> mono) {
-        return mono instanceof Fuseable.ScalarCallable<?> finished ? MonoWait.call(finished) : subscribeNow(mono);
+        return mono instanceof Fuseable.ScalarCallable<?> finished
+                        && (!Adapters.isSimulated() || Adapters.isCancelDue())
+                ? MonoWait.call(finished)
+                : subscribeNow(mono);
     }
 
     /** As {@link #iterate(Publisher, int)}, with a prefetch of 32. */

@@ -18,7 +18,7 @@ public final class SimulationFailure extends AssertionError {
         return seed;
     }
 
-    /** The run's last steps, each with its virtual time, task and line, and the faults that were injected. */
+    /** The run's steps, each with its virtual time, task and line, and its notes, messages and faults. Repeats are left out. */
     public String story() {
         return story;
     }

@@ -7,6 +7,7 @@ import dev.fermata.Outcome;
 import dev.fermata.Task;
 import dev.fermata.internal.simulation.Run;
 import java.util.Random;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,15 +23,31 @@ public final class World {
         this.run = run;
     }
 
-    /** Random numbers that the run's seed decides. */
+    /** Adds a line to the run's story. The text is made only if a story is told. */
+    public void note(Object text) {
+        run.running().note(requireNonNull(text, "text"));
+    }
+
+    /**
+     * Checks the invariant after this step and each later one, until the scenario has ended. The run fails once that is false
+     * or throws. It must change nothing.
+     */
+    public void always(String name, BooleanSupplier invariant) {
+        run.running().always(requireNonNull(name, "name"), requireNonNull(invariant, "invariant"));
+    }
+
+    /**
+     * Random numbers that the run's seed decides. An exhaustive search tries each result of {@code nextBoolean}, and of a
+     * {@code nextInt} that has up to 16.
+     */
     public Random random() {
         return run.running().random();
     }
 
     /**
      * Runs the work as a child task, and returns its outcome after its cleanup. The seed picks whether to cancel it once, and
-     * where: at a suspension, or just after the awaited thing has finished. The suspensions of the children of its {@code
-     * gather}s, races and groups count too.
+     * where: at a suspension, or just after the awaited thing has finished. The suspensions of each task that the cancel would reach count too:
+     * children, tasks that it awaits, and the bodies behind an awaited {@code Mono} or future.
      */
     public <T extends @Nullable Object> Coroutine<Outcome<T>> cancelAnywhere(Coroutine<T> work) {
         return run.running().cancelAnywhere(requireNonNull(work, "work"));

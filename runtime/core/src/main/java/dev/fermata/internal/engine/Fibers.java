@@ -103,6 +103,16 @@ public final class Fibers {
         return watcher == null ? null : watcher.parent();
     }
 
+    /** The fiber whose cancel would reach this one: its parent, or else the first that awaits it. */
+    public static @Nullable Fiber canceller(Fiber fiber) {
+        Fiber parent = parent(fiber);
+        return parent == null && fiber.firstWaiter() instanceof Join join ? join.fiber : parent;
+    }
+
+    public static boolean hasYielded(Fiber fiber) {
+        return fiber.hasYielded();
+    }
+
     public static @Nullable Starter starter(Fiber fiber) {
         return fiber.starter();
     }

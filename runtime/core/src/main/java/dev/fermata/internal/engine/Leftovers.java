@@ -34,6 +34,10 @@ public final class Leftovers {
         actions.put(new Key(subject, unreachable), action);
     }
 
+    int size() {
+        return actions.size();
+    }
+
     boolean isEmpty() {
         return actions.isEmpty();
     }

@@ -3,6 +3,7 @@ package dev.fermata.internal.engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The seam for the order of turns: it lets a driver run one job at a time, in any order that keeps the other rules. */
@@ -13,8 +14,15 @@ public final class Stepper {
         this.scheduler = scheduler;
     }
 
-    /** Queues the timers that are due. If there are several, the driver may reorder them first. */
-    public void fireTimers(Consumer<List<?>> reorder) {
+    /**
+     * What may go next: one of the tasks, oldest first, or else a job that is no task's step.
+     *
+     * @param isAll whether no ready job was left unseen
+     */
+    public record Choices(List<Fiber> tasks, @Nullable Job callback, boolean isAll) {}
+
+    /** Queues the timers that are due. The driver may first reorder them, and take out those that it {@link #postpone}s. */
+    public void fireTimers(Consumer<List<Job>> arrange) {
         long now = scheduler.clock.now();
         if (scheduler.timers.firstDeadline() > now) {
             return;
@@ -23,38 +31,63 @@ public final class Stepper {
         while (scheduler.timers.firstDeadline() <= now) {
             due.add(scheduler.timers.removeFirst());
         }
-        if (due.size() > 1) {
-            reorder.accept(due);
-        }
+        arrange.accept(due);
         due.forEach(Job::timerFired);
     }
 
+    /** Sets a timer again that was due. */
+    public void postpone(Job timer, long nanos) {
+        scheduler.setTimer(timer, nanos);
+    }
+
     /**
-     * The tasks that may go next, oldest first, among so many of the ready jobs. Callbacks, deadlines and the check for an
-     * unawaited failure overtake nothing, and go as soon as they are first, which is when this returns none. Tasks of one
-     * {@linkplain Waiter#line line} keep their order, and none overtakes its own deadline.
+     * Looks at so many of the ready jobs. Callbacks, deadlines and the check for an unawaited failure overtake nothing, and go
+     * as soon as they are first. Tasks of one {@linkplain Waiter#line line} keep their order, and none overtakes its own
+     * deadline. A stalled task keeps its place in a line, and holds up only that check.
      */
-    public List<Fiber> choices(int limit) {
-        List<Fiber> choices = new ArrayList<>();
+    public Choices choices(int limit, Predicate<Fiber> isStalled) {
+        List<Fiber> tasks = new ArrayList<>();
         List<Object> lines = new ArrayList<>(0);
         Job job = scheduler.ready.first();
-        for (int seen = 0; job != null && seen < limit; seen++) {
+        for (int seen = 0; job != null && (seen < limit || tasks.isEmpty()); seen++) {
             if (job instanceof Fiber fiber && !fiber.hasEnded()) {
                 Object line = lineOf(fiber);
-                if (!lines.contains(fiber) && (line == null || !lines.contains(line))) {
-                    choices.add(fiber);
+                if (!isStalled.test(fiber) && !lines.contains(fiber) && (line == null || !lines.contains(line))) {
+                    tasks.add(fiber);
                 }
                 if (line != null) {
                     lines.add(line);
                 }
-            } else if (seen == 0) {
-                break;
+            } else if (seen == 0 || (tasks.isEmpty() && !(job instanceof Completion))) {
+                return new Choices(List.of(), job, true);
             } else if (job instanceof CancelScope deadline) {
                 lines.add(deadline.fiber());
             }
             job = job == scheduler.ready.last ? null : job.next;
         }
-        return choices;
+        return new Choices(tasks, null, job == null);
+    }
+
+    /** Whether anything but the running task could go next: a job, a timer that is due, or a cancel that it has yet to take. */
+    public boolean hasOthersReady() {
+        Fiber running = scheduler.currentFiber();
+        return running == null
+                || running.next != running
+                || running.cancels != Fiber.NO_CANCEL
+                || running.cleanupsIfAny() != null
+                || scheduler.timers.firstDeadline() <= scheduler.clock.now()
+                || scheduler.inbox.hasMail();
+    }
+
+    /** How many failures and values wait for somebody to take them, as far as so many of the ready jobs show. */
+    public int looseEnds(int limit) {
+        int count = scheduler.loose.size();
+        Job job = scheduler.ready.first();
+        for (int seen = 0; job != null && seen < limit; seen++) {
+            count += job instanceof Completion ended && ended.isUnseenFailure() ? 1 : 0;
+            job = job == scheduler.ready.last ? null : job.next;
+        }
+        return count;
     }
 
     private static @Nullable Object lineOf(Fiber fiber) {
@@ -63,7 +96,7 @@ public final class Stepper {
     }
 
     /** Runs one of the choices, or else the first job. */
-    public void run(@Nullable Fiber choice) {
+    public void run(@Nullable Job choice) {
         if (choice != null) {
             scheduler.ready.moveToFront(choice);
         }

@@ -16,6 +16,7 @@ import dev.fermata.internal.engine.Owner;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.library.Operation;
 import dev.fermata.internal.library.Releasing;
+import dev.fermata.internal.library.Simulator;
 import java.util.Optional;
 import java.util.concurrent.Flow;
 import java.util.function.BiConsumer;
@@ -92,6 +93,7 @@ public final class Subscribed<T> extends LoopIterator<T> {
                 || reader == null
                 || !Fibers.isRunning(reader)
                 || Fibers.isCancelDue(reader)
+                || Simulator.of(source.scheduler) != null
                 || pace.isDue(source.scheduler)) {
             return null;
         }
@@ -129,7 +131,8 @@ public final class Subscribed<T> extends LoopIterator<T> {
             Scheduler scheduler = source.scheduler;
             reader = Fibers.current();
             source.family.awaitedBy(reader);
-            if (pace.isDue(scheduler)) {
+            Simulator simulator = Simulator.of(scheduler);
+            if (pace.isDue(scheduler) || (simulator != null && simulator.delaysAnswer())) {
                 await(sleep(0));
             }
             source.requestMore();

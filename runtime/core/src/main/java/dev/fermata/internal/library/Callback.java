@@ -138,12 +138,22 @@ public abstract class Callback<T extends @Nullable Object> extends Relay impleme
     /** Called when the operation has started. Returns what the awaiter must await at once. */
     protected final Coroutine<T> started() {
         endStart();
-        if (!isOver() || isCancelDue()) {
+        if (!isOver() || isCancelDue() || comesLate()) {
             isParked = true;
             scheduler().callbacksAwaited++;
             return Unchecked.cast(Park.park(this));
         }
         return result instanceof Failed ? rethrow() : Finished.withValue(outcome());
+    }
+
+    /** Whether a simulation has the awaiter suspend although the answer is there. */
+    private boolean comesLate() {
+        Simulator simulator = Simulator.of(scheduler());
+        if (simulator == null || !simulator.delaysAnswer()) {
+            return false;
+        }
+        simulator.afterStep(this);
+        return true;
     }
 
     /** Called in place of that if starting it has thrown. */

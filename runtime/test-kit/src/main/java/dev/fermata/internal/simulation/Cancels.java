@@ -13,87 +13,147 @@ import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Random;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Cancels the work of {@code cancelAnywhere} at the suspension that the seed has picked. */
+/** Cancels the work of {@code cancelAnywhere}. It follows each task that such a cancel would reach. */
 final class Cancels {
-    /** Most runs aim at one of so many suspensions, and the others further. */
-    private static final int EARLY = 20;
+    /** Tasks may await one another in a ring. */
+    private static final int LONGEST_CHAIN = 10_000;
 
-    private final Dice dice;
-    private final Story story;
-    private final Random random;
+    /** Decides when one piece of work is cancelled. Each method gives the suspended task to blame, or null for not now. */
+    interface Trigger {
+        /** A task of the work has suspended. This is the work's suspension of that number, counted from one. */
+        @Nullable
+        Fiber suspended(Fiber task, int number);
 
-    /** Only asked, never listed, so its order can't leak into a run. */
-    private final IdentityHashMap<Fiber, Aim> aims = new IdentityHashMap<>(0);
+        /** The given task is about to take a step. */
+        @Nullable
+        Fiber beforeStep(Fiber task);
 
-    /** For a task that is at the chosen suspension, the works to cancel just before it goes on. */
-    private final IdentityHashMap<Fiber, List<Fiber>> ambushes = new IdentityHashMap<>(0);
-
-    private static final class Aim {
-        int suspensionsLeft;
-        boolean waitsForTheAwaited;
+        /** The run is about to choose what comes next. */
+        @Nullable
+        Fiber beforeChoice();
     }
 
-    Cancels(Dice dice, Story story) {
-        this.dice = dice;
+    /** Strikes at one suspension: at once, or just before the task goes on. */
+    static final class Ambush implements Trigger {
+        private final int aim;
+        private final boolean whenWoken;
+        private final Dice dice;
+        private @Nullable Fiber waiting;
+
+        Ambush(int aim, boolean whenWoken, Dice dice) {
+            this.aim = aim;
+            this.whenWoken = whenWoken;
+            this.dice = dice;
+        }
+
+        @Override
+        public @Nullable Fiber suspended(Fiber task, int number) {
+            if (number != aim || !dice.allows(Dice.Kind.CANCEL)) {
+                return null;
+            }
+            waiting = task;
+            return whenWoken ? null : task;
+        }
+
+        @Override
+        public @Nullable Fiber beforeStep(Fiber task) {
+            return task.equals(waiting) ? task : null;
+        }
+
+        @Override
+        public @Nullable Fiber beforeChoice() {
+            return null;
+        }
+    }
+
+    private static final class Work {
+        final Fiber task;
+        final Trigger trigger;
+        int suspensions;
+
+        Work(Fiber task, Trigger trigger) {
+            this.task = task;
+            this.trigger = trigger;
+        }
+    }
+
+    /** A hash of each place where it has cancelled. */
+    final List<Long> points = new ArrayList<>(0);
+
+    private final Chooser chooser;
+    private final Story story;
+    private final List<Work> works = new ArrayList<>(0);
+
+    Cancels(Chooser chooser, Story story) {
+        this.chooser = chooser;
         this.story = story;
-        random = dice.streamOf(Dice.Kind.CANCEL);
     }
 
     @Async
     <T extends @Nullable Object> Coroutine<Outcome<T>> anywhere(Coroutine<T> work) {
         Task<T> task = createTask(work);
-        int roll = random.nextInt(20);
-        Aim aim = new Aim();
-        aim.waitsForTheAwaited = random.nextBoolean();
-        // Much work has only a few suspensions, and some has thousands.
-        aim.suspensionsLeft = roll < 3
-                ? EARLY + random.nextInt(EARLY << random.nextInt(8))
-                : random.nextInt(roll < 7 ? EARLY / 5 : EARLY);
-        if (roll < 19) {
-            aims.put(task, aim);
-        }
+        works.add(new Work(task, chooser.newTrigger()));
         return result(await(gatherSettled(List.of(task))).get(0));
     }
 
+    /** Whether some work may still be cancelled. */
+    boolean isAiming() {
+        return !works.isEmpty();
+    }
+
+    /** Returns whether it has cancelled something. */
+    boolean beforeChoice() {
+        int before = points.size();
+        ask(work -> work.trigger.beforeChoice());
+        return points.size() > before;
+    }
+
     void beforeStep(Fiber task) {
-        List<Fiber> works = ambushes.isEmpty() ? null : ambushes.remove(task);
-        if (works != null) {
-            works.forEach(work -> cancel(work, task, "just as its wait has ended"));
-        }
+        ask(work -> work.trigger.beforeStep(task));
     }
 
     void afterStep(Fiber task) {
-        if (aims.isEmpty()) {
+        if (!Completions.isDone(task)) {
+            ask(work -> reaches(work.task, task) ? work.trigger.suspended(task, ++work.suspensions) : null);
+        }
+    }
+
+    private void ask(Function<Work, @Nullable Fiber> question) {
+        if (works.isEmpty()) {
             return;
         }
-        if (Completions.isDone(task)) {
-            aims.remove(task);
-            return;
-        }
-        for (Fiber work = task; work != null; work = Fibers.parent(work)) {
-            Aim aim = aims.get(work);
-            if (aim != null && aim.suspensionsLeft-- == 0) {
-                aims.remove(work);
-                if (aim.waitsForTheAwaited) {
-                    ambushes.computeIfAbsent(task, key -> new ArrayList<>()).add(work);
-                } else {
-                    cancel(work, task, "while it waits");
-                }
+        for (Work work : List.copyOf(works)) {
+            Fiber suspended = Completions.isDone(work.task) ? null : question.apply(work);
+            if (suspended != null) {
+                cancel(work, suspended);
+            }
+            if (suspended != null || Completions.isDone(work.task)) {
+                works.remove(work);
             }
         }
     }
 
-    private void cancel(Fiber work, Fiber suspended, String when) {
-        if (!Completions.isDone(work) && dice.allows(Dice.Kind.CANCEL)) {
-            story.fault(() -> "cancel " + work + (work.equals(suspended) ? "" : ", and so " + suspended + ",") + " at "
-                    + Objects.requireNonNullElse(Story.placeOf(suspended), "its await") + ", " + when);
-            Completions.cancel(work);
+    private static boolean reaches(Fiber work, Fiber task) {
+        Fiber next = task;
+        for (int i = 0; i < LONGEST_CHAIN && next != null && !next.equals(work); i++) {
+            next = Fibers.canceller(next);
         }
+        return work.equals(next);
+    }
+
+    private void cancel(Work work, Fiber suspended) {
+        boolean isWoken = !Fibers.isParked(suspended);
+        int place = Arrays.hashCode(Fibers.awaits(suspended, true, 64));
+        points.add((long) place << 32 | (long) work.suspensions << 1 | (isWoken ? 1 : 0));
+        story.event(() -> "cancel " + work.task + (work.task.equals(suspended) ? "" : ", and so " + suspended + ",")
+                + " at " + Objects.requireNonNullElse(Story.placeOf(suspended), "its await")
+                + (isWoken ? ", just as its wait has ended" : ", while it waits"));
+        Completions.cancel(work.task);
     }
 }

@@ -10,7 +10,8 @@ public final class Dice {
     public enum Kind {
         ORDER(1),
         NETWORK(2),
-        CANCEL(4);
+        CANCEL(4),
+        PAUSE(8);
 
         final int bit;
 
@@ -27,6 +28,9 @@ public final class Dice {
     /** How many of them have been let through. */
     long made;
 
+    /** Whether the run has depended on a random number. */
+    boolean wasRolled;
+
     Dice(Seed seed) {
         this.seed = seed;
     }
@@ -40,7 +44,20 @@ public final class Dice {
         long mixed = seed.base() * 0x9E3779B97F4A7C15L + number * 0xD1B54A32D192ED03L;
         mixed = (mixed ^ (mixed >>> 30)) * 0xBF58476D1CE4E5B9L;
         mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
-        return new Random(mixed ^ (mixed >>> 31));
+        return new Watched(mixed ^ (mixed >>> 31));
+    }
+
+    @SuppressWarnings("serial") // It is never stored.
+    private final class Watched extends Random {
+        Watched(long seed) {
+            super(seed);
+        }
+
+        @Override
+        protected int next(int bits) {
+            wasRolled = true;
+            return super.next(bits);
+        }
     }
 
     /** Asked for each disturbance that a stream has picked. With false, the usual thing must happen instead. */

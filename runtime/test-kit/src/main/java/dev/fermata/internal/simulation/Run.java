@@ -15,13 +15,18 @@ import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.Stepper;
 import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.simulation.net.Machine;
 import dev.fermata.internal.simulation.net.MemoryNetwork;
 import dev.fermata.internal.testing.Driver;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +38,20 @@ public final class Run extends Driver {
     /** How long a replay waits, in all, to see whether another thread ends a wait. */
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(1_500);
 
-    private static final long USERS_STREAM = 16;
+    /** So many yields at one time take no time. Each one after that takes as long as a real one might. */
+    private static final int FREE_YIELDS = 1_000;
+
+    private static final long YIELD_NANOS = 1_000;
 
     final Dice dice;
     final Story story;
+
+    /** Null unless it is part of an exhaustive search. */
+    final @Nullable Path path;
+
+    /** What the report said that was its first failure, if one was. */
+    @Nullable
+    String report;
 
     /** Of the steps up to the first failure: who took each, and when. */
     long fingerprint;
@@ -55,25 +70,36 @@ public final class Run extends Driver {
 
     private final Plan plan;
     private final Thread thread = Thread.currentThread();
-    private final Turns turns;
+    private final Chooser chooser;
+    private final Pauses pauses;
+    private final Answers answers;
+    private final Map<String, BooleanSupplier> invariants = new LinkedHashMap<>();
     private final Cancels cancels;
     private final ThreadCalls calls = new ThreadCalls();
     private final MemoryNetwork network;
     private final Random random;
     private long patience;
+
+    /** How many steps have ended in a yield since the loop was last idle. */
+    private long yields;
+
+    private boolean isOver;
     private boolean anyCrash;
     private boolean killing;
 
     /** A run that is told keeps its story. One that is patient gives other threads the time to show themselves. */
-    Run(Plan plan, Seed seed, boolean told, boolean patient) {
+    Run(Plan plan, Seed seed, @Nullable Path path, boolean told, boolean patient) {
         super(Loop.withVirtualTime(), plan.stepLimit());
         this.plan = plan;
         dice = new Dice(seed);
         story = new Story(scheduler.clock, told);
-        turns = new Turns(dice, plan.policy());
-        cancels = new Cancels(dice, story);
-        network = new MemoryNetwork(scheduler, dice, story, calls.waiting::add);
-        random = dice.stream(USERS_STREAM);
+        this.path = path;
+        chooser = path == null ? new Turns(dice, plan.policy()) : new Script(path, dice, this::canSuspensionMatter);
+        cancels = new Cancels(chooser, story);
+        answers = new Answers(chooser);
+        network = new MemoryNetwork(scheduler, dice, story, answers, calls.waiting::add);
+        pauses = new Pauses(plan.longestPauseNanos(), scheduler.clock, chooser, story, network::machineOf);
+        random = chooser.usersRandom();
         patience = patient ? PATIENCE_NANOS : 0;
         scheduler.poller = network;
         scheduler.sweeps = false;
@@ -83,8 +109,10 @@ public final class Run extends Driver {
     List<Throwable> play() {
         Consumer<Throwable> outer = NewThreads.WATCHER.get();
         NewThreads.WATCHER.set(place -> newThread = newThread == null ? place : newThread);
+        Simulator.RUNS.incrementAndGet();
         try {
             runMain(main());
+            isOver = true;
             finish();
             if (failures.isEmpty()) {
                 network.unknownPartitionedHost()
@@ -92,6 +120,7 @@ public final class Run extends Driver {
                                 "A partition named the host \"" + name + "\", which was never started")));
             }
         } finally {
+            Simulator.RUNS.decrementAndGet();
             NewThreads.WATCHER.set(outer);
         }
         return failures;
@@ -100,6 +129,23 @@ public final class Run extends Driver {
     /** All the work that it has done, which unlike {@link #steps} counts callbacks and the cleanup after a failure. */
     long cost() {
         return scheduler.jobsRun;
+    }
+
+    List<Long> cancelPoints() {
+        return cancels.points;
+    }
+
+    Script script() {
+        return (Script) chooser;
+    }
+
+    /** Whether anything could happen between the running task's suspension and its next step. */
+    private boolean canSuspensionMatter() {
+        return stepper.hasOthersReady()
+                || cancels.isAiming()
+                || !calls.waiting.isEmpty()
+                || plan.longestPauseNanos() > 0
+                || !invariants.isEmpty();
     }
 
     boolean wasInterrupted() {
@@ -118,48 +164,103 @@ public final class Run extends Driver {
 
     @Override
     protected void fireTimers() {
-        stepper.fireTimers(tied -> {
-            if (turns.shuffle(tied)) {
-                story.note("clock", () -> tied.size() + " timers tie, and fire in another order");
+        stepper.fireTimers(due -> {
+            due.removeIf(timer -> pauses.postpones(timer, stepper));
+            if (due.size() > 1 && chooser.shuffle(due)) {
+                story.aside("clock", () -> due.size() + " timers tie, and fire in another order");
             }
         });
     }
 
     @Override
     protected void step() {
-        if (!calls.waiting.isEmpty() && !turns.holdsCallBack()) {
+        if (cancels.beforeChoice()) {
+            chooser.intervened();
+        }
+        if (!calls.waiting.isEmpty() && !chooser.holdsCallBack()) {
             runCall();
             return;
         }
-        List<Fiber> choices = stepper.choices(WINDOW);
-        if (choices.isEmpty()) {
-            stepper.run(null);
-            return;
+        Stepper.Choices choices = stepper.choices(WINDOW, pauses::stalls);
+        long stallEnd = pauses.takeNextEnd();
+        if (!choices.isAll()) {
+            chooser.noteGap("more than " + WINDOW + " tasks were ready at once");
         }
-        Fiber task = choices.size() == 1 ? choices.get(0) : turns.pick(choices);
+        if (choices.callback() != null) {
+            chooser.intervened();
+            stepper.run(choices.callback());
+        } else if (choices.tasks().isEmpty()) {
+            passTime(stallEnd);
+        } else {
+            Fiber task = chooser.pick(choices.tasks());
+            step(task, !task.equals(choices.tasks().get(0)));
+        }
+        checkInvariants();
+    }
+
+    private void step(Fiber task, boolean isOutOfTurn) {
+        pauses.beforeStep(task);
         if (killIfCrashed(task)) {
             return;
         }
-        if (failures.isEmpty()) {
-            steps++;
-            fingerprint = (fingerprint * 31 + Fibers.number(task)) * 31 + scheduler.clock.now();
-        }
         Machine machine = network.machineOf(task);
         cancels.beforeStep(task);
+        if (failures.isEmpty()) {
+            steps++;
+            fingerprint = mix(mix(mix(fingerprint, Fibers.number(task)), scheduler.clock.now()), cancels.points.size());
+        }
+        int looseEnds = story.isKept() ? stepper.looseEnds(WINDOW) : 0;
         story.beforeStep(task);
         stepper.run(task);
-        story.afterStep(task, () -> machine.label(task.toString()), !task.equals(choices.get(0)));
+        boolean leavesLooseEnd = story.isKept() && stepper.looseEnds(WINDOW) > looseEnds;
+        story.afterStep(task, () -> machine.label(task.toString()), isOutOfTurn, leavesLooseEnd);
         killIfCrashed(task);
         cancels.afterStep(task);
+        answers.deliver();
         if (Completions.isDone(task)) {
-            turns.forget(task);
+            chooser.forget(task);
+        } else if (Fibers.hasYielded(task) && ++yields > FREE_YIELDS) {
+            chargeForYield();
         }
     }
 
+    private static long mix(long hash, long value) {
+        return Long.rotateLeft((hash ^ value) * 0x9E3779B97F4A7C15L, 29) + 1;
+    }
+
+    /** Tasks that only yield must not keep a timer from firing, however far off that is. */
+    private void chargeForYield() {
+        long next = nextEvent();
+        boolean spins = yields > plan.stepLimit() / 4 && next != Nanos.FOREVER;
+        scheduler.clock.jumpTo(spins ? next : Math.min(next, scheduler.clock.now() + YIELD_NANOS));
+        network.deliverDue();
+    }
+
+    private long nextEvent() {
+        return Math.max(scheduler.clock.now(), Math.min(scheduler.firstDeadline(), network.nextEvent()));
+    }
+
+    private void checkInvariants() {
+        if (invariants.isEmpty() || isOver) {
+            return;
+        }
+        invariants.forEach((name, invariant) -> {
+            try {
+                if (failures.isEmpty() && !invariant.getAsBoolean()) {
+                    throw new AssertionError("The invariant \"" + name + "\" doesn't hold");
+                }
+            } catch (RuntimeException | AssertionError broken) {
+                story.ending(() -> "the invariant \"" + name + "\" is broken");
+                fail(broken);
+            }
+        });
+    }
+
     private void runCall() {
-        story.note("thread", () -> "makes a blocking call");
+        chooser.intervened();
+        story.aside("thread", () -> "makes a blocking call");
         try {
-            Throwable stuck = calls.run(turns.pickCall(calls.waiting.size()));
+            Throwable stuck = calls.run(chooser.pickCall(calls.waiting.size()));
             if (stuck != null) {
                 intrude("A call on another thread blocks. In a run it has to end while all tasks stand still.", stuck);
             }
@@ -167,11 +268,21 @@ public final class Run extends Driver {
             interrupted = true;
             halt(() -> e);
         }
+        checkInvariants();
     }
 
     @Override
     protected void idle() {
-        long next = Math.min(scheduler.firstDeadline(), network.nextEvent());
+        yields = 0;
+        if (!cancels.beforeChoice()) {
+            passTime(Nanos.FOREVER);
+        }
+    }
+
+    /** Called when no task can take a step before the given time. */
+    private void passTime(long stallEnd) {
+        chooser.intervened();
+        long next = Math.min(nextEvent(), stallEnd);
         if (intrusion != null) {
             halt(() -> requireNonNull(intrusion));
         } else if (!calls.waiting.isEmpty()) {
@@ -212,6 +323,12 @@ public final class Run extends Driver {
                         .filter(task -> network.machineOf(task).hasCrashed())
                         .isPresent();
         if (!ofACrash || !(report.exception().orElse(null) instanceof Exception)) {
+            if (failures.isEmpty() && report.exception().isPresent()) {
+                // A hash code would differ in a replay.
+                String message = Story.withoutHashCodes(report.message());
+                this.report = message;
+                story.ending(() -> message);
+            }
             super.reported(report);
         }
     }
@@ -246,19 +363,27 @@ public final class Run extends Driver {
         return network.start(name, main);
     }
 
+    public void note(Object text) {
+        story.note(() -> String.valueOf(text));
+    }
+
+    public void always(String name, BooleanSupplier invariant) {
+        invariants.merge(name, invariant, (first, second) -> () -> first.getAsBoolean() && second.getAsBoolean());
+    }
+
     public void partition(String a, String b) {
-        story.fault(() -> "partition " + a + " from " + b);
+        story.event(() -> "partition " + a + " from " + b);
         network.partition(a, b);
     }
 
     public void heal() {
-        story.fault(() -> "heal");
+        story.event(() -> "heal");
         network.heal();
     }
 
     public void crash(String host) {
         network.crash(host);
-        story.fault(() -> "crash " + host);
+        story.event(() -> "crash " + host);
         anyCrash = true;
         scheduler.liveFibers().forEach(this::killIfCrashed);
     }

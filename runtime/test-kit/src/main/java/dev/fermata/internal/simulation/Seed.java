@@ -1,5 +1,7 @@
 package dev.fermata.internal.simulation;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * All that decides a run. The base feeds the random numbers. A simplified seed also says which of the disturbances that those
  * pick are let through, and packs that into the same {@code long}, so that one number still replays it.
@@ -13,6 +15,27 @@ record Seed(long base, int calmed, int from, int until) {
 
     /** The top byte of a simplified seed. Below it come 10 bits of until, 10 of from, 4 of calmed and 32 of the base. */
     private static final long TAG = 0x5A;
+
+    /** The top bytes of the seeds of an exhaustive search. Below come a run's path or, if that is too long, its number. */
+    private static final long PATH_TAG = 0x5B;
+
+    private static final long RUN_TAG = 0x5C;
+    private static final long BELOW_TAG = (1L << 56) - 1;
+
+    static long numberOf(Path path, long run) {
+        long packed = path.packed();
+        return packed > 0 ? PATH_TAG << 56 | packed : RUN_TAG << 56 | run;
+    }
+
+    /** Null unless the number holds a path. */
+    static @Nullable Path pathIn(long number) {
+        return number >>> 56 == PATH_TAG ? Path.unpacked(number & BELOW_TAG) : null;
+    }
+
+    /** Zero unless the number names a run of an exhaustive search. */
+    static long runIn(long number) {
+        return number >>> 56 == RUN_TAG ? number & BELOW_TAG : 0;
+    }
 
     static Seed of(long number) {
         return number >>> 56 == TAG

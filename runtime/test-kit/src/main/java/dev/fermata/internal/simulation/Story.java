@@ -6,50 +6,89 @@ import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Waiter;
 import dev.fermata.internal.inspect.AsyncTraces;
-import java.util.ArrayDeque;
+import dev.fermata.internal.simulation.StoryLines.Kind;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The end of a run, for a person to read. Only a replay keeps one, so a run that passes pays nothing for it. */
+/** What happened in a run, for a person to read. Only a replay keeps one, so a run that passes pays nothing for it. */
 public final class Story {
-    private static final int LAST_LINES = 30;
-    private static final int EARLIER_FAULTS = 20;
-
-    private record Line(long nanos, String who, String what, boolean isFault) {}
+    private static final Pattern NUMBER = Pattern.compile("\\d+");
+    private static final Pattern HASH_CODE = Pattern.compile("(Promise|Future)@\\p{XDigit}+");
 
     private final Clock clock;
-    private final Deque<Line> last = new ArrayDeque<>();
-    private final Deque<Line> earlierFaults = new ArrayDeque<>();
+    private final StoryLines lines = new StoryLines();
 
     /** What happened inside the running step, which is told after that. */
-    private final List<Line> duringStep = new ArrayList<>();
+    private final List<Runnable> duringStep = new ArrayList<>();
 
     private boolean open;
     private boolean inStep;
     private @Nullable String from;
-    private long omitted;
 
     Story(Clock clock, boolean kept) {
         this.clock = clock;
         open = kept;
     }
 
+    boolean isKept() {
+        return open || inStep;
+    }
+
+    /** A fault of which a run may have very many, such as a lost datagram. */
     public void fault(Supplier<String> what) {
         if (open) {
-            add(new Line(clock.now(), "FAULT", what.get(), true));
+            String text = what.get();
+            add(Kind.FAULT, "FAULT", text, withoutNumbers(text));
         }
     }
 
-    void note(String who, Supplier<String> what) {
+    /** A fault of which each one counts, such as a crash. */
+    void event(Supplier<String> what) {
         if (open) {
-            add(new Line(clock.now(), who, what.get(), false));
+            add(Kind.EVENT, "FAULT", what.get(), null);
         }
+    }
+
+    /** Bytes that have arrived. */
+    public void message(String sender, String receiver, Supplier<String> what) {
+        if (open) {
+            String text = what.get();
+            String who = sender + " > " + receiver;
+            add(Kind.MESSAGE, who, text, who + withoutNumbers(text));
+        }
+    }
+
+    /** A line of the user's. */
+    void note(Supplier<String> what) {
+        if (open) {
+            String text = what.get();
+            add(Kind.NOTE, "NOTE", text, text);
+        }
+    }
+
+    /** Why the run fails. */
+    void ending(Supplier<String> what) {
+        if (open) {
+            add(Kind.EVENT, "FAILS", what.get(), null);
+        }
+    }
+
+    void aside(String who, Supplier<String> what) {
+        if (open) {
+            add(Kind.STEP, who, what.get(), who);
+        }
+    }
+
+    private static String withoutNumbers(String text) {
+        return NUMBER.matcher(text).replaceAll("");
+    }
+
+    static String withoutHashCodes(String text) {
+        return HASH_CODE.matcher(text).replaceAll(name -> name.group(1).equals("Promise") ? "a promise" : "Future");
     }
 
     void beforeStep(Fiber task) {
@@ -59,14 +98,20 @@ public final class Story {
         }
     }
 
-    void afterStep(Fiber task, Supplier<String> who, boolean outOfTurn) {
+    /** A loose end is a failure or a value that nobody has taken yet, and that may fail the run much later. */
+    void afterStep(Fiber task, Supplier<String> who, boolean outOfTurn, boolean leavesLooseEnd) {
         if (inStep) {
             inStep = false;
             String to = placeOf(task);
-            String what =
-                    (from == null ? "" : "from " + from + " ") + (to == null ? "" : "to " + to + " ") + stateOf(task);
-            add(new Line(clock.now(), who.get(), what + (outOfTurn ? " [out of turn]" : ""), false));
-            duringStep.forEach(this::add);
+            String way = (from == null ? "" : "from " + from + " ") + (to == null ? "" : "to " + to + " ");
+            String state = stateOf(task);
+            String name = who.get();
+            add(
+                    leavesLooseEnd ? Kind.CAUSE : Kind.STEP,
+                    name,
+                    way + state + (outOfTurn ? " [out of turn]" : ""),
+                    name.replaceFirst("Task-\\d+", "") + way + withoutNumbers(state));
+            duringStep.forEach(Runnable::run);
             duringStep.clear();
         }
     }
@@ -95,7 +140,7 @@ public final class Story {
             return Fibers.isParked(task) ? "sleeps" : "yields";
         }
         // A hash code would differ in a replay.
-        return "waits for " + waiter.describe().replaceAll("Promise@\\p{XDigit}+", "a promise");
+        return "waits for " + withoutHashCodes(waiter.describe());
     }
 
     /** The first line of a trace that is in neither the JDK, Fermata nor a library of assertions. */
@@ -109,20 +154,12 @@ public final class Story {
                 .orElse("");
     }
 
-    private void add(Line line) {
+    private void add(Kind kind, String who, String what, @Nullable String likeness) {
+        Runnable adding = () -> lines.add(kind, clock.now(), who, what, likeness);
         if (inStep) {
-            duringStep.add(line);
-            return;
-        }
-        last.add(line);
-        if (last.size() > LAST_LINES) {
-            Line old = last.remove();
-            if (old.isFault) {
-                earlierFaults.add(old);
-            }
-            if (!old.isFault || (earlierFaults.size() > EARLIER_FAULTS && earlierFaults.poll() != null)) {
-                omitted++;
-            }
+            duringStep.add(adding);
+        } else {
+            adding.run();
         }
     }
 
@@ -133,23 +170,6 @@ public final class Story {
 
     @Override
     public String toString() {
-        int width = Stream.concat(earlierFaults.stream(), last.stream())
-                .mapToInt(line -> line.who.length())
-                .max()
-                .orElse(1);
-        StringBuilder text = new StringBuilder();
-        Consumer<Line> print = line -> text.append(String.format(
-                Locale.ROOT,
-                "%s %9.3f s  %-" + width + "s  %s\n",
-                line.isFault ? "!" : " ",
-                line.nanos / 1e9,
-                line.who,
-                line.what));
-        earlierFaults.forEach(print);
-        if (omitted > 0) {
-            text.append("  ... ").append(omitted).append(" more\n");
-        }
-        last.forEach(print);
-        return text.toString();
+        return lines.toString();
     }
 }

@@ -12,6 +12,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What lies between the hosts: delays, partitions and bad luck. Each run has weather of its own, so some are calm and some wild. */
 final class Links {
@@ -27,31 +28,39 @@ final class Links {
 
     private record Packet(String from, String to, boolean reliable, int lag, Runnable arrive) {}
 
+    private record Weather(Random random, int longestDelay, int splitPercent, int dropPercent, int repeatPercent) {}
+
     private record Event(long time, long number, Packet packet) {}
 
     final Story story;
     private final Clock clock;
     private final Dice dice;
-    private final Random random;
+    private @Nullable Weather weather;
     private final Queue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::time).thenComparingLong(Event::number));
     private final Set<List<String>> partitions = new HashSet<>();
     private final List<Packet> heldBack = new ArrayList<>();
-    private final int longestDelay;
-    private final int splitPercent;
-    private final int dropPercent;
-    private final int repeatPercent;
+
     private long sent;
 
     Links(Clock clock, Dice dice, Story story) {
         this.clock = clock;
         this.dice = dice;
         this.story = story;
-        random = dice.streamOf(Dice.Kind.NETWORK);
-        longestDelay = LONGEST_DELAYS[random.nextInt(LONGEST_DELAYS.length)];
-        splitPercent = PERCENTAGES[random.nextInt(PERCENTAGES.length)];
-        dropPercent = PERCENTAGES[random.nextInt(PERCENTAGES.length - 1)];
-        repeatPercent = PERCENTAGES[random.nextInt(PERCENTAGES.length - 1)];
+    }
+
+    /** It is picked at the first packet, so that a run without one depends on no random number. */
+    private Weather weather() {
+        if (weather == null) {
+            Random random = dice.streamOf(Dice.Kind.NETWORK);
+            weather = new Weather(
+                    random,
+                    LONGEST_DELAYS[random.nextInt(LONGEST_DELAYS.length)],
+                    PERCENTAGES[random.nextInt(PERCENTAGES.length)],
+                    PERCENTAGES[random.nextInt(PERCENTAGES.length - 1)],
+                    PERCENTAGES[random.nextInt(PERCENTAGES.length - 1)]);
+        }
+        return weather;
     }
 
     /** Has something arrive in under a second. A partition holds it back. */
@@ -68,12 +77,12 @@ final class Links {
         Packet packet = new Packet(from, to, false, 0, arrive);
         if (isCut(packet)) {
             return;
-        } else if (happens(dropPercent)) {
+        } else if (happens(weather().dropPercent)) {
             story.fault(() -> "drop a datagram from " + from + " to " + to);
             return;
         }
         send(packet);
-        if (happens(repeatPercent)) {
+        if (happens(weather().repeatPercent)) {
             story.fault(() -> "repeat a datagram from " + from + " to " + to);
             send(packet);
         }
@@ -81,8 +90,8 @@ final class Links {
 
     /** Returns how many of the bytes go in the next segment. */
     int split(String from, String to, int bytes) {
-        int first = 1 + (int) (random.nextDouble() * (bytes - 1));
-        if (bytes < 2 || !happens(splitPercent)) {
+        int first = 1 + (int) (weather().random.nextDouble() * (bytes - 1));
+        if (bytes < 2 || !happens(weather().splitPercent)) {
             return bytes;
         }
         story.fault(() -> "split " + bytes + " bytes from " + from + " to " + to + " after " + first);
@@ -99,12 +108,12 @@ final class Links {
     }
 
     private boolean happens(int percent) {
-        return random.nextInt(100) < percent && dice.allows(Dice.Kind.NETWORK);
+        return weather().random.nextInt(100) < percent && dice.allows(Dice.Kind.NETWORK);
     }
 
     /** Whole milliseconds, so that arrivals tie with each other and with timers. */
     private void send(Packet packet) {
-        int picked = random.nextBoolean() ? 1 + random.nextInt(longestDelay) : 1;
+        int picked = weather().random.nextBoolean() ? 1 + weather().random.nextInt(weather().longestDelay) : 1;
         int delay = picked > 1 && dice.allows(Dice.Kind.NETWORK) ? picked : 1;
         if (delay >= LONG_DELAY) {
             story.fault(() -> "delay a packet from " + packet.from + " to " + packet.to + " by " + delay + " ms");

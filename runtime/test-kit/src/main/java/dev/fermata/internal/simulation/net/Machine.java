@@ -49,6 +49,11 @@ public final class Machine {
         return name.equals(TEST) || name.equals(task) ? task : name + "/" + task;
     }
 
+    @Override
+    public String toString() {
+        return name;
+    }
+
     void crash() {
         crashed = true;
         List.copyOf(sockets).forEach(MemorySocket::crash);

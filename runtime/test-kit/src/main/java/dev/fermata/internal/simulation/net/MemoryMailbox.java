@@ -54,6 +54,7 @@ final class MemoryMailbox extends MemorySocket implements Mailbox {
                 requireNonNull(network.find(machine, to)).mailboxes.get(to.getPort());
         if (receiver != null && Machine.hears(receiver.address, to) && receiver.waiting.size() < MAX_WAITING) {
             receiver.waiting.add(new Datagram(data, machine.seenBy(to, address.getPort())));
+            network.links.story.message(machine.name, receiver.machine.name, () -> Excerpts.of(data));
             receiver.readers.wakeAll();
         }
     }

@@ -1,6 +1,7 @@
 package dev.fermata.internal.simulation.net;
 
 import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.sleep;
 
 import dev.fermata.Coroutine;
 import dev.fermata.Task;
@@ -16,6 +17,7 @@ import dev.fermata.internal.net.Listener;
 import dev.fermata.internal.net.Mailbox;
 import dev.fermata.internal.net.Network;
 import dev.fermata.internal.net.Transport;
+import dev.fermata.internal.simulation.Answers;
 import dev.fermata.internal.simulation.Dice;
 import dev.fermata.internal.simulation.Story;
 import java.io.IOException;
@@ -45,6 +47,7 @@ public final class MemoryNetwork implements Network, Simulator {
 
     final Scheduler scheduler;
     final Links links;
+    private final Answers answers;
     private final Executor threads;
     private final Pace pace = new Pace();
     private final Machine test = new Machine(Machine.TEST, address(Machine.TEST, FIRST_ADDRESS));
@@ -55,7 +58,8 @@ public final class MemoryNetwork implements Network, Simulator {
     private final Set<String> partitioned = new LinkedHashSet<>();
     private int addresses = 1;
 
-    public MemoryNetwork(Scheduler scheduler, Dice dice, Story story, Executor threads) {
+    public MemoryNetwork(Scheduler scheduler, Dice dice, Story story, Answers answers, Executor threads) {
+        this.answers = answers;
         this.scheduler = scheduler;
         this.threads = threads;
         links = new Links(scheduler.clock, dice, story);
@@ -181,7 +185,22 @@ public final class MemoryNetwork implements Network, Simulator {
 
     @Override
     public Coroutine<Void> pace() {
-        return pace.next(scheduler);
+        return delaysAnswer() ? sleep(0) : pace.next(scheduler);
+    }
+
+    @Override
+    public boolean delaysAnswer() {
+        return answers.delaysNext();
+    }
+
+    @Override
+    public long answers() {
+        return answers.asked();
+    }
+
+    @Override
+    public void afterStep(Runnable action) {
+        answers.add(action);
     }
 
     @Override

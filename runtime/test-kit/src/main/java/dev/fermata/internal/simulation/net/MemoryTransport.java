@@ -129,6 +129,7 @@ final class MemoryTransport extends MemorySocket implements Transport {
     public int nextRecords(int dataBytes) {
         int size = out().nextSize(Math.min(SEGMENT_BYTES, dataBytes));
         carriesRecords = true;
+        out().isEncrypted = true;
         nextWeight += size;
         return size;
     }

@@ -48,6 +48,8 @@ final class Pipe {
 
     private boolean lastWasSplit;
 
+    boolean isEncrypted;
+
     /** What has come after the last bytes. A reset may follow a finish, and only writers then notice it. */
     boolean finished;
 
@@ -111,6 +113,10 @@ final class Pipe {
             reset |= segment.end == End.RESET;
             if (segment.end == null) {
                 arrived.add(segment);
+                links.story.message(
+                        from,
+                        to,
+                        () -> isEncrypted ? segment.weight + " bytes, encrypted" : Excerpts.of(segment.bytes));
             }
             onArrival.run();
         }

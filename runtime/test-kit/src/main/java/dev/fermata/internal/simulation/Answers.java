@@ -1,0 +1,35 @@
+package dev.fermata.internal.simulation;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The answers that were ready when a task asked, as a mock's are, and that a run makes come late. */
+public final class Answers {
+    private final Chooser chooser;
+    private final List<Runnable> late = new ArrayList<>(0);
+    private long asked;
+
+    Answers(Chooser chooser) {
+        this.chooser = chooser;
+    }
+
+    public boolean delaysNext() {
+        asked++;
+        return chooser.delaysAnswer();
+    }
+
+    public long asked() {
+        return asked;
+    }
+
+    public void add(Runnable delivery) {
+        late.add(delivery);
+    }
+
+    /** Called after each step. The task is then ready, and any other may still go first. */
+    void deliver() {
+        while (!late.isEmpty()) {
+            late.remove(0).run();
+        }
+    }
+}
