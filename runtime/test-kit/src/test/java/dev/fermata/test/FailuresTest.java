@@ -111,8 +111,8 @@ final class FailuresTest {
         }));
         assertThat(failure.story())
                 .matches(
-                        "(?s)! +0.000 s +FAULT +partition test from db\n  \\.\\.\\. \\d+ more\n.*"
-                                + " db +from .* main +from FailuresTest.java:\\d+ throws IOException.*\n! +100.000 s +FAULT +crash db\n");
+                        "(?s).*! +0.000 s +FAULT +partition test from db\n.*  \\.\\.\\. \\d+ more\n.*"
+                                + " db +from .* main +from FailuresTest.java:\\d+ throws IOException.*\n! +100.000 s +FAULT +crash db\n.*left out.*");
         assertThat(failure).hasMessageThat().contains(".seed(" + failure.seed() + "L).runs(1)");
     }
 

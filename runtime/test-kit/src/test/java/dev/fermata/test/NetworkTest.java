@@ -16,6 +16,7 @@ import static dev.fermata.Asyncio.suspend;
 import static dev.fermata.Asyncio.waitAll;
 import static dev.fermata.Asyncio.waitAny;
 import static dev.fermata.Asyncio.waitFor;
+import static dev.fermata.Asyncio.waitForMs;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.fermata.AsyncIterator;
@@ -108,7 +109,7 @@ final class NetworkTest {
             await(startEcho(world, "db"));
             Connection db = await(Tcp.connect("db", 80));
             world.partition("db", "test");
-            await(waitFor(db.write("held\n"), 0));
+            await(waitForMs(db.write("held\n"), 1));
             await(await(Udp.bind("test", 0)).send(new byte[1], "db", 53));
             List<Task<Object>> waits = Stream.of(db.readLine(), Tcp.connect("db", 80), far.receive())
                     .map(wait -> createTask(async(() -> (Object) await(wait))))

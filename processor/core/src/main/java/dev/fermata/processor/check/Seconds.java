@@ -51,6 +51,10 @@ final class Seconds {
                     "long-seconds",
                     "This is " + number + " seconds, not milliseconds. Write Duration.ofMillis(" + file.text(tree)
                             + ") for those, or " + number + ".0 for seconds.");
+        } else if (tree instanceof MethodInvocationTree millis
+                && Syntax.lastName(millis.getMethodSelect()).equals("toMillis")) {
+            report.warn(
+                    new TreePath(call, tree), "long-seconds", "This takes seconds, not milliseconds. Pass a Duration.");
         }
     }
 }

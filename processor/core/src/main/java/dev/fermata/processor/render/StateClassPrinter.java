@@ -29,7 +29,7 @@ final class StateClassPrinter {
 
     /** The expression that makes one, for a step that is a lambda. */
     CodeBlock anonymous() {
-        CodeBlock.Builder out = CodeBlock.builder().add("new $L($L) {$L\n$>", parent(), format(), NO_LINE);
+        CodeBlock.Builder out = CodeBlock.builder().add("new $L($L) {$L\n$>", parent(), qualifiedFormat(), NO_LINE);
         fields(machine.spills().fields(), out);
         return ending(out).add("$L", Marks.line(outline.declarationLine())).build();
     }
@@ -43,7 +43,7 @@ final class StateClassPrinter {
             out.add(" extends $L {\n$>", parent());
         }
         fields(machine.spills().fields(), out);
-        return ending(out.add("$L() { super($L); }\n", form.className(), format()))
+        return ending(out.add("$L() { super($L); }\n", form.className(), format(Map.of())))
                 .build();
     }
 
@@ -60,7 +60,7 @@ final class StateClassPrinter {
         String modifiers = receiver != null && receiver.isGeneric() ? "private final" : "private static final";
         CodeBlock.Builder out = CodeBlock.builder()
                 .add("$L$L$L class $L$L", NO_LINE, suppression(), modifiers, form.className(), form.typeParameters())
-                .add("$L extends $L {\n$>", NO_LINE, parent());
+                .add(" extends $L {\n$>", parent());
         fields(fields, out);
         constructor(form.className(), arguments, out);
         run(form, out);
@@ -85,7 +85,14 @@ final class StateClassPrinter {
                 "$T<$T>", outline.types().parent(), outline.types().result().name());
     }
 
-    private CodeBlock format() {
+    /** A variable may hide the name of the class, so that is left out unless a field hides the constant. */
+    private CodeBlock format(Map<String, TypeName> arguments) {
+        boolean isHidden =
+                arguments.containsKey("FORMAT") || machine.spills().fields().containsKey("FORMAT");
+        return isHidden ? qualifiedFormat() : CodeBlock.of("FORMAT");
+    }
+
+    private CodeBlock qualifiedFormat() {
         return CodeBlock.of("$T.FORMAT", library.name(Api.STATE_MACHINE));
     }
 
@@ -98,7 +105,7 @@ final class StateClassPrinter {
         CodeBlock parameters = arguments.entrySet().stream()
                 .map(argument -> CodeBlock.of("$T $L", argument.getValue(), argument.getKey()))
                 .collect(CodeBlock.joining(", "));
-        out.add("$L($L) {\n$>super($L);\n", className, parameters, format());
+        out.add("$L($L) {\n$>super($L);\n", className, parameters, format(arguments));
         arguments.keySet().forEach(name -> out.add("this.$L = $L;\n", name, name));
         out.add("$<}\n\n");
     }

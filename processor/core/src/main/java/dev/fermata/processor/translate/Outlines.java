@@ -3,7 +3,6 @@ package dev.fermata.processor.translate;
 import com.palantir.javapoet.TypeName;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.MethodTree;
-import com.sun.source.tree.TypeParameterTree;
 import dev.fermata.processor.ir.Form;
 import dev.fermata.processor.ir.Marks;
 import dev.fermata.processor.ir.Outline;
@@ -16,11 +15,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeParameterElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
@@ -69,11 +69,12 @@ final class Outlines {
         }
         boolean isStatic = method.getModifiers().contains(Modifier.STATIC);
         Map<String, TypeName> parameters = parameters(method);
-        if (parameters == null || (receiver == null && !isStatic)) {
+        List<String> variables = typeParameters(method);
+        if (parameters == null || variables == null || (receiver == null && !isStatic)) {
             return null;
         }
         MemberNames.Pair names = facts.member.classNames.fresh(tree, start);
-        List<? extends TypeParameterTree> variables = tree.getTypeParameters();
+
         return new Form.Members(
                 names.state(),
                 names.step(),
@@ -81,11 +82,9 @@ final class Outlines {
                         ? null
                         : new Form.Receiver(
                                 facts.member.names.fresh("self"), receiver.field(), isGeneric(owner.asType())),
-                inBrackets(variables.stream()
-                        .map(variable -> Texts.marked(file, variable))
-                        .toList()),
-                inBrackets(variables.stream()
-                        .map(variable -> variable.getName().toString())
+                inBrackets(variables),
+                inBrackets(method.getTypeParameters().stream()
+                        .map(variable -> variable.getSimpleName().toString())
                         .toList()),
                 parameters);
     }
@@ -102,8 +101,26 @@ final class Outlines {
         return parameters;
     }
 
+    /** Without their annotations, which javac can't place in a member that is added so late. */
+    private @Nullable List<String> typeParameters(ExecutableElement method) {
+        List<String> declarations = new ArrayList<>();
+        for (TypeParameterElement variable : method.getTypeParameters()) {
+            StringJoiner bounds = new StringJoiner(" & ", " extends ", "").setEmptyValue("");
+            for (TypeMirror bound : variable.getBounds()) {
+                VarType type = spelling.exact(bound, start);
+                if (type == null) {
+                    return null;
+                } else if (variable.getBounds().size() > 1 || !Api.is(bound, Object.class.getName())) {
+                    bounds.add(type.field().toString());
+                }
+            }
+            declarations.add(variable.getSimpleName() + bounds.toString());
+        }
+        return declarations;
+    }
+
     private static String inBrackets(List<String> items) {
-        return items.isEmpty() ? "" : items.stream().collect(Collectors.joining(", ", "<", ">"));
+        return items.isEmpty() ? "" : "<" + String.join(", ", items) + ">";
     }
 
     private static boolean isGeneric(TypeMirror type) {

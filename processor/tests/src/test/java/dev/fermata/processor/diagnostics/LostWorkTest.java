@@ -177,6 +177,7 @@ final class LostWorkTest {
                     await(gather(sleep(99), sleep(500.0), sleep(HOUR), sleep(60 * 60), sleepMs(500)));
                   }
                   after(500);
+                  await(sleep(java.time.Duration.ZERO.toMillis())); // WARNING: [long-seconds] ... Pass a Duration
                   return done();
                 }
                 Coroutine<Void> plain() { return sleep(250); } // WARNING: [long-seconds]

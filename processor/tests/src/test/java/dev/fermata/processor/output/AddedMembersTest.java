@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fermata.processor.fixture.DiskBuild;
 import dev.fermata.processor.fixture.UserFile;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,6 +51,28 @@ final class AddedMembersTest {
                     return run(inner.all(7L, "xyz")) + run(inner.hiding("!"));
                 }
                 """), "a703!");
+    }
+
+    @Test
+    void annotatedTypeVariablesAndNamesThatHideTheRuntimesAreNoObstacle() throws Exception {
+        UserFile file = UserFile.withMembers("""
+                @java.lang.annotation.Target(java.lang.annotation.ElementType.TYPE_USE) @interface Marked {}
+                @Async static <@Marked T extends @Marked Object> Coroutine<T> same(T FORMAT) { return later(FORMAT); }
+                static class Hiding {
+                    static class StateMachine {}
+                    @Async Coroutine<String> get(String dev) { return same(dev); }
+                }
+                static Object probe() { return run(new Hiding().get("x")); }
+                """);
+        PrintStream err = System.err;
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(printed, true, UTF_8));
+        try {
+            assertGives(file, "x");
+        } finally {
+            System.setErr(err);
+        }
+        assertThat(printed.toString(UTF_8)).isEmpty();
     }
 
     @Test

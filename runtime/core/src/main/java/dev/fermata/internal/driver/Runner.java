@@ -34,6 +34,8 @@ public final class Runner implements Idler {
             MethodHandles.lookup(), "runUntilEnded", MethodType.methodType(void.class, Completion.class));
 
     /** How often in a row the loop's own work may fail before the run ends with that failure. */
+    private static final long MONITORS_NANOS = 1_000_000_000;
+
     private static final int MAX_FAILURES = 100;
 
     private final Scheduler scheduler;
@@ -227,7 +229,7 @@ public final class Runner implements Idler {
     /** Waits for at most this long, until there is news or a socket is ready. */
     private void block(long nanos) {
         // The mail is checked first, since a task that blocked may have used up the wake.
-        long wait = scheduler.hasNews() ? 0 : scheduler.hasLeftovers() ? Math.min(nanos, Scheduler.SWEEP_NANOS) : nanos;
+        long wait = scheduler.hasNews() ? 0 : Math.min(nanos, longestWait());
         if (scheduler.poller != null) {
             scheduler.poller.idle(wait);
         } else if (wait == Nanos.FOREVER) {
@@ -238,6 +240,13 @@ public final class Runner implements Idler {
         if (wait > 0) {
             scheduler.host.lookForMonitors();
         }
+    }
+
+    /** Nothing wakes it when the collector has found a leftover, or when somebody attaches to ask what its tasks wait for. */
+    private long longestWait() {
+        return scheduler.hasLeftovers()
+                ? Scheduler.SWEEP_NANOS
+                : scheduler.hasLiveFibers() ? MONITORS_NANOS : Nanos.FOREVER;
     }
 
     @Override

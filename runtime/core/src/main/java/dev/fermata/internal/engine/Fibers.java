@@ -109,10 +109,6 @@ public final class Fibers {
         return parent == null && fiber.firstWaiter() instanceof Join join ? join.fiber : parent;
     }
 
-    public static boolean hasYielded(Fiber fiber) {
-        return fiber.hasYielded();
-    }
-
     public static @Nullable Starter starter(Fiber fiber) {
         return fiber.starter();
     }

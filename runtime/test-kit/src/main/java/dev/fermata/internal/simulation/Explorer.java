@@ -64,7 +64,7 @@ public final class Explorer {
         String gap = null;
         for (Frontier.Next next = Frontier.first(); next != null; next = frontier.next()) {
             if (tally.runs() == limit) {
-                return new Verdict.Passed(tally, "it reached its limit of runs");
+                return new Verdict.Passed(tally, "it reached its limit of runs" + (gap == null ? "" : ", and " + gap));
             }
             Attempt attempt = play(SEARCH_SEED, next.path(), false, false);
             Script script = attempt.run().script();

@@ -80,7 +80,7 @@ public final class Run extends Driver {
     private final Random random;
     private long patience;
 
-    /** How many steps have ended in a yield since the loop was last idle. */
+    /** How many steps have ended in a yield, or a late answer, since the loop was last idle. */
     private long yields;
 
     private boolean isOver;
@@ -219,7 +219,7 @@ public final class Run extends Driver {
         answers.deliver();
         if (Completions.isDone(task)) {
             chooser.forget(task);
-        } else if (Fibers.hasYielded(task) && ++yields > FREE_YIELDS) {
+        } else if (!Fibers.isParked(task) && ++yields > FREE_YIELDS) {
             chargeForYield();
         }
     }
