@@ -33,6 +33,15 @@
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-test</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-reactor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>${reactor.version}</version>
+    </dependency>
     <!-- Only here to make Maven build the processor first. Other projects don't need it. -->
     <dependency>
       <groupId>dev.fermata</groupId>

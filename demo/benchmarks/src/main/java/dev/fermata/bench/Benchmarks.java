@@ -30,7 +30,7 @@ public final class Benchmarks {
                 case "cores" -> List.of(Cores.measure());
                 case "fanout" -> List.of(FanOut.measure());
                 case "handlers" -> List.of(Handlers.measure());
-                case "simulation" -> List.of(Simulated.measure());
+                case "simulation" -> List.of(Simulated.measure(), Simulated.measureSearches());
                 case "build" -> List.of(BuildTime.measure(folder.resolve("build-time")));
                 default ->
                     throw new IllegalArgumentException(

@@ -6,6 +6,7 @@ import dev.fermata.KeyboardInterrupt;
 import dev.fermata.demo.camera.CameraStation;
 import dev.fermata.demo.fetch.Fetcher;
 import dev.fermata.demo.kv.KeyValueServer;
+import dev.fermata.demo.signup.SignupSimulation;
 import dev.fermata.demo.store.StoreSimulation;
 import java.io.IOException;
 import java.net.URI;
@@ -22,7 +23,7 @@ public final class Main {
               [camera] --forever  the same, until Ctrl-C
               kv [PORT]           a key-value server for redis-cli on 127.0.0.1, until Ctrl-C (default: 6379)
               fetch [URL...]      fetches http or https URLs, or else from a flaky server of its own
-              simulate            finds a bug in a replicated store, tells its story and replays it
+              simulate            finds a bug in a Mono service and one in a replicated store, and tells their stories
               --help              this text
             """;
 
@@ -55,7 +56,10 @@ public final class Main {
             case "--forever", "camera --forever" -> camera(CameraStation.FOREVER);
             case "kv" -> run(new KeyValueServer(System.out).serve(6379));
             case "fetch" -> run(new Fetcher(System.out, Duration.ofSeconds(1)).fetchFromFlakyServer());
-            case "simulate" -> StoreSimulation.show(System.out);
+            case "simulate" -> {
+                SignupSimulation.show(System.out);
+                StoreSimulation.show(System.out);
+            }
             case "--help" -> System.out.print(USAGE);
             default -> {
                 return withParameters(arguments, args.get(0), args.subList(1, args.size()));

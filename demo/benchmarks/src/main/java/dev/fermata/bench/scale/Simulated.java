@@ -11,9 +11,11 @@ import dev.fermata.bench.jvm.Child;
 import dev.fermata.bench.report.Table;
 import dev.fermata.sync.AsyncLock;
 import dev.fermata.sync.Permit;
+import dev.fermata.test.Exploration;
 import dev.fermata.test.Simulation;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** A million simulated runs of about 100 steps: five tasks that each take a lock and sleep, ten times. */
@@ -42,6 +44,34 @@ public final class Simulated {
             done = total;
         }
         return table;
+    }
+
+    /** Exhaustive searches of tasks that each await so many futures that are ready. */
+    public static Table measureSearches() {
+        Table table = new Table("Exhaustive search");
+        for (int[] size : new int[][] {{2, 8}, {3, 2}, {3, 3}, {4, 2}}) {
+            long start = System.nanoTime();
+            Exploration all = Simulation.create()
+                    .exhaustive()
+                    .runs(1_000_000)
+                    .explore(world -> gather(
+                            Stream.generate(() -> ask(size[1])).limit(size[0]).toList()));
+            if (!all.isComplete()) {
+                throw new AssertionError(all);
+            }
+            String row = size[0] + " tasks of " + size[1] + " awaits";
+            table.put(row, "Runs", (double) all.runs());
+            table.put(row, "Runs per second", all.runs() / ((System.nanoTime() - start) / 1e9));
+        }
+        return table;
+    }
+
+    @Async
+    private static Coroutine<Void> ask(int times) {
+        for (int i = 0; i < times; i++) {
+            await(CompletableFuture.completedFuture(i));
+        }
+        return done();
     }
 
     private static Coroutine<?> scenario() {

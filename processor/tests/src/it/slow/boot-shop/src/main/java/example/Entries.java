@@ -23,6 +23,15 @@ class Entries {
                 .then();
     }
 
+    Mono<Boolean> has(int request, String kind) {
+        return database.sql("select 1 from entry where request = :request and kind = :kind")
+                .bind("request", request)
+                .bind("kind", kind)
+                .fetch()
+                .first()
+                .hasElement();
+    }
+
     @Async
     @Transactional(propagation = Propagation.REQUIRES_NEW)
     Mono<Void> note(int request, String kind) {

@@ -1,0 +1,40 @@
+package dev.fermata.demo.signup;
+
+import static dev.fermata.reactor.ReactorAsync.await;
+
+import dev.fermata.annotations.Async;
+import reactor.core.publisher.Mono;
+
+/** Gives each name to one user. */
+final class Signups {
+    /** The table of users. */
+    interface Users {
+        Mono<Boolean> exists(String name);
+
+        Mono<Void> save(String name);
+
+        /** Returns false if the name was there already. */
+        Mono<Boolean> saveIfAbsent(String name);
+    }
+
+    private final Users users;
+
+    Signups(Users users) {
+        this.users = users;
+    }
+
+    /** Has a bug: another request can take the name between the two awaits. */
+    @Async
+    Mono<String> signUp(String name) {
+        if (await(users.exists(name))) {
+            return Mono.just("taken");
+        }
+        await(users.save(name));
+        return Mono.just("welcome");
+    }
+
+    @Async
+    Mono<String> signUpCorrected(String name) {
+        return Mono.just(await(users.saveIfAbsent(name)) ? "welcome" : "taken");
+    }
+}
