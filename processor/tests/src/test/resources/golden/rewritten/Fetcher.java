@@ -53,16 +53,12 @@ class Fetcher {
             } catch (Throwable thrown) {
                 throw deadlineFailure = thrown;
             } finally {
-                if (state.isRunning()) {
-                    state.closeTimeout(deadline, deadlineFailure);
-                }
+                state.closeTimeout(deadline, deadlineFailure);
             }
         } catch (Throwable thrown) {
             throw slotFailure = thrown;
         } finally {
-            if (state.isRunning()) {
-                state.close(slot, slotFailure);
-            }
+            state.close(slot, slotFailure);
         }
     }
 

@@ -32,9 +32,7 @@ abstract class Report {
         } catch (Throwable thrown) {
             throw outFailure = thrown;
         } finally {
-            if (state.isRunning()) {
-                state.close(out, outFailure);
-            }
+            state.close(out, outFailure);
         }
         return null;
     }

@@ -53,7 +53,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("TypeParameterUnusedInFormals") // Generated code has the types that javac gave the user's code.
 public class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
     /** The version of this protocol, which javac copies into each subclass. Raise it, and the processor's, with any change. */
-    public static final int FORMAT = 1;
+    public static final int FORMAT = 2;
 
     /** Every 64th level of awaits is started by the task instead of its caller, which bounds the Java stack. */
     private static final int DIRECT_CALL_MASK = 63;
@@ -299,9 +299,9 @@ public class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
         return true;
     }
 
-    /** Closes a resource as try-with-resources does, given what the body threw or null. */
+    /** Closes a resource as try-with-resources does, given what the body threw or null, unless the step is suspending. */
     public final void close(@Nullable AutoCloseable resource, @Nullable Throwable failure) throws Throwable {
-        if (resource == null) {
+        if (resource == null || !isRunning()) {
             return;
         }
         try {
@@ -314,9 +314,9 @@ public class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
         }
     }
 
-    /** Closes a {@link Timeout}, which never has to wait, given what its block threw or null. */
+    /** As {@link #close}, for a {@link Timeout}, which never has to wait. */
     public final void closeTimeout(@Nullable Timeout timeout, @Nullable Throwable failure) throws Throwable {
-        if (timeout != null) {
+        if (timeout != null && isRunning()) {
             mustSuspendFor(timeout.closeAsync(failure), depth + 1);
         }
     }

@@ -37,7 +37,7 @@ public enum MachineMethod {
     UNREACHABLE;
 
     /** The version of the protocol that they are part of. The runtime's {@code StateMachine.FORMAT} must be the same. */
-    public static final int FORMAT = 1;
+    public static final int FORMAT = 2;
 
     private final String javaName = Pattern.compile("_(.)")
             .matcher(name().toLowerCase(Locale.ROOT))

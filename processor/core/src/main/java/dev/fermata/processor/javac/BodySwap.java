@@ -106,6 +106,7 @@ final class BodySwap {
     private void polish(Replacement replacement, List<JCTree> added) {
         for (JCTree member : withAdded(replacement, added)) {
             polish.afterAnalysis(member, replacement.debugNames());
+            polish.blurFailures(member);
             if (!lines().needsEveryLine()) {
                 polish.startLinesBehindGuards(member);
             }

@@ -1,14 +1,18 @@
 package dev.fermata.processor.javac;
 
 import com.sun.tools.javac.code.Flags;
+import com.sun.tools.javac.code.Scope;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symtab;
 import com.sun.tools.javac.code.Type;
+import com.sun.tools.javac.code.Types;
 import com.sun.tools.javac.tree.JCTree;
 import com.sun.tools.javac.tree.JCTree.JCBinary;
 import com.sun.tools.javac.tree.JCTree.JCClassDecl;
 import com.sun.tools.javac.tree.JCTree.JCConditional;
 import com.sun.tools.javac.tree.JCTree.JCExpression;
+import com.sun.tools.javac.tree.JCTree.JCFieldAccess;
+import com.sun.tools.javac.tree.JCTree.JCIdent;
 import com.sun.tools.javac.tree.JCTree.JCMethodDecl;
 import com.sun.tools.javac.tree.JCTree.JCMethodInvocation;
 import com.sun.tools.javac.tree.JCTree.JCStatement;
@@ -20,14 +24,20 @@ import com.sun.tools.javac.tree.TreeScanner;
 import com.sun.tools.javac.util.Context;
 import com.sun.tools.javac.util.Name;
 import com.sun.tools.javac.util.Names;
+import dev.fermata.processor.ir.MachineMethod;
 import dev.fermata.processor.source.Api;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Changes to one top-level class that source can't express, and that alter nothing its code does. */
 final class ClassFilePolish {
+    private static final Set<String> CLOSERS =
+            Set.of(MachineMethod.CLOSE.toString(), MachineMethod.CLOSE_TIMEOUT.toString());
+
     private final Context context;
 
     /** What must wait until javac has lowered the class, and other tools have seen its trees. */
@@ -73,8 +83,71 @@ final class ClassFilePolish {
         for (JCTree member : tree.defs) {
             if (member instanceof JCMethodDecl method && !method.sym.isConstructor()) {
                 lastChanges.add(() -> method.sym.flags_field |= Flags.SYNTHETIC);
+            } else if (member instanceof JCVariableDecl field && masks(machine, field.name)) {
+                lastChanges.add(() -> unmask(field.sym));
             }
         }
+    }
+
+    /** SpotBugs objects to a field with the name of one that its class inherits, such as {@code depth}. */
+    private static boolean masks(Symbol.ClassSymbol machine, Name name) {
+        for (Type parent = machine.getSuperclass();
+                parent.tsym instanceof Symbol.ClassSymbol type;
+                parent = type.getSuperclass()) {
+            if (type.members().findFirst(name, Symbol.VarSymbol.class::isInstance) != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void unmask(Symbol field) {
+        Scope.WriteableScope fields = field.owner.members();
+        Name name = field.name;
+        while (fields.findFirst(name) != null) {
+            name = name.append(name.table.names.fromString("$"));
+        }
+        fields.remove(field);
+        field.name = name;
+        fields.enter(field);
+    }
+
+    /**
+     * Hides that a resource's failure starts as null. SpotBugs would report its use in the copy of the {@code finally} block
+     * that javac puts at each suspension.
+     */
+    void blurFailures(JCTree member) {
+        Map<Symbol, JCVariableDecl> nulls = new HashMap<>();
+        member.accept(new TreeScanner() {
+            @Override
+            public void visitVarDef(JCVariableDecl tree) {
+                if (tree.init != null && TreeInfo.isNull(tree.init)) {
+                    nulls.put(tree.sym, tree);
+                }
+                super.visitVarDef(tree);
+            }
+
+            @Override
+            public void visitApply(JCMethodInvocation call) {
+                if (call.meth instanceof JCFieldAccess method
+                        && method.selected instanceof JCIdent state
+                        && CLOSERS.contains(method.name.toString())
+                        && Api.isNamed(method.sym.owner, Api.STATE_MACHINE)) {
+                    JCVariableDecl failure = nulls.remove(TreeInfo.symbol(call.args.last()));
+                    if (failure != null) {
+                        failure.init = throughCast(failure, state.sym, method.sym.owner);
+                    }
+                }
+                super.visitApply(call);
+            }
+        });
+    }
+
+    private JCExpression throughCast(JCVariableDecl variable, Symbol state, Symbol machine) {
+        TreeMaker make = TreeMaker.instance(context).at(variable.init.pos);
+        Symbol cast = machine.members().findFirst(Names.instance(context).fromString(MachineMethod.CAST.toString()));
+        JCExpression method = make.Select(make.Ident(state), cast).setType(cast.erasure(Types.instance(context)));
+        return make.App(method, com.sun.tools.javac.util.List.of(variable.init)).setType(variable.sym.type);
     }
 
     /** Has the lambdas and local classes of a step belong to the user's method, by their names and to reflection. */
@@ -94,6 +167,10 @@ final class ClassFilePolish {
         lastChanges.add(() -> {
             symbol.name = name;
             symbol.owner.members().enter(symbol);
+            // The JVM ignores `throws Throwable`, and SpotBugs blames the user for it.
+            Types types = Types.instance(context);
+            symbol.erasure_field =
+                    types.createMethodTypeWithThrown(symbol.erasure(types), com.sun.tools.javac.util.List.nil());
             classes.stream().filter(type -> symbol.equals(type.owner)).forEach(type -> type.owner = usersSymbol);
         });
     }

@@ -64,10 +64,11 @@ final class LowerFinally {
             move(guarded, finalizer, attempt, out);
             return;
         }
-        Sequence unlessSuspending = guarded.lastAwait() == 0
+        Local failure = attempt.failure();
+        // The runtime guards the closing of a resource. SpotBugs would take a guard here for a way to leak it.
+        Sequence unlessSuspending = guarded.lastAwait() == 0 || failure != null
                 ? finalizer
                 : Sequence.of(new Stmt.If(outline.call(MachineMethod.IS_RUNNING), finalizer, Sequence.EMPTY));
-        Local failure = attempt.failure();
         List<Stmt.Arm> catches = failure == null ? attempt.catches() : List.of(catchAll(failure, true));
         out.add(new Stmt.Try(attempt.body(), catches, unlessSuspending, null, attempt.resource()));
     }
