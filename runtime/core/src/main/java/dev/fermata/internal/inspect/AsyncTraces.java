@@ -26,8 +26,10 @@ public final class AsyncTraces {
     /** How many frames a cancellation, a timeout or parent tasks add. A loop may hold very many of those at once. */
     private static final int MAX_WAITING = 128;
 
+    /** A tool that relocates the runtime rewrites a package's name only where it begins a string. */
     private static final String INTERNAL = "dev.fermata.internal.";
-    private static final String FIBER = INTERNAL + "engine.Fiber";
+
+    private static final String FIBER = Fiber.class.getName();
     private static final StackTraceElement[] NONE = {};
 
     /** Stands between the place where a foreign failure was made and the callers that awaited it. */

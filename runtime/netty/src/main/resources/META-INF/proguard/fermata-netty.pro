@@ -1,0 +1,2 @@
+# Netty is detected by these names.
+-keepnames class io.netty.util.internal.ThreadExecutorMap,io.netty.channel.EventLoop
