@@ -146,7 +146,10 @@ final class ClassFilePolish {
     private JCExpression throughCast(JCVariableDecl variable, Symbol state, Symbol machine) {
         TreeMaker make = TreeMaker.instance(context).at(variable.init.pos);
         Symbol cast = machine.members().findFirst(Names.instance(context).fromString(MachineMethod.CAST.toString()));
-        JCExpression method = make.Select(make.Ident(state), cast).setType(cast.erasure(Types.instance(context)));
+        // The overload that takes a symbol has another return type in JDK 17.
+        JCFieldAccess method = make.Select(make.Ident(state), cast.name);
+        method.sym = cast;
+        method.type = cast.erasure(Types.instance(context));
         return make.App(method, com.sun.tools.javac.util.List.of(variable.init)).setType(variable.sym.type);
     }
 
