@@ -299,9 +299,9 @@ public class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
         return true;
     }
 
-    /** Closes a resource as try-with-resources does, given what the body threw or null. */
+    /** Closes a resource as try-with-resources does, given what the body threw or null, unless the step is suspending. */
     public final void close(@Nullable AutoCloseable resource, @Nullable Throwable failure) throws Throwable {
-        if (resource == null) {
+        if (resource == null || !isRunning()) {
             return;
         }
         try {
@@ -314,9 +314,9 @@ public class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
         }
     }
 
-    /** Closes a {@link Timeout}, which never has to wait, given what its block threw or null. */
+    /** As {@link #close}, for a {@link Timeout}, which never has to wait. */
     public final void closeTimeout(@Nullable Timeout timeout, @Nullable Throwable failure) throws Throwable {
-        if (timeout != null) {
+        if (timeout != null && isRunning()) {
             mustSuspendFor(timeout.closeAsync(failure), depth + 1);
         }
     }
