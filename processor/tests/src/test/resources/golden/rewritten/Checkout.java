@@ -40,7 +40,7 @@ abstract class Checkout {
         int subtotal;
 
         TotalState(Checkout self, String item, int count) {
-            super(StateMachine.FORMAT);
+            super(FORMAT);
             this.self = self;
             this.item = item;
             this.count = count;

@@ -41,7 +41,7 @@ class Countdown {
         int left;
 
         FromState(Countdown self, int start) {
-            super(StateMachine.FORMAT);
+            super(FORMAT);
             this.self = self;
             this.start = start;
         }

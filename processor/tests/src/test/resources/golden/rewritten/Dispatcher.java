@@ -62,7 +62,7 @@ abstract class Dispatcher {
         String commandValue;
 
         AnswerState(Dispatcher self, String command, String key) {
-            super(StateMachine.FORMAT);
+            super(FORMAT);
             this.self = self;
             this.command = command;
             this.key = key;

@@ -69,7 +69,7 @@ class Fetcher {
         Timeout deadline;
 
         GetState(Fetcher self, URI url) {
-            super(StateMachine.FORMAT);
+            super(FORMAT);
             this.self = self;
             this.url = url;
         }

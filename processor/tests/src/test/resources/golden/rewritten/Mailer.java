@@ -42,7 +42,7 @@ abstract class Mailer {
         Iterator<String> addressesIterator;
 
         SendAllState(Mailer self, List<String> addresses) {
-            super(StateMachine.FORMAT);
+            super(FORMAT);
             this.self = self;
             this.addresses = addresses;
         }

@@ -69,7 +69,7 @@ abstract class Printer {
         Throwable linesItemsFailure;
 
         PrintHeaderState(Printer self, AsyncIterator<String> lines) {
-            super(StateMachine.FORMAT);
+            super(FORMAT);
             this.self = self;
             this.lines = lines;
         }

@@ -42,7 +42,7 @@ abstract class Report {
         Writer out;
 
         SaveState(Report self) {
-            super(StateMachine.FORMAT);
+            super(FORMAT);
             this.self = self;
         }
 

@@ -39,7 +39,7 @@ abstract class Resolver {
         String host;
 
         DescribeState(Resolver self, Object address) {
-            super(StateMachine.FORMAT);
+            super(FORMAT);
             this.self = self;
             this.address = address;
         }

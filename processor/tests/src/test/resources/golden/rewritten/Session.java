@@ -57,7 +57,7 @@ abstract class Session {
         String returned;
 
         QueryOnceState(Session self, String sql) {
-            super(StateMachine.FORMAT);
+            super(FORMAT);
             this.self = self;
             this.sql = sql;
         }

@@ -68,7 +68,7 @@ abstract class Shelf {
         String left;
 
         LabelState(Shelf self, int id) {
-            super(StateMachine.FORMAT);
+            super(FORMAT);
             this.self = self;
             this.id = id;
         }
@@ -87,7 +87,7 @@ abstract class Shelf {
         int id;
 
         CountState(Shelf self, int id) {
-            super(StateMachine.FORMAT);
+            super(FORMAT);
             this.self = self;
             this.id = id;
         }

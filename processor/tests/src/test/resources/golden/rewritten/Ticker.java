@@ -32,7 +32,7 @@ abstract class Ticker {
         int left;
 
         CountdownThenLiveState(Ticker self, int left) {
-            super(StateMachine.FORMAT);
+            super(FORMAT);
             this.self = self;
             this.left = left;
         }
