@@ -26,10 +26,11 @@
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-runtime</artifactId>
     </dependency>
-    <!-- Only the API, so that Surefire picks the engine that fits the user's version. -->
+    <!-- Users bring JUnit 5 or 6. A version from here could win over theirs, and not fit their engine. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
     </dependency>
     <!-- Only here to make Maven build the processor first. Other projects don't need it. -->
     <dependency>

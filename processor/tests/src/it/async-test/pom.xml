@@ -5,7 +5,7 @@
   <groupId>example</groupId>
   <artifactId>async-test</artifactId>
   <version>1</version>
-  <description>The README's set-up, and fermata-test as its only test dependency</description>
+  <description>The README's set-up, with fermata-test named before JUnit 6 and no BOM</description>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -21,6 +21,12 @@
       <groupId>dev.fermata</groupId>
       <artifactId>fermata-test</artifactId>
       <version>@project.version@</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>6.1.3</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

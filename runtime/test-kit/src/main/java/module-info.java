@@ -2,7 +2,7 @@
 @org.jspecify.annotations.NullMarked
 module dev.fermata.test {
     requires transitive dev.fermata;
-    requires static transitive org.junit.jupiter.api;
+    requires static org.junit.jupiter.api;
     requires static org.jspecify;
 
     exports dev.fermata.test;

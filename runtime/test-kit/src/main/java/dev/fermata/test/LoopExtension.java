@@ -6,6 +6,7 @@ import static org.junit.platform.commons.support.AnnotationSupport.findAnnotatio
 import dev.fermata.Loop;
 import dev.fermata.internal.testing.TestLoop;
 import java.lang.reflect.Method;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 
-/** Returns an async test one loop, from before its first {@code @BeforeEach} method until after its last {@code @AfterEach}. */
+/** Gives an async test one loop, from before its first {@code @BeforeEach} method until after its last {@code @AfterEach}. */
 final class LoopExtension implements BeforeEachCallback, InvocationInterceptor, ParameterResolver, AfterEachCallback {
     private static final ExtensionContext.Namespace NAMESPACE = ExtensionContext.Namespace.create(LoopExtension.class);
 
@@ -82,10 +83,10 @@ final class LoopExtension implements BeforeEachCallback, InvocationInterceptor, 
     }
 
     @Override
-    public void afterEach(ExtensionContext context) {
+    public void afterEach(ExtensionContext context) throws InterruptedException {
         TestLoop loop = loopOf(context);
         if (loop != null) {
-            loop.finishOrThrow();
+            loop.finishOrThrow(context.getExecutionException().orElse(null) instanceof TimeoutException);
         }
     }
 }

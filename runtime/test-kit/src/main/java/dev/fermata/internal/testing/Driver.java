@@ -152,11 +152,6 @@ public abstract class Driver implements Idler {
         }
     }
 
-    /** Whether some thread is inside it. */
-    protected final boolean isBusy() {
-        return thread != null;
-    }
-
     private void renewLimit() {
         stepsLeft = stepLimit;
         halted = false;

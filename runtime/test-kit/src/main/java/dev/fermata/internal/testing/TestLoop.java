@@ -6,6 +6,8 @@ import dev.fermata.TimeoutError;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,11 @@ public final class TestLoop extends Driver {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final ThreadLocal<@Nullable TestLoop> CURRENT = new ThreadLocal<>();
 
+    private final Thread testThread = Thread.currentThread();
+    private final Tenancy tenancy = new Tenancy();
+    private final List<Throwable> unheard = new ArrayList<>();
+    private boolean wasInterrupted;
+    private boolean finished;
     private boolean jumpedPastAStage;
 
     public TestLoop(boolean realTime, long stepLimit) {
@@ -40,20 +47,95 @@ public final class TestLoop extends Driver {
                     + " the code that they share to an @Async method, and await that.");
         }
         TestLoop current = CURRENT.get();
-        TestLoop used = current != null ? current : new TestLoop(false, DEFAULT_STEP_LIMIT);
-        used.runMain(body);
         if (current == null) {
-            used.finish();
+            new TestLoop(false, DEFAULT_STEP_LIMIT).runAlone(body);
+        } else if (current.tryEnter()) {
+            current.runAndLeave(body);
+        } else {
+            // JUnit runs a tear-down even while the method that timed out still hangs.
+            new TestLoop(!current.scheduler.clock.virtual, DEFAULT_STEP_LIMIT).runAlone(body);
         }
-        used.throwFailures();
     }
 
-    /** Does nothing if a test that timed out still holds the loop. */
-    public void finishOrThrow() {
-        if (!isBusy()) {
-            finish();
-            throwFailures();
+    private boolean tryEnter() {
+        try {
+            return tenancy.tryEnter();
+        } catch (InterruptedException e) {
+            throw Unchecked.rethrow(e);
         }
+    }
+
+    private void runAlone(Coroutine<Void> body) {
+        runMain(body);
+        finish();
+        throwFailures();
+    }
+
+    private void runAndLeave(Coroutine<Void> body) {
+        try {
+            if (finished) {
+                throw new IllegalStateException("The test timed out before this method began");
+            }
+            interrupted = false;
+            runMain(body);
+            // After a timeout, nobody hears what a separate thread throws. The first failure carries the others.
+            if (interrupted && !failures.isEmpty() && !Thread.currentThread().equals(testThread)) {
+                unheard.add(failures.get(0));
+            }
+            throwFailures();
+        } finally {
+            wasInterrupted |= interrupted;
+            tenancy.leave();
+        }
+    }
+
+    /** Ends the loop. If a method that timed out still hangs in it, that happens once the method has returned. */
+    public void finishOrThrow(boolean timedOut) throws InterruptedException {
+        if (!tenancy.tryEnter()) {
+            finishOnAnotherThread();
+            throw new IllegalStateException(
+                    "The method that timed out ignores interrupts and still has the test's loop,"
+                            + " so its tasks can't clean up until it returns. Look for a call that blocks, or a loop with no await.");
+        }
+        try {
+            if (!timedOut && !wasInterrupted) {
+                endLoop();
+                throwFailures();
+                return;
+            }
+        } finally {
+            tenancy.leave();
+        }
+        // No timeout covers this thread, and what hung the test may hang its cleanup too.
+        Thread cleaner = finishOnAnotherThread();
+        cleaner.join(TimeUnit.NANOSECONDS.toMillis(PATIENCE_NANOS));
+        if (cleaner.isAlive()) {
+            cleaner.interrupt();
+            throw new IllegalStateException("Five seconds after the timeout, the test's tasks were still cleaning up");
+        }
+        failures.addAll(0, unheard);
+        throwFailures();
+    }
+
+    private Thread finishOnAnotherThread() {
+        Thread cleaner = new Thread(
+                () -> {
+                    tenancy.enter();
+                    try {
+                        endLoop();
+                    } finally {
+                        tenancy.leave();
+                    }
+                },
+                "fermata-test-cleanup");
+        cleaner.setDaemon(true);
+        cleaner.start();
+        return cleaner;
+    }
+
+    private void endLoop() {
+        finished = true;
+        finish();
     }
 
     private void throwFailures() {
