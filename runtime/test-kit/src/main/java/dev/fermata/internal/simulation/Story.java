@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** What happened in a run, for a person to read. Only a replay keeps one, so a run that passes pays nothing for it. */
 public final class Story {
     private static final Pattern NUMBER = Pattern.compile("\\d+");
+    private static final Pattern LENGTH_OF_PAUSE = Pattern.compile("\\d+\\.\\d+ ms");
     private static final Pattern HASH_CODE = Pattern.compile("(Promise|Future)@\\p{XDigit}+");
 
     private final Clock clock;
@@ -46,10 +47,15 @@ public final class Story {
         }
     }
 
-    /** A fault of which each one counts, such as a crash. */
+    /** A fault of which each one counts, such as a crash. Pauses come by the hundred, so those are folded apart. */
     void event(Supplier<String> what) {
         if (open) {
-            add(Kind.EVENT, "FAULT", what.get(), null);
+            String text = what.get();
+            if (LENGTH_OF_PAUSE.matcher(text).find()) {
+                add(Kind.PAUSE, "FAULT", text, LENGTH_OF_PAUSE.matcher(text).replaceAll(""));
+            } else {
+                add(Kind.EVENT, "FAULT", text, null);
+            }
         }
     }
 

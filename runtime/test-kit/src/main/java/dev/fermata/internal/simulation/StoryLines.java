@@ -22,6 +22,9 @@ final class StoryLines {
     /** A shorter gap isn't worth a line of its own. */
     private static final int GAP_TO_TELL = 10;
 
+    /** Nor is one under this share of the run, or every other line of a long story would be a gap. */
+    private static final int GAP_PERCENT_TO_TELL = 10;
+
     /** Each kind keeps its latest sorts of line, whatever the others do. */
     enum Kind {
         STEP(15),
@@ -30,6 +33,7 @@ final class StoryLines {
         MESSAGE(15),
         NOTE(30),
         FAULT(5),
+        PAUSE(8),
         EVENT(20);
 
         final int sorts;
@@ -84,11 +88,11 @@ final class StoryLines {
         StringBuilder text = new StringBuilder();
         long next = 0;
         for (Line line : shown.values()) {
-            if (line.number - next >= GAP_TO_TELL) {
+            if (line.number - next >= Math.max(GAP_TO_TELL, count * GAP_PERCENT_TO_TELL / 100)) {
                 text.append("  ... ").append(line.number - next).append(" more\n");
             }
             next = line.number + 1;
-            boolean isFault = line.kind == Kind.FAULT || line.kind == Kind.EVENT;
+            boolean isFault = line.kind == Kind.FAULT || line.kind == Kind.PAUSE || line.kind == Kind.EVENT;
             text.append(String.format(
                     Locale.ROOT,
                     "%s %9.3f s  %-" + width + "s  %s\n",
