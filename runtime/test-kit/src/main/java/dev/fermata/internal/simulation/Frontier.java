@@ -16,6 +16,7 @@ final class Frontier {
      * @param options how many each of its choices after the last departure had
      * @param before a hash of the same for the earlier choices
      */
+    @SuppressWarnings("ArrayRecordComponent") // There may be a million, and none is compared.
     private record Played(Path path, int[] options, int before) {}
 
     /** A path, and a hash of the options that it must meet up to its last departure. */

@@ -8,7 +8,6 @@ import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Stepper;
 import dev.fermata.internal.simulation.net.Machine;
 import java.util.IdentityHashMap;
-import java.util.Locale;
 import java.util.function.Function;
 
 /** Stalls tasks and hosts, and makes deadlines late. However they combine, nothing that is due waits longer than the limit. */
@@ -56,19 +55,15 @@ final class Pauses {
         long nanos = chooser.pause(longest);
         if (nanos > 0 && chooser.pausesHost()) {
             hostsUntil.merge(host, after(now, nanos), Math::max);
-            story.event(() -> "stall the host " + host + " for " + inMillis(nanos));
+            story.pause(() -> "stall the host " + host, nanos);
         } else if (nanos > 0) {
-            story.event(() -> "stall " + host.label(task.toString()) + " for " + inMillis(nanos));
+            story.pause(() -> "stall " + host.label(task.toString()), nanos);
         }
         return new Wait(now, after(now, nanos));
     }
 
     private static long after(long time, long nanos) {
         return time + Math.min(nanos, Nanos.FOREVER - 1 - time);
-    }
-
-    private static String inMillis(long nanos) {
-        return String.format(Locale.ROOT, "%.3f ms", nanos / 1e6);
     }
 
     /** Sets a deadline that is due for later, and returns whether it did. */
@@ -80,7 +75,7 @@ final class Pauses {
         if (nanos > 0) {
             lateDeadlines.put(timer, true);
             stepper.postpone(timer, nanos);
-            story.event(() -> "a timeout of " + deadline.fiber() + " comes " + inMillis(nanos) + " late");
+            story.pause(() -> "hold back a timeout of " + deadline.fiber(), nanos);
         }
         return nanos > 0;
     }

@@ -21,9 +21,7 @@ import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.simulation.net.Machine;
 import dev.fermata.internal.simulation.net.MemoryNetwork;
 import dev.fermata.internal.testing.Driver;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -73,7 +71,7 @@ public final class Run extends Driver {
     private final Chooser chooser;
     private final Pauses pauses;
     private final Answers answers;
-    private final Map<String, BooleanSupplier> invariants = new LinkedHashMap<>();
+    private final Invariants invariants;
     private final Cancels cancels;
     private final ThreadCalls calls = new ThreadCalls();
     private final MemoryNetwork network;
@@ -83,7 +81,6 @@ public final class Run extends Driver {
     /** How many steps have ended in a yield, or a late answer, since the loop was last idle. */
     private long yields;
 
-    private boolean isOver;
     private boolean anyCrash;
     private boolean killing;
 
@@ -97,6 +94,7 @@ public final class Run extends Driver {
         chooser = path == null ? new Turns(dice, plan.policy()) : new Script(path, dice, this::canSuspensionMatter);
         cancels = new Cancels(chooser, story);
         answers = new Answers(chooser);
+        invariants = new Invariants(story);
         network = new MemoryNetwork(scheduler, dice, story, answers, calls.waiting::add);
         pauses = new Pauses(plan.longestPauseNanos(), scheduler.clock, chooser, story, network::machineOf);
         random = chooser.usersRandom();
@@ -112,7 +110,7 @@ public final class Run extends Driver {
         Simulator.RUNS.incrementAndGet();
         try {
             runMain(main());
-            isOver = true;
+            invariants.clear();
             finish();
             if (failures.isEmpty()) {
                 network.unknownPartitionedHost()
@@ -241,19 +239,10 @@ public final class Run extends Driver {
     }
 
     private void checkInvariants() {
-        if (invariants.isEmpty() || isOver) {
-            return;
+        Throwable broken = failures.isEmpty() ? invariants.check() : null;
+        if (broken != null) {
+            fail(broken);
         }
-        invariants.forEach((name, invariant) -> {
-            try {
-                if (failures.isEmpty() && !invariant.getAsBoolean()) {
-                    throw new AssertionError("The invariant \"" + name + "\" doesn't hold");
-                }
-            } catch (RuntimeException | AssertionError broken) {
-                story.ending(() -> "the invariant \"" + name + "\" is broken");
-                fail(broken);
-            }
-        });
     }
 
     private void runCall() {
@@ -368,7 +357,7 @@ public final class Run extends Driver {
     }
 
     public void always(String name, BooleanSupplier invariant) {
-        invariants.merge(name, invariant, (first, second) -> () -> first.getAsBoolean() && second.getAsBoolean());
+        invariants.add(name, invariant);
     }
 
     public void partition(String a, String b) {

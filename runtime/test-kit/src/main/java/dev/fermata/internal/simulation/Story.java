@@ -9,6 +9,7 @@ import dev.fermata.internal.inspect.AsyncTraces;
 import dev.fermata.internal.simulation.StoryLines.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** What happened in a run, for a person to read. Only a replay keeps one, so a run that passes pays nothing for it. */
 public final class Story {
     private static final Pattern NUMBER = Pattern.compile("\\d+");
-    private static final Pattern LENGTH_OF_PAUSE = Pattern.compile("\\d+\\.\\d+ ms");
+
     private static final Pattern HASH_CODE = Pattern.compile("(Promise|Future)@\\p{XDigit}+");
 
     private final Clock clock;
@@ -47,15 +48,17 @@ public final class Story {
         }
     }
 
-    /** A fault of which each one counts, such as a crash. Pauses come by the hundred, so those are folded apart. */
+    /** A fault of which each one counts, such as a crash. */
     void event(Supplier<String> what) {
         if (open) {
+            add(Kind.EVENT, "FAULT", what.get(), null);
+        }
+    }
+
+    void pause(Supplier<String> what, long nanos) {
+        if (open) {
             String text = what.get();
-            if (LENGTH_OF_PAUSE.matcher(text).find()) {
-                add(Kind.PAUSE, "FAULT", text, LENGTH_OF_PAUSE.matcher(text).replaceAll(""));
-            } else {
-                add(Kind.EVENT, "FAULT", text, null);
-            }
+            add(Kind.PAUSE, "FAULT", String.format(Locale.ROOT, "%s for %.3f ms", text, nanos / 1e6), text);
         }
     }
 
