@@ -38,6 +38,7 @@
     <auto-service.version>1.1.1</auto-service.version>
     <!-- The last release that runs on JDK 17. -->
     <error-prone.version>2.42.0</error-prone.version>
+    <byte-buddy.version>1.17.8</byte-buddy.version>
     <context-propagation.version>1.2.1</context-propagation.version>
     <junit.version>5.14.5</junit.version>
     <logback.version>1.6.8</logback.version>

@@ -17,8 +17,9 @@
 
   <properties>
     <!-- The exports warning asks for "requires transitive org.jspecify", which would force JSpecify on users.
-         No processor claims JSpecify's or JUnit's annotations. -->
-    <javac.lint>all,-exports,-processing</javac.lint>
+         No processor claims JSpecify's or JUnit's annotations.
+         Reactor is an automatic module, and Byte Buddy names annotations that it does not ship. -->
+    <javac.lint>all,-exports,-processing,-requires-automatic,-classfile</javac.lint>
   </properties>
 
   <dependencies>
@@ -30,6 +31,22 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>${byte-buddy.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy-agent</artifactId>
+      <version>${byte-buddy.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>${reactor.version}</version>
+      <optional>true</optional>
     </dependency>
     <!-- Only here to make Maven build the processor first. Other projects don't need it. -->
     <dependency>

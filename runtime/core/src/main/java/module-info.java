@@ -1,5 +1,6 @@
 /** Fermata's runtime: coroutines, tasks and the event loop. Start at {@link dev.fermata.Asyncio}. */
 @org.jspecify.annotations.NullMarked
+@SuppressWarnings("module") // fermata-test is built later.
 module dev.fermata {
     requires transitive dev.fermata.annotations;
     requires static java.logging;
@@ -15,14 +16,21 @@ module dev.fermata {
     exports dev.fermata.io;
     exports dev.fermata.net;
     exports dev.fermata.sync;
-    // Not API. They are for fermata-test, which build tools put on the class path, where no qualified export reaches.
-    exports dev.fermata.internal.context;
-    exports dev.fermata.internal.driver;
-    exports dev.fermata.internal.engine;
-    exports dev.fermata.internal.inspect;
-    exports dev.fermata.internal.io;
-    exports dev.fermata.internal.library;
-    exports dev.fermata.internal.net;
+    // On the class path, where no qualified export reaches, fermata-test gets these through its agent.
+    exports dev.fermata.internal.context to
+            dev.fermata.test;
+    exports dev.fermata.internal.driver to
+            dev.fermata.test;
+    exports dev.fermata.internal.engine to
+            dev.fermata.test;
+    exports dev.fermata.internal.inspect to
+            dev.fermata.test;
+    exports dev.fermata.internal.io to
+            dev.fermata.test;
+    exports dev.fermata.internal.library to
+            dev.fermata.test;
+    exports dev.fermata.internal.net to
+            dev.fermata.test;
 
     uses dev.fermata.ContextCarrier;
     uses dev.fermata.adapter.HostFinder;

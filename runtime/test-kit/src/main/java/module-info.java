@@ -3,7 +3,12 @@
 module dev.fermata.test {
     requires transitive dev.fermata;
     requires static transitive org.junit.jupiter.api;
+    requires java.instrument;
+    requires java.management;
+    requires net.bytebuddy;
+    requires net.bytebuddy.agent;
     requires static org.jspecify;
+    requires static reactor.core;
 
     exports dev.fermata.test;
 

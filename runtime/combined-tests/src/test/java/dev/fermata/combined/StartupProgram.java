@@ -80,7 +80,7 @@ public final class StartupProgram {
     private static CompletableFuture<String> request(CompletableFuture<Boolean> reached) {
         currentTask().named("request");
         reached.complete(true);
-        await(sleep(3600));
+        await(sleep(3600.0));
         return CompletableFuture.completedFuture("late");
     }
 

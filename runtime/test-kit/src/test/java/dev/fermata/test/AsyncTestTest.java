@@ -144,7 +144,7 @@ final class AsyncTestTest {
 
         @AsyncTest
         void timesAForeignStageOut() {
-            await(waitFor(from(new CompletableFuture<Void>().completeOnTimeout(null, 9, TimeUnit.SECONDS)), 60));
+            await(waitFor(from(new CompletableFuture<Void>()), 60));
         }
 
         @AsyncTest

@@ -152,23 +152,31 @@ final class FailuresTest {
     }
 
     @Test
-    void m2_theRealClockOrStateFromAnEarlierRunGetsNoSeed() {
+    void m2_stateFromAnEarlierRunGetsNoSeed() {
         assertNotDeterministic(
                 "replay",
                 world -> async(() -> {
-                    await(sleep(Duration.ofNanos(System.nanoTime())));
+                    await(sleep(Duration.ofNanos(++runsSoFar)));
                     throw down;
                 }));
+        runsSoFar = 0;
         assertNotDeterministic("replay passed", world -> ++runsSoFar == 5 ? failed(down) : done());
     }
 
     @Test
     void m2_norDoesAThreadOrAForeignStage() {
         assertNotDeterministic("starts a thread", world -> async(() -> new Thread(() -> {}).start()));
-        Executor later = CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS, Runnable::run);
-        assertNotDeterministic("", world -> from(CompletableFuture.supplyAsync(() -> 1, later)));
-        assertNotDeterministic(
-                "completed a stage", world -> waitFor(from(CompletableFuture.supplyAsync(() -> 1, later)), 9));
+        assertNotDeterministic("", world -> from(endedByAStranger()));
+        assertNotDeterministic("completed a stage", world -> waitFor(from(endedByAStranger()), 9));
+    }
+
+    /** Its thread inherits nothing, so a run doesn't notice its start. */
+    private static CompletableFuture<Integer> endedByAStranger() {
+        CompletableFuture<Integer> stage = new CompletableFuture<>();
+        Runnable end = () -> CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS)
+                .execute(() -> stage.complete(1));
+        new Thread(null, end, "stranger", 0, false).start();
+        return stage;
     }
 
     @Test

@@ -3,8 +3,10 @@ package dev.fermata.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +68,9 @@ public final class Scheduler {
 
     public @Nullable StepWatcher watcher;
     public @Nullable Poller poller;
+
+    /** Lets the test kit follow a blocking call to its thread. */
+    public @Nullable UnaryOperator<Callable<?>> aroundThreadCalls;
 
     private final AtomicBoolean started = new AtomicBoolean();
     private @Nullable Hosting hosting;

@@ -51,6 +51,9 @@ public final class ThreadCall<T extends @Nullable Object> extends Operation<T> {
             await(new Sleep(0));
         }
         Scheduler scheduler = Scheduler.of(fiber);
+        if (scheduler.aroundThreadCalls != null) {
+            body = Unchecked.cast(scheduler.aroundThreadCalls.apply(requireNonNull(body)));
+        }
         BlockingCall<T> call = new BlockingCall<>(scheduler, Locals.lendTo(requireNonNull(body)), leavesOnCancel);
         body = null;
         Simulator.inPlaceOf(executor).execute(call);

@@ -275,4 +275,14 @@ public final class Run extends Driver {
         }
         return dies;
     }
+
+    @Override
+    public Random stream(long number) {
+        return dice.stream(number);
+    }
+
+    @Override
+    public Object simulation() {
+        return plan;
+    }
 }

@@ -5,16 +5,17 @@ import dev.fermata.Coroutine;
 import dev.fermata.ExceptionContext;
 import dev.fermata.Loop;
 import dev.fermata.Task;
+import dev.fermata.internal.agent.Agent;
 import dev.fermata.internal.driver.Cleanup;
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
-import dev.fermata.internal.engine.Idler;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Stepper;
 import dev.fermata.internal.library.Access;
 import dev.fermata.internal.library.LoopHost;
 import dev.fermata.internal.library.Tasks;
+import dev.fermata.internal.takeover.Takeover;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -25,10 +26,18 @@ import org.jspecify.annotations.Nullable;
  * Runs coroutines on a loop, one after another, and collects what fails: a coroutine, a report, a deadlock or the limit of
  * steps. Between them the loop belongs to no thread.
  */
-public abstract class Driver implements Idler {
+public abstract class Driver implements Takeover.Owner {
+    static {
+        // Until this has run, no class that extends or implements one of the runtime's internal types can be loaded.
+        Agent.exportRuntime();
+    }
+
     public final Loop loop;
     protected final Scheduler scheduler;
     protected final Stepper stepper;
+
+    /** Null in real time. */
+    protected final @Nullable Takeover takeover;
 
     /** In the order that they happened. */
     protected final List<Throwable> failures = new ArrayList<>();
@@ -42,6 +51,7 @@ public abstract class Driver implements Idler {
     /** Whether the work that it is running can't get any further. */
     private boolean halted;
 
+    @SuppressWarnings("this-escape") // The takeover only stores it.
     protected Driver(Loop loop, long stepLimit) {
         this.loop = loop;
         this.stepLimit = stepLimit;
@@ -50,6 +60,10 @@ public abstract class Driver implements Idler {
         scheduler = host.scheduler;
         scheduler.watcher = null;
         stepper = new Stepper(scheduler);
+        if (scheduler.clock.virtual) {
+            Agent.install();
+        }
+        takeover = scheduler.clock.virtual ? new Takeover(scheduler, this, this::fail) : null;
     }
 
     /** Runs one of the jobs that are ready. */
@@ -63,6 +77,14 @@ public abstract class Driver implements Idler {
 
     /** Where to set the limit of steps, for its error. */
     protected abstract String limitSetting();
+
+    /** Called before each body runs. */
+    protected void starting(Coroutine<?> body) {}
+
+    /** Whether a timer or a job that it has taken from some executor is waiting, and so may end an awaited stage. */
+    protected final boolean hasForeignWork() {
+        return takeover != null && takeover.hasWork();
+    }
 
     /** Called with each failure. */
     protected void failed(Throwable failure) {}
@@ -99,6 +121,7 @@ public abstract class Driver implements Idler {
 
     /** Runs the body as a task. At the first failure it cancels that, and waits for its cleanup. */
     protected final void runMain(Coroutine<?> body) {
+        starting(body);
         inside(() -> {
             Task<?> main = Tasks.start(scheduler, body).named("main");
             Completions.markDelivered(main);
@@ -140,12 +163,12 @@ public abstract class Driver implements Idler {
 
     private void inside(Runnable work) {
         if (scheduler.claim(null)) {
-            scheduler.inbox.wakeThrough(this);
+            scheduler.inbox.wakeThrough(this::wake);
         }
         Scheduler outer = scheduler.enter();
         thread = Thread.currentThread();
         try {
-            work.run();
+            Takeover.run(takeover, work);
         } finally {
             thread = null;
             scheduler.pause(outer);
@@ -181,6 +204,9 @@ public abstract class Driver implements Idler {
             idle();
         } else if (stepsLeft-- > 0) {
             step();
+            if (takeover != null) {
+                takeover.afterStep();
+            }
         } else {
             halt(() -> new IllegalStateException(
                     "Passed the limit of " + stepLimit + " steps. If it isn't spinning, raise " + limitSetting()
@@ -197,7 +223,7 @@ public abstract class Driver implements Idler {
         return scheduler.hasNews();
     }
 
-    @Override
+    /** Is called by whoever posts to the loop. */
     public void wake() {
         LockSupport.unpark(thread);
     }

@@ -6,6 +6,8 @@ import dev.fermata.TimeoutError;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
+import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ public final class TestLoop extends Driver {
     private static final ThreadLocal<@Nullable TestLoop> CURRENT = new ThreadLocal<>();
 
     private boolean jumpedPastAStage;
+    private volatile long seed;
 
     public TestLoop(boolean realTime, long stepLimit) {
         super(realTime ? Loop.create() : Loop.withVirtualTime(), stepLimit);
@@ -99,7 +102,7 @@ public final class TestLoop extends Driver {
         } else if (scheduler.threadCalls > 0) {
             awaitNews(Nanos.FOREVER);
         } else if (deadline != Nanos.FOREVER) {
-            jumpedPastAStage |= scheduler.callbacksAwaited > 0;
+            jumpedPastAStage |= scheduler.callbacksAwaited > 0 && !hasForeignWork();
             scheduler.clock.jumpTo(deadline);
         } else if (scheduler.callbacksAwaited == 0) {
             stuck("");
@@ -119,5 +122,23 @@ public final class TestLoop extends Driver {
     @Override
     protected String limitSetting() {
         return "@AsyncTest(stepLimit = ...)";
+    }
+
+    @Override
+    protected void starting(Coroutine<?> body) {
+        if (takeover != null) {
+            seed = TestSeeds.next(body);
+            takeover.forgetStreams();
+        }
+    }
+
+    @Override
+    public Random stream(long number) {
+        return new Random(new SplittableRandom(seed).nextLong() ^ new SplittableRandom(number).nextLong());
+    }
+
+    @Override
+    public @Nullable Object simulation() {
+        return null;
     }
 }

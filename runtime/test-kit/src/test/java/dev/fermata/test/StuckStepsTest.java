@@ -1,0 +1,63 @@
+package dev.fermata.test;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.Asyncio.async;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AfterEach;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ForkJoinPool;
+import org.junit.jupiter.api.Test;
+
+@SuppressWarnings("blocking-call")
+final class StuckStepsTest {
+    private volatile boolean ready;
+    private volatile int line;
+
+    @BeforeEach
+    void shortenTheLimit() {
+        System.setProperty("fermata.stepSeconds", "1");
+    }
+
+    @AfterEach
+    void restoreTheLimit() {
+        System.clearProperty("fermata.stepSeconds");
+    }
+
+    private void spin() {
+        line = new Throwable().getStackTrace()[0].getLineNumber() + 2;
+        while (!ready) {
+            Thread.onSpinWait();
+        }
+    }
+
+    @Test
+    void m2_aLoopThatNeverSuspendsFailsARunWithItsLine() {
+        SimulationFailure failure = assertThrows(
+                SimulationFailure.class, () -> Simulation.create().runs(1).explore(world -> async(() -> spin())));
+        assertThat(failure).hasMessageThat().contains("StuckStepsTest.java:" + line + " never suspends");
+    }
+
+    @Test
+    void m5_noCatchHidesIt() {
+        AssertionError failure = assertThrows(AssertionError.class, () -> AsyncTests.runBody(async(() -> {
+            try {
+                spin();
+            } catch (Throwable swallowed) {
+                ready = true;
+            }
+        })));
+        assertThat(failure).hasMessageThat().contains("never suspends");
+    }
+
+    @Test
+    void m8_aStepThatBlocksForAJobOnTheLoopIsInterrupted() {
+        Throwable failure = assertThrows(Throwable.class, () -> AsyncTests.runBody(async(() -> {
+            CountDownLatch ran = new CountDownLatch(1);
+            ForkJoinPool.commonPool().execute(ran::countDown);
+            ran.await();
+        })));
+        assertThat(failure).hasMessageThat().contains("This blocks the loop");
+    }
+}
