@@ -63,23 +63,28 @@ final class ClocksAndRandomsTest {
 
     private static List<Object> drawnWith(long seed) {
         List<Object> drawn = new ArrayList<>();
-        Simulation.create().seed(seed).runs(1).explore(world -> async(() -> {
-            drawn.addAll(draw());
-            drawn.addAll(await(toThread(() -> draw())));
-        }));
+        Simulation.create()
+                .seed(seed)
+                .runs(1)
+                .explore(world -> async(() -> {
+                    drawn.addAll(draw());
+                    drawn.addAll(await(toThread(() -> draw())));
+                }));
         return drawn;
     }
 
     @Test
     void m9_everyClockOfARunStartsAtAFixedInstantAndFollowsTheLoop() {
         long expected = Instant.parse("2030-01-01T01:00:00Z").toEpochMilli();
-        Simulation.create().runs(3).explore(world -> async(() -> {
-            long start = System.nanoTime();
-            await(sleep(Duration.ofHours(1)));
-            assertThat(Set.copyOf(readMillis())).containsExactly(expected);
-            assertThat(Set.copyOf(await(toThread(() -> readMillis())))).containsExactly(expected);
-            assertThat(TICKER.getAsLong() - start).isEqualTo(TimeUnit.HOURS.toNanos(1));
-        }));
+        Simulation.create()
+                .runs(3)
+                .explore(world -> async(() -> {
+                    long start = System.nanoTime();
+                    await(sleep(Duration.ofHours(1)));
+                    assertThat(Set.copyOf(readMillis())).containsExactly(expected);
+                    assertThat(Set.copyOf(await(toThread(() -> readMillis())))).containsExactly(expected);
+                    assertThat(TICKER.getAsLong() - start).isEqualTo(TimeUnit.HOURS.toNanos(1));
+                }));
     }
 
     @AsyncTest
@@ -112,11 +117,13 @@ final class ClocksAndRandomsTest {
     @Test
     void m9_aRandomWithASeedKeepsItsNumbers() {
         long expected = new Random(7).nextLong();
-        Simulation.create().runs(3).explore(world -> async(() -> {
-            assertThat(new Random(7).nextLong()).isEqualTo(expected);
-            Random seededLater = new Random();
-            seededLater.setSeed(7);
-            assertThat(seededLater.nextLong()).isEqualTo(expected);
-        }));
+        Simulation.create()
+                .runs(3)
+                .explore(world -> async(() -> {
+                    assertThat(new Random(7).nextLong()).isEqualTo(expected);
+                    Random seededLater = new Random();
+                    seededLater.setSeed(7);
+                    assertThat(seededLater.nextLong()).isEqualTo(expected);
+                }));
     }
 }

@@ -25,7 +25,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -173,8 +172,8 @@ final class FailuresTest {
     /** Its thread inherits nothing, so a run doesn't notice its start. */
     private static CompletableFuture<Integer> endedByAStranger() {
         CompletableFuture<Integer> stage = new CompletableFuture<>();
-        Runnable end = () -> CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS)
-                .execute(() -> stage.complete(1));
+        Runnable end = () ->
+                CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS).execute(() -> stage.complete(1));
         new Thread(null, end, "stranger", 0, false).start();
         return stage;
     }

@@ -44,8 +44,8 @@ final class OtherExecutorsTest {
         assertThat(pooled).isEqualTo(Thread.currentThread());
         assertThat(await(new CompletableFuture<String>().completeOnTimeout("late", 1, TimeUnit.HOURS)))
                 .isEqualTo("late");
-        Throwable failure = await(
-                new CompletableFuture<Void>().orTimeout(1, TimeUnit.HOURS).handle((value, thrown) -> thrown));
+        Throwable failure =
+                await(new CompletableFuture<Void>().orTimeout(1, TimeUnit.HOURS).handle((value, thrown) -> thrown));
         assertThat(failure).isInstanceOf(TimeoutException.class);
         assertThat(loop.time()).isEqualTo(Duration.ofHours(3));
     }
@@ -65,12 +65,14 @@ final class OtherExecutorsTest {
 
     private static Set<String> ordersOn(ExecutorService executor) {
         Set<String> orders = new HashSet<>();
-        Simulation.create().runs(300).explore(world -> async(() -> {
-            StringBuilder order = new StringBuilder();
-            List.of("a", "b", "c").forEach(letter -> executor.execute(() -> order.append(letter)));
-            await(sleep(1));
-            orders.add(order.toString());
-        }));
+        Simulation.create()
+                .runs(300)
+                .explore(world -> async(() -> {
+                    StringBuilder order = new StringBuilder();
+                    List.of("a", "b", "c").forEach(letter -> executor.execute(() -> order.append(letter)));
+                    await(sleep(1));
+                    orders.add(order.toString());
+                }));
         executor.shutdown();
         return orders;
     }
@@ -92,18 +94,20 @@ final class OtherExecutorsTest {
 
     @Test
     void m8_aJobHasNoContextButStaysOnItsHost() {
-        Simulation.create().runs(20).explore(world -> async(() -> {
-            List<String> seen = new ArrayList<>();
-            world.host("db", async(() -> {
-                REQUEST.set("mine");
-                CompletableFuture.runAsync(() -> seen.add("sees " + REQUEST.get()));
-                LATER.execute(() -> seen.add("outlives the crash"));
-            }));
-            await(sleep(1));
-            world.crash("db");
-            await(sleep(Duration.ofHours(2)));
-            assertThat(seen).containsExactly("sees null");
-        }));
+        Simulation.create()
+                .runs(20)
+                .explore(world -> async(() -> {
+                    List<String> seen = new ArrayList<>();
+                    world.host("db", async(() -> {
+                        REQUEST.set("mine");
+                        CompletableFuture.runAsync(() -> seen.add("sees " + REQUEST.get()));
+                        LATER.execute(() -> seen.add("outlives the crash"));
+                    }));
+                    await(sleep(1));
+                    world.crash("db");
+                    await(sleep(Duration.ofHours(2)));
+                    assertThat(seen).containsExactly("sees null");
+                }));
     }
 
     @Test
@@ -120,15 +124,16 @@ final class OtherExecutorsTest {
             @Override
             public void run() {}
         };
-        SimulationFailure failure = failureOf(
-                world -> async(() -> assertThrows(IllegalStateException.class, () -> timer.schedule(nothing, 1))));
+        SimulationFailure failure = failureOf(world ->
+                async(() -> assertThrows(IllegalStateException.class, () -> timer.schedule(nothing, 1))));
         timer.cancel();
         assertThat(failure).hasMessageThat().contains("can't control the work that is given to a java.util.Timer");
     }
 
     @Test
     void m8_aJoinThatCouldNeverEndIsRefused() {
-        assertThat(failureOf(world -> async(() -> CompletableFuture.runAsync(() -> {}).join())))
+        assertThat(failureOf(world ->
+                        async(() -> CompletableFuture.runAsync(() -> {}).join())))
                 .hasMessageThat()
                 .contains("This blocks the loop");
     }

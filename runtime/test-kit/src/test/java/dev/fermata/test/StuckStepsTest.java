@@ -4,10 +4,10 @@ import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.async;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ForkJoinPool;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 @SuppressWarnings("blocking-call")
@@ -41,23 +41,27 @@ final class StuckStepsTest {
 
     @Test
     void m5_noCatchHidesIt() {
-        AssertionError failure = assertThrows(AssertionError.class, () -> AsyncTests.runBody(async(() -> {
-            try {
-                spin();
-            } catch (Throwable swallowed) {
-                ready = true;
-            }
-        })));
+        AssertionError failure = assertThrows(
+                AssertionError.class,
+                () -> AsyncTests.runBody(async(() -> {
+                    try {
+                        spin();
+                    } catch (Throwable swallowed) {
+                        ready = true;
+                    }
+                })));
         assertThat(failure).hasMessageThat().contains("never suspends");
     }
 
     @Test
     void m8_aStepThatBlocksForAJobOnTheLoopIsInterrupted() {
-        Throwable failure = assertThrows(Throwable.class, () -> AsyncTests.runBody(async(() -> {
-            CountDownLatch ran = new CountDownLatch(1);
-            ForkJoinPool.commonPool().execute(ran::countDown);
-            ran.await();
-        })));
+        Throwable failure = assertThrows(
+                Throwable.class,
+                () -> AsyncTests.runBody(async(() -> {
+                    CountDownLatch ran = new CountDownLatch(1);
+                    ForkJoinPool.commonPool().execute(ran::countDown);
+                    ran.await();
+                })));
         assertThat(failure).hasMessageThat().contains("This blocks the loop");
     }
 }

@@ -1,13 +1,11 @@
 package dev.fermata.internal.agent;
 
-
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import dev.fermata.Loop;
 import dev.fermata.internal.takeover.EntryHook;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.HashMap;
@@ -82,6 +80,7 @@ public final class Agent {
         }
     }
 
+    @SuppressWarnings("StaticAssignmentOfThrowable") // It is only the cause of each new failure.
     private static synchronized Instrumentation attach() {
         if (refusal == null) {
             try {

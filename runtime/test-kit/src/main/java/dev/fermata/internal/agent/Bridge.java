@@ -1,7 +1,5 @@
 package dev.fermata.internal.agent;
 
-
-
 import dev.fermata.internal.takeover.EntryHook;
 import dev.fermata.internal.takeover.Takeover;
 import java.lang.instrument.Instrumentation;

@@ -1,7 +1,5 @@
 package dev.fermata.internal.agent;
 
-
-
 import dev.fermata.internal.takeover.CallSites;
 import dev.fermata.internal.takeover.UnseededRandoms;
 import java.util.HashSet;

@@ -1,7 +1,5 @@
 package dev.fermata.internal.agent;
 
-
-
 import dev.fermata.internal.takeover.EntryHook;
 import java.util.ArrayList;
 import java.util.List;
@@ -117,7 +115,8 @@ final class EntryRewriter extends ClassVisitor {
             visitIntInsn(Opcodes.SIPUSH, index);
             visitVarInsn(type.getOpcode(Opcodes.ILOAD), slot);
             if (field != null) {
-                visitFieldInsn(Opcodes.GETFIELD, owner, field.name(), field.type().getDescriptor());
+                visitFieldInsn(
+                        Opcodes.GETFIELD, owner, field.name(), field.type().getDescriptor());
             }
             box(field == null ? type : field.type());
             visitInsn(Opcodes.AASTORE);
@@ -127,7 +126,11 @@ final class EntryRewriter extends ClassVisitor {
             if (type.getSort() < Type.ARRAY) {
                 Type box = boxOf(type);
                 visitMethodInsn(
-                        Opcodes.INVOKESTATIC, box.getInternalName(), "valueOf", Type.getMethodDescriptor(box, type), false);
+                        Opcodes.INVOKESTATIC,
+                        box.getInternalName(),
+                        "valueOf",
+                        Type.getMethodDescriptor(box, type),
+                        false);
             }
         }
 
@@ -138,7 +141,11 @@ final class EntryRewriter extends ClassVisitor {
                 String box = boxOf(type).getInternalName();
                 visitTypeInsn(Opcodes.CHECKCAST, box);
                 visitMethodInsn(
-                        Opcodes.INVOKEVIRTUAL, box, type.getClassName() + "Value", Type.getMethodDescriptor(type), false);
+                        Opcodes.INVOKEVIRTUAL,
+                        box,
+                        type.getClassName() + "Value",
+                        Type.getMethodDescriptor(type),
+                        false);
             }
             visitInsn(type.getOpcode(Opcodes.IRETURN));
         }

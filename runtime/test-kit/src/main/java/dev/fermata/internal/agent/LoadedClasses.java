@@ -1,7 +1,5 @@
 package dev.fermata.internal.agent;
 
-
-
 import dev.fermata.internal.takeover.CallSites;
 import java.io.File;
 import java.io.IOException;
@@ -74,7 +72,9 @@ final class LoadedClasses {
 
     private @Nullable InputStream open(Class<?> type, String file) throws IOException, URISyntaxException {
         URL place = Origin.placeOf(type.getProtectionDomain());
-        if (place == null || !place.getProtocol().equals("file") || !place.getPath().endsWith(".jar")) {
+        if (place == null
+                || !place.getProtocol().equals("file")
+                || !place.getPath().endsWith(".jar")) {
             return type.getResourceAsStream("/" + file);
         }
         // A class loader would search the whole class path for each.

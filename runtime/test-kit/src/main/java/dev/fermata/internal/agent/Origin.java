@@ -1,7 +1,5 @@
 package dev.fermata.internal.agent;
 
-
-
 import java.net.URL;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;

@@ -1,7 +1,5 @@
 package dev.fermata.internal.takeover;
 
-
-
 import java.util.Calendar;
 import java.util.Date;
 import java.util.Random;
@@ -20,7 +18,9 @@ public final class CallSites {
 
     public static long currentTimeMillis() {
         Takeover takeover = Takeover.current();
-        return takeover == null ? System.currentTimeMillis() : takeover.instant().toEpochMilli();
+        return takeover == null
+                ? System.currentTimeMillis()
+                : takeover.instant().toEpochMilli();
     }
 
     public static Date newDate() {

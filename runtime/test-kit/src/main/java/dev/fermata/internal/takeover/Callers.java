@@ -1,9 +1,5 @@
 package dev.fermata.internal.takeover;
 
-
-
-
-
 /** Tells from the stack who is using an executor. */
 final class Callers {
     private static final String INTERNAL = "dev.fermata.internal.";
@@ -15,7 +11,8 @@ final class Callers {
     static boolean isFermata() {
         return STACK.walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
                 .filter(name -> !name.startsWith("java.")
- && !name.startsWith(INTERNAL + "takeover.") && !name.startsWith(INTERNAL + "agent."))
+                        && !name.startsWith(INTERNAL + "takeover.")
+                        && !name.startsWith(INTERNAL + "agent."))
                 .findFirst()
                 .filter(name -> name.startsWith(INTERNAL))
                 .isPresent());
@@ -23,7 +20,8 @@ final class Callers {
 
     /** Whether a class or a scheduler is being set up. What that starts is meant to outlive the test. */
     static boolean isSettingUp() {
-        return STACK.walk(frames -> frames.takeWhile(frame -> !frame.getClassName().equals(Watchdog.class.getName()))
+        return STACK.walk(frames -> frames.takeWhile(
+                        frame -> !frame.getClassName().equals(Watchdog.class.getName()))
                 .anyMatch(frame -> frame.getMethodName().equals("<clinit>")
                         || frame.getClassName().startsWith("reactor.core.scheduler.BoundedElasticScheduler")));
     }

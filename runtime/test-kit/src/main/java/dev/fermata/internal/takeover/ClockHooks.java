@@ -1,7 +1,5 @@
 package dev.fermata.internal.takeover;
 
-
-
 import java.util.List;
 
 /** All of {@code java.time} reads the system's clock in these methods, whoever holds the {@code Clock}. */
@@ -12,7 +10,9 @@ final class ClockHooks {
         hooks.add(new EntryHook("java/time/Clock", "currentInstant()", (takeover, values) -> takeover.instant()));
         for (String clock : List.of("SystemClock", "SystemInstantSource")) {
             hooks.add(new EntryHook(
-                    "java/time/Clock$" + clock, "millis()", (takeover, values) -> takeover.instant().toEpochMilli()));
+                    "java/time/Clock$" + clock,
+                    "millis()",
+                    (takeover, values) -> takeover.instant().toEpochMilli()));
         }
     }
 }

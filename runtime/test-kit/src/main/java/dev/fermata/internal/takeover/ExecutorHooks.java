@@ -1,7 +1,5 @@
 package dev.fermata.internal.takeover;
 
-
-
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -86,7 +84,7 @@ final class ExecutorHooks {
         return EntryHook.HANDLED;
     }
 
-    @SuppressWarnings("unchecked") // Its result only goes back to the caller.
+    @SuppressWarnings({"unchecked", "FutureReturnValueIgnored"}) // Its result only goes back to the caller.
     private static @Nullable Object schedule(
             Takeover takeover, Object[] values, @Nullable Function<Long, ForeignJob.Repeat> repeat) {
         if (!(values[values.length - 1] instanceof TimeUnit unit)

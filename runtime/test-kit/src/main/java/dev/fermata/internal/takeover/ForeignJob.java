@@ -74,7 +74,8 @@ final class ForeignJob {
         Runnable onHost = Simulator.bind(scheduler, () -> {
             Locals locals = Locals.capture(null);
             if (!scheduler.runOnLoop(() -> startTask(locals))) {
-                throw new RejectedExecutionException("The test or run that had taken " + source.name() + " over has ended");
+                throw new RejectedExecutionException(
+                        "The test or run that had taken " + source.name() + " over has ended");
             }
         });
         Locals.runIn(Locals.blank(), onHost);

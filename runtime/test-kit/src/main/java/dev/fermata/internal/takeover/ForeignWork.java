@@ -1,10 +1,7 @@
 package dev.fermata.internal.takeover;
 
-
-
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
@@ -16,7 +13,7 @@ final class ForeignWork {
     private final Set<ForeignJob> pending = new LinkedHashSet<>();
 
     /** For each executor or worker that runs one job at a time, its jobs in that order. */
-    private final Map<Object, NavigableSet<ForeignJob>> lines = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Object, NavigableSet<ForeignJob>> lines = new IdentityHashMap<>(2);
 
     private long added;
 

@@ -1,7 +1,5 @@
 package dev.fermata.internal.takeover;
 
-
-
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;

@@ -1,7 +1,5 @@
 package dev.fermata.internal.takeover;
 
-
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -41,7 +39,9 @@ final class ReactorWorker implements reactor.core.scheduler.Scheduler.Worker {
     public Disposable schedulePeriodically(Runnable action, long delay, long period, TimeUnit unit) {
         long nanos = unit.toNanos(period);
         return start(
-                action, unit.toNanos(delay), nanos > 0 ? ForeignJob.Repeat.atRate(nanos) : ForeignJob.Repeat.withDelay(0));
+                action,
+                unit.toNanos(delay),
+                nanos > 0 ? ForeignJob.Repeat.atRate(nanos) : ForeignJob.Repeat.withDelay(0));
     }
 
     private Disposable start(Runnable action, long delayNanos, ForeignJob.Repeat repeat) {

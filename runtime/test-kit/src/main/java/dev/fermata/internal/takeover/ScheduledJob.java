@@ -1,7 +1,5 @@
 package dev.fermata.internal.takeover;
 
-
-
 import java.util.concurrent.Callable;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutorService;

@@ -1,9 +1,5 @@
 package dev.fermata.internal.takeover;
 
-
-
-
-
 /**
  * Where a job was meant to run.
  *

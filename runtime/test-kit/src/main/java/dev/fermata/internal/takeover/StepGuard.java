@@ -1,7 +1,5 @@
 package dev.fermata.internal.takeover;
 
-
-
 import dev.fermata.internal.engine.Scheduler;
 import java.lang.management.ManagementFactory;
 import java.util.Collections;
@@ -23,7 +21,8 @@ final class StepGuard {
     /** Where each simulation has spun, and where it has blocked. */
     private static final Map<Object, StackTraceElement> SPUN_AT = Collections.synchronizedMap(new WeakHashMap<>());
 
-    private static final Map<Object, List<StackTraceElement>> BLOCKED_AT = Collections.synchronizedMap(new WeakHashMap<>());
+    private static final Map<Object, List<StackTraceElement>> BLOCKED_AT =
+            Collections.synchronizedMap(new WeakHashMap<>());
 
     private record Suspicion(long step, @Nullable StackTraceElement onlyAt) {}
 

@@ -1,7 +1,5 @@
 package dev.fermata.internal.takeover;
 
-
-
 import dev.fermata.internal.engine.Scheduler;
 import java.time.Instant;
 import java.util.Map;

@@ -1,7 +1,5 @@
 package dev.fermata.internal.testing;
 
-
-
 import dev.fermata.Coroutine;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
