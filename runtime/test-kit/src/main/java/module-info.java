@@ -5,6 +5,7 @@ module dev.fermata.test {
     requires static transitive org.junit.jupiter.api;
     requires java.instrument;
     requires java.management;
+    requires jdk.attach;
     requires net.bytebuddy;
     requires net.bytebuddy.agent;
     requires static org.jspecify;

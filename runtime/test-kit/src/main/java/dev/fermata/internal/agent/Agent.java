@@ -7,7 +7,6 @@ import dev.fermata.internal.takeover.EntryHook;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.lang.instrument.Instrumentation;
-import java.lang.instrument.UnmodifiableClassException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +48,7 @@ public final class Agent {
         try {
             jvm.retransformClasses(loaded);
             transformer.checkHooks();
-        } catch (UnmodifiableClassException | LinkageError | RuntimeException e) {
+        } catch (Exception | LinkageError e) {
             jvm.removeTransformer(transformer);
             throw cannotRewrite(e);
         }
