@@ -28,7 +28,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
@@ -144,7 +143,7 @@ final class AsyncTestTest {
 
         @AsyncTest
         void timesAForeignStageOut() {
-            await(waitFor(from(new CompletableFuture<Void>().completeOnTimeout(null, 9, TimeUnit.SECONDS)), 60));
+            await(waitFor(from(new CompletableFuture<Void>()), 60));
         }
 
         @AsyncTest
