@@ -2,6 +2,7 @@ package dev.fermata.combined;
 
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.*;
+import static dev.fermata.Asyncio.await;
 import static dev.fermata.mutiny.MutinyAsync.await;
 import static dev.fermata.reactor.ReactorAsync.await;
 import static java.time.Duration.ofMillis;

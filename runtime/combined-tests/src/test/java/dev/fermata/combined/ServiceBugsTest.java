@@ -5,18 +5,22 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.fermata.Coroutine;
+import dev.fermata.reactor.ReactorAsync;
 import dev.fermata.test.Exploration;
 import dev.fermata.test.Scenario;
 import dev.fermata.test.Simulation;
 import dev.fermata.test.SimulationFailure;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import reactor.core.publisher.Mono;
 
 /** Each planted bug is found, at random and by search, and replays. No schedule breaks its twin. */
 final class ServiceBugsTest {
@@ -46,6 +50,18 @@ final class ServiceBugsTest {
             assertThat(found.story()).contains("ServiceBugs.java:");
             assertThat(again.story()).isEqualTo(found.story());
         }
+    }
+
+    @Test
+    void m6_aTimeoutThatNeverFiresAddsNoRuns() {
+        Simulation search = Simulation.create().exhaustive();
+        Mono<Long> call = Mono.delay(Duration.ofSeconds(1));
+
+        assertThat(search.explore(world -> ReactorAsync.from(
+                                Mono.when(call.timeout(Duration.ofHours(1)), call.timeout(Duration.ofHours(1)))))
+                        .runs())
+                .isEqualTo(search.explore(world -> ReactorAsync.from(Mono.when(call, call)))
+                        .runs());
     }
 
     @ParameterizedTest

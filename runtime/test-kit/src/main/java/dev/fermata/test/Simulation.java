@@ -2,12 +2,12 @@ package dev.fermata.test;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.simulation.Explorer;
 import dev.fermata.internal.simulation.Plan;
 import dev.fermata.internal.simulation.Turns;
 import dev.fermata.internal.simulation.Verdict;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Runs a scenario many times, each on a new loop in virtual time. A run's seed decides which ready task goes next, how ties
@@ -100,7 +100,7 @@ public final class Simulation {
         if (longest.isNegative()) {
             throw new IllegalArgumentException("The longest pause must be zero or more, not " + longest);
         }
-        return new Simulation(firstSeed, runs, stepLimit, policy, Nanos.of(longest));
+        return new Simulation(firstSeed, runs, stepLimit, policy, TimeUnit.NANOSECONDS.convert(longest));
     }
 
     Simulation with(Turns.Policy other) {

@@ -6,6 +6,7 @@ import dev.fermata.annotations.Async;
 import reactor.core.publisher.Mono;
 
 /** Gives each name to one user. */
+@SuppressWarnings("NullAway") // An await of an empty Mono gives null, and those of a Boolean here are never empty.
 final class Signups {
     /** The table of users. */
     interface Users {

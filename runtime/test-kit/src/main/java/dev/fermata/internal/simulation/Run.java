@@ -172,6 +172,12 @@ public final class Run extends Driver {
 
     @Override
     protected void step() {
+        Fiber chore = requireNonNull(takeover).nextChore();
+        if (chore != null) {
+            // To try it in other orders would multiply the runs, and to tell it would lengthen the story.
+            stepper.run(chore);
+            return;
+        }
         if (cancels.beforeChoice()) {
             chooser.intervened();
         }
@@ -276,7 +282,7 @@ public final class Run extends Driver {
             halt(() -> requireNonNull(intrusion));
         } else if (!calls.waiting.isEmpty()) {
             runCall();
-        } else if (scheduler.callbacksAwaited > 0 && patience > 0) {
+        } else if (scheduler.callbacksAwaited > 0 && patience > 0 && !hasForeignWork()) {
             gaveUpOnAStage = !awaitNews(patience);
             patience = 0;
         } else if (next == Nanos.FOREVER) {

@@ -10,6 +10,8 @@ import dev.fermata.Task;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Fiber;
+import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Waiter;
@@ -90,6 +92,7 @@ final class ForeignJob {
             number = takeover.work.add(this);
             takeover.work.joinLine(this);
             task = Tasks.start(scheduler, run(locals), locals).named(source.name() + "-" + number);
+            takeover.work.noteChanged(this);
         }
     }
 
@@ -123,6 +126,18 @@ final class ForeignJob {
         return done();
     }
 
+    /** Its task, if that is ready for a step that only sets or drops the timer. */
+    @Nullable
+    Fiber taskWithChore() {
+        Task<Void> own = task;
+        return own != null
+                        && !own.isDone()
+                        && !Fibers.isParked(own)
+                        && (over || (!Fibers.hasStarted(own) && nanosLeft() > 0))
+                ? own
+                : null;
+    }
+
     boolean isLive() {
         return task != null && !task.isDone();
     }
@@ -143,6 +158,7 @@ final class ForeignJob {
                 if (task != null && !running) {
                     takeover.work.remove(this);
                     task.cancel();
+                    takeover.work.noteChanged(this);
                 }
             });
         }

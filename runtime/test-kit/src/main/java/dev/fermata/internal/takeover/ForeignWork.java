@@ -1,8 +1,11 @@
 package dev.fermata.internal.takeover;
 
+import dev.fermata.internal.engine.Fiber;
+import java.util.ArrayDeque;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.NavigableSet;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +18,8 @@ final class ForeignWork {
     /** For each executor or worker that runs one job at a time, its jobs in that order. */
     private final IdentityHashMap<Object, NavigableSet<ForeignJob>> lines = new IdentityHashMap<>(2);
 
+    private final Queue<ForeignJob> changed = new ArrayDeque<>(1);
+
     private long added;
 
     ForeignWork(Takeover takeover) {
@@ -25,6 +30,22 @@ final class ForeignWork {
     long add(ForeignJob job) {
         pending.add(job);
         return ++added;
+    }
+
+    /** The job has been started or cancelled. */
+    void noteChanged(ForeignJob job) {
+        if (takeover.isSimulation()) {
+            changed.add(job);
+        }
+    }
+
+    @Nullable
+    Fiber nextChore() {
+        Fiber task = null;
+        while (task == null && !changed.isEmpty()) {
+            task = changed.remove().taskWithChore();
+        }
+        return task;
     }
 
     void joinLine(ForeignJob job) {

@@ -1,5 +1,6 @@
 package dev.fermata.internal.takeover;
 
+import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Scheduler;
 import java.time.Instant;
 import java.util.Map;
@@ -90,6 +91,11 @@ public final class Takeover {
     /** Whether a timer or a job of some executor's is waiting on the loop. */
     public boolean hasWork() {
         return work.hasPending();
+    }
+
+    /** A task whose next step only sets or drops an executor's timer. Nobody can tell when that step is taken. */
+    public @Nullable Fiber nextChore() {
+        return work.nextChore();
     }
 
     /** Has each class ask the owner for its stream anew. */
