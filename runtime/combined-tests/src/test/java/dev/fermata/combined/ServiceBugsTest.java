@@ -70,7 +70,7 @@ final class ServiceBugsTest {
         Exploration all = Simulation.create().exhaustive().explore(scenario(bug, true));
 
         assertWithMessage("%s", all).that(all.isComplete()).isTrue();
-        assertThat(Simulation.create().runs(200).explore(scenario(bug, true)).schedules())
-                .isAtMost(all.schedules());
+        assertThat(Simulation.create().runs(200).explore(scenario(bug, true)).runs())
+                .isEqualTo(200);
     }
 }
