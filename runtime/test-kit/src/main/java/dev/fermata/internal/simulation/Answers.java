@@ -6,16 +6,22 @@ import java.util.List;
 /** The answers that were ready when a task asked, as a mock's are, and that a run makes come late. */
 public final class Answers {
     private final Chooser chooser;
+    private final Story story;
     private final List<Runnable> late = new ArrayList<>(0);
     private long asked;
 
-    Answers(Chooser chooser) {
+    Answers(Chooser chooser, Story story) {
+        this.story = story;
         this.chooser = chooser;
     }
 
     public boolean delaysNext() {
         asked++;
-        return chooser.delaysAnswer();
+        boolean delays = chooser.delaysAnswer();
+        if (delays) {
+            story.markStep("late answer");
+        }
+        return delays;
     }
 
     public long asked() {

@@ -93,7 +93,7 @@ public final class Run extends Driver {
         this.path = path;
         chooser = path == null ? new Turns(dice, plan.policy()) : new Script(path, dice, this::canSuspensionMatter);
         cancels = new Cancels(chooser, story);
-        answers = new Answers(chooser);
+        answers = new Answers(chooser, story);
         invariants = new Invariants(story);
         network = new MemoryNetwork(scheduler, dice, story, answers, calls.waiting::add);
         pauses = new Pauses(plan.longestPauseNanos(), scheduler.clock, chooser, story, network::machineOf);
@@ -215,9 +215,12 @@ public final class Run extends Driver {
         }
         int looseEnds = story.isKept() ? stepper.looseEnds(WINDOW) : 0;
         story.beforeStep(task);
+        if (isOutOfTurn) {
+            story.markStep("out of turn");
+        }
         stepper.run(task);
         boolean leavesLooseEnd = story.isKept() && stepper.looseEnds(WINDOW) > looseEnds;
-        story.afterStep(task, () -> machine.label(task.toString()), isOutOfTurn, leavesLooseEnd);
+        story.afterStep(task, () -> machine.label(task.toString()), leavesLooseEnd);
         killIfCrashed(task);
         cancels.afterStep(task);
         answers.deliver();

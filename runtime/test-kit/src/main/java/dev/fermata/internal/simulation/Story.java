@@ -30,6 +30,7 @@ public final class Story {
     private boolean open;
     private boolean inStep;
     private @Nullable String from;
+    private String marks = "";
 
     Story(Clock clock, boolean kept) {
         this.clock = clock;
@@ -104,11 +105,19 @@ public final class Story {
         if (open) {
             inStep = true;
             from = placeOf(task);
+            marks = "";
+        }
+    }
+
+    /** Says how the running step departs from the usual. */
+    void markStep(String how) {
+        if (inStep) {
+            marks += " [" + how + "]";
         }
     }
 
     /** A loose end is a failure or a value that nobody has taken yet, and that may fail the run much later. */
-    void afterStep(Fiber task, Supplier<String> who, boolean outOfTurn, boolean leavesLooseEnd) {
+    void afterStep(Fiber task, Supplier<String> who, boolean leavesLooseEnd) {
         if (inStep) {
             inStep = false;
             String to = placeOf(task);
@@ -118,7 +127,7 @@ public final class Story {
             add(
                     leavesLooseEnd ? Kind.CAUSE : Kind.STEP,
                     name,
-                    way + state + (outOfTurn ? " [out of turn]" : ""),
+                    way + state + marks,
                     name.replaceFirst("Task-\\d+", "") + way + withoutNumbers(state));
             duringStep.forEach(Runnable::run);
             duringStep.clear();
