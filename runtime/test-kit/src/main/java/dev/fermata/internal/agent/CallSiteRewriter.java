@@ -111,6 +111,9 @@ final class CallSiteRewriter extends ClassVisitor {
                     super.visitLdcInsn(className);
                     call("drawsNext", "(Ljava/lang/String;)V");
                 }
+                case "java/lang/Thread.sleep(J)V",
+                        "java/lang/Thread.sleep(JI)V",
+                        "java/lang/Thread.sleep(Ljava/time/Duration;)V" -> call("sleeps", "()V");
                 case "java/util/Random.<init>()V" -> madeUnseeded = afterNew;
                 default -> {}
             }

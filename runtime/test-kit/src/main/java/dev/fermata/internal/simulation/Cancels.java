@@ -12,6 +12,7 @@ import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.takeover.Takeover;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,7 +31,7 @@ final class Cancels {
         @Nullable
         Fiber suspended(Fiber task, int number);
 
-        /** The given task is about to take a step. */
+        /** A task of the work is about to take a step. */
         @Nullable
         Fiber beforeStep(Fiber task);
 
@@ -63,7 +64,7 @@ final class Cancels {
 
         @Override
         public @Nullable Fiber beforeStep(Fiber task) {
-            return task.equals(waiting) ? task : null;
+            return waiting != null && (task.equals(waiting) || Completions.isDone(waiting)) ? waiting : null;
         }
 
         @Override
@@ -88,9 +89,11 @@ final class Cancels {
 
     private final Chooser chooser;
     private final Story story;
+    private final Takeover takeover;
     private final List<Work> works = new ArrayList<>(0);
 
-    Cancels(Chooser chooser, Story story) {
+    Cancels(Chooser chooser, Story story, Takeover takeover) {
+        this.takeover = takeover;
         this.chooser = chooser;
         this.story = story;
     }
@@ -115,11 +118,12 @@ final class Cancels {
     }
 
     void beforeStep(Fiber task) {
-        ask(work -> work.trigger.beforeStep(task));
+        ask(work -> reaches(work.task, task) ? work.trigger.beforeStep(task) : null);
     }
 
+    /** The end of an executor's job counts as a suspension, since a chain of operators then waits for its next one. */
     void afterStep(Fiber task) {
-        if (!Completions.isDone(task)) {
+        if (!Completions.isDone(task) || takeover.clientOf(task) != null) {
             ask(work -> reaches(work.task, task) ? work.trigger.suspended(task, ++work.suspensions) : null);
         }
     }
@@ -131,7 +135,7 @@ final class Cancels {
         for (Work work : List.copyOf(works)) {
             Fiber suspended = Completions.isDone(work.task) ? null : question.apply(work);
             if (suspended != null) {
-                cancel(work, suspended);
+                cancel(work, Completions.isDone(suspended) ? work.task : suspended);
             }
             if (suspended != null || Completions.isDone(work.task)) {
                 works.remove(work);
@@ -139,10 +143,11 @@ final class Cancels {
         }
     }
 
-    private static boolean reaches(Fiber work, Fiber task) {
+    private boolean reaches(Fiber work, Fiber task) {
         Fiber next = task;
         for (int i = 0; i < LONGEST_CHAIN && next != null && !next.equals(work); i++) {
-            next = Fibers.canceller(next);
+            Fiber client = takeover.clientOf(next);
+            next = client == null || client.equals(next) ? Fibers.canceller(next) : client;
         }
         return work.equals(next);
     }

@@ -10,13 +10,16 @@ import dev.fermata.Loop;
 import dev.fermata.Outcome;
 import dev.fermata.Task;
 import dev.fermata.annotations.Async;
+import dev.fermata.internal.engine.CancelScope;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.engine.Job;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Stepper;
 import dev.fermata.internal.engine.Unchecked;
+import dev.fermata.internal.library.Callback;
 import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.simulation.net.Machine;
 import dev.fermata.internal.simulation.net.MemoryNetwork;
@@ -92,7 +95,7 @@ public final class Run extends Driver {
         story = new Story(scheduler.clock, told);
         this.path = path;
         chooser = path == null ? new Turns(dice, plan.policy()) : new Script(path, dice, this::canSuspensionMatter);
-        cancels = new Cancels(chooser, story);
+        cancels = new Cancels(chooser, story, requireNonNull(takeover));
         answers = new Answers(chooser, story);
         invariants = new Invariants(story);
         network = new MemoryNetwork(scheduler, dice, story, answers, calls.waiting::add);
@@ -163,11 +166,25 @@ public final class Run extends Driver {
     @Override
     protected void fireTimers() {
         stepper.fireTimers(due -> {
-            due.removeIf(timer -> pauses.postpones(timer, stepper));
+            boolean hasJob = due.size() > 1 && due.stream().anyMatch(this::isExecutorsJob);
+            due.removeIf(timer -> pauses.postpones(timer, stepper) || (hasJob && losesTie(timer)));
             if (due.size() > 1 && chooser.shuffle(due)) {
                 story.aside("clock", () -> due.size() + " timers tie, and fire in another order");
             }
         });
+    }
+
+    private boolean isExecutorsJob(Job timer) {
+        return timer instanceof Fiber task && requireNonNull(takeover).clientOf(task) != null;
+    }
+
+    /** Another thread's timer may be just early enough for its value to arrive before a timeout of the same length. */
+    private boolean losesTie(Job timer) {
+        boolean loses = timer instanceof CancelScope && chooser.holdsCallBack();
+        if (loses) {
+            stepper.postpone(timer, 1);
+        }
+        return loses;
     }
 
     @Override
@@ -285,7 +302,7 @@ public final class Run extends Driver {
             halt(() -> requireNonNull(intrusion));
         } else if (!calls.waiting.isEmpty()) {
             runCall();
-        } else if (scheduler.callbacksAwaited > 0 && patience > 0 && !hasForeignWork()) {
+        } else if (patience > 0 && mayWaitForAnotherThread()) {
             gaveUpOnAStage = !awaitNews(patience);
             patience = 0;
         } else if (next == Nanos.FOREVER) {
@@ -294,6 +311,14 @@ public final class Run extends Driver {
             scheduler.clock.jumpTo(next);
             network.deliverDue();
         }
+    }
+
+    /** A wait that has a body or an executor's job behind it is accounted for. */
+    private boolean mayWaitForAnotherThread() {
+        long forBodies = scheduler.liveFibers().stream()
+                .filter(task -> Fibers.waiter(task) instanceof Callback<?> wait && wait.awaited() != null)
+                .count();
+        return scheduler.callbacksAwaited > forBodies && !hasForeignWork();
     }
 
     /** Is called by whoever posts to the loop. */

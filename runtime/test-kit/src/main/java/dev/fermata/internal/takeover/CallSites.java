@@ -76,6 +76,14 @@ public final class CallSites {
         UnseededRandoms.noteSeeded(random);
     }
 
+    /** Comes before each {@code Thread.sleep}. */
+    public static void sleeps() {
+        Takeover takeover = Takeover.current();
+        if (takeover != null) {
+            SwallowedHooks.refuseToBlock(takeover);
+        }
+    }
+
     /** Comes before each backward jump. */
     public static void loops() {
         if (Watchdog.isAnySuspect()) {

@@ -34,6 +34,7 @@ public record EntryHook(String owner, String method, boolean passesFields, Handl
         RandomHooks.addTo(hooks);
         FutureHooks.addTo(hooks);
         ExecutorHooks.addTo(hooks);
+        SwallowedHooks.addTo(hooks);
         if (EntryHook.class.getResource("/reactor/core/scheduler/Scheduler.class") != null
                 || ModuleLayer.boot().findModule("reactor.core").isPresent()) {
             ReactorHooks.addTo(hooks);

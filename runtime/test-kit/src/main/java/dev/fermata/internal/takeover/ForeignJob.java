@@ -92,6 +92,7 @@ final class ForeignJob {
             number = takeover.work.add(this);
             takeover.work.joinLine(this);
             task = Tasks.start(scheduler, run(locals), locals).named(source.name() + "-" + number);
+            takeover.work.noteClientOf(task);
             takeover.work.noteChanged(this);
         }
     }
@@ -109,11 +110,13 @@ final class ForeignJob {
                 await(park(turn));
             }
             running = true;
+            takeover.work.isInJob = true;
             if (!over) {
                 action.run();
             }
         } finally {
             running = false;
+            takeover.work.isInJob = false;
             takeover.work.remove(this);
         }
         long next = repeat.next(due, scheduler.clock.now());

@@ -20,6 +20,12 @@ final class ForeignWork {
 
     private final Queue<ForeignJob> changed = new ArrayDeque<>(1);
 
+    /** In a simulation, the task that each job's task works for. */
+    private final IdentityHashMap<Fiber, Fiber> clients = new IdentityHashMap<>(0);
+
+    /** Whether a job's own code is running. */
+    boolean isInJob;
+
     private long added;
 
     ForeignWork(Takeover takeover) {
@@ -30,6 +36,19 @@ final class ForeignWork {
     long add(ForeignJob job) {
         pending.add(job);
         return ++added;
+    }
+
+    /** The running task has started a job's task. One that a job starts works for the same task as that. */
+    void noteClientOf(Fiber task) {
+        Fiber creator = takeover.scheduler.currentFiber();
+        if (takeover.isSimulation()) {
+            clients.put(task, creator == null ? task : clients.getOrDefault(creator, creator));
+        }
+    }
+
+    @Nullable
+    Fiber clientOf(Fiber task) {
+        return clients.isEmpty() ? null : clients.get(task);
     }
 
     /** The job has been started or cancelled. */

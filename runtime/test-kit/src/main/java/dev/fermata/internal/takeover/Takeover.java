@@ -98,6 +98,11 @@ public final class Takeover {
         return work.nextChore();
     }
 
+    /** Null unless the task is an executor's job. Then the task that gave it that, or itself if none did. */
+    public @Nullable Fiber clientOf(Fiber task) {
+        return work.clientOf(task);
+    }
+
     /** Has each class ask the owner for its stream anew. */
     public void forgetStreams() {
         streams.clear();
