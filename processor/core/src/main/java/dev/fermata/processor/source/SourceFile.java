@@ -1,6 +1,8 @@
 package dev.fermata.processor.source;
 
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
@@ -96,7 +98,10 @@ public final class SourceFile {
 
     @SuppressWarnings({"deprecation", "removal"}) // What replaces it is new in JDK 27.
     public int end(Tree tree) {
-        return (int) trees().getSourcePositions().getEndPosition(unit(), tree);
+        int end = (int) trees().getSourcePositions().getEndPosition(unit(), tree);
+        // javac counts the semicolon behind a resource as part of that.
+        boolean isName = tree instanceof IdentifierTree || tree instanceof MemberSelectTree;
+        return isName && end > 0 && text().startsWith(";", end - 1) ? end - 1 : end;
     }
 
     /** False for what javac adds by itself, such as the type behind {@code var}. */

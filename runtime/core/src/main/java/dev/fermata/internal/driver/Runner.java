@@ -246,7 +246,7 @@ public final class Runner implements Idler {
     private long longestWait() {
         return scheduler.hasLeftovers()
                 ? Scheduler.SWEEP_NANOS
-                : scheduler.hasLiveFibers() ? MONITORS_NANOS : Nanos.FOREVER;
+                : scheduler.hasLiveFibers() && !scheduler.clock.virtual ? MONITORS_NANOS : Nanos.FOREVER;
     }
 
     @Override
