@@ -37,6 +37,19 @@ final class ExceptionsTest {
     }
 
     @Test
+    void aResourceMayBeAFieldOrAVariableWithASemicolonBehindIt() {
+        assertSameAsBlocking("static class Doors { static final Closeable FIELD = () -> say(\"close field\"); }", """
+                Closeable local = await(later(() -> say("close local")));
+                try (local; Doors.FIELD ;) {
+                  say(await(later("awaits")));
+                }
+                try (local; Doors.FIELD;) {
+                  say("plain");
+                }
+                """);
+    }
+
+    @Test
     void failedClosesAreSuppressed() {
         assertSameAsBlocking("""
                 try (Closeable a = () -> { throw new IOException("a"); }; Closeable b = () -> { throw new IOException("b"); }) {
