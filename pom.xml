@@ -23,6 +23,9 @@
     <module>runtime/vertx</module>
     <module>runtime/mutiny</module>
     <module>runtime/context</module>
+    <module>runtime/grpc</module>
+    <module>runtime/guava</module>
+    <module>runtime/rxjava</module>
     <module>runtime/combined-tests</module>
     <module>runtime/bom</module>
     <module>processor/tests</module>
@@ -40,6 +43,7 @@
     <error-prone.version>2.42.0</error-prone.version>
     <byte-buddy.version>1.17.8</byte-buddy.version>
     <context-propagation.version>1.2.1</context-propagation.version>
+    <grpc.version>1.85.1</grpc.version>
     <junit.version>5.14.5</junit.version>
     <logback.version>1.6.8</logback.version>
     <mockito.version>5.24.0</mockito.version>
@@ -116,6 +120,21 @@
       <dependency>
         <groupId>dev.fermata</groupId>
         <artifactId>fermata-context</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fermata</groupId>
+        <artifactId>fermata-grpc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fermata</groupId>
+        <artifactId>fermata-guava</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fermata</groupId>
+        <artifactId>fermata-rxjava</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>
