@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-/** Keeps the README's method, and its generated form, equal to the real ones. {@code -Drefresh} rewrites them. */
-final class ReadmeTest {
-    private static final Path README = Path.of("../../README.md");
+/** Keeps the page's method, and its generated form, equal to the real ones. {@code -Drefresh} rewrites them. */
+final class GeneratedCodePageTest {
+    private static final Path PAGE = Path.of("../../docs/generated-code.md");
     private static final String UPLINK = "dev/fermata/demo/camera/Uplink.java";
     private static final Pattern JAVA_BLOCK = Pattern.compile("(?s)```java\n(.*?)```");
     private static final Pattern METHOD =
@@ -23,14 +23,14 @@ final class ReadmeTest {
         List<String> real = List.of(methodUnder("src/main/java"), methodUnder("target/generated-async-sources"));
         if (Boolean.getBoolean("refresh")) {
             for (int i = 0; i < real.size(); i++) {
-                Files.writeString(README, Files.readString(README).replace(shown().get(i), real.get(i)));
+                Files.writeString(PAGE, Files.readString(PAGE).replace(shown().get(i), real.get(i)));
             }
         }
         assertThat(shown()).isEqualTo(real);
     }
 
     private static List<String> shown() throws IOException {
-        return matches(JAVA_BLOCK, 1, README).stream()
+        return matches(JAVA_BLOCK, 1, PAGE).stream()
                 .filter(block -> block.contains("sendWithRetry"))
                 .toList();
     }

@@ -1,5 +1,6 @@
 package dev.fermata.service;
 
+import java.time.temporal.ChronoUnit;
 import static dev.fermata.Asyncio.*;
 import static dev.fermata.vertx.VertxAsync.*;
 
@@ -44,7 +45,7 @@ public final class Main {
             Service service = new Service(settings, upstreams.port());
             int port = await(service.deploy(vertx));
             System.out.print(WELCOME.formatted(settings.loops(), "http://127.0.0.1:" + port));
-            return sleep(Double.POSITIVE_INFINITY);
+            return sleep(ChronoUnit.FOREVER.getDuration());
         } finally {
             await(vertx.close());
         }

@@ -38,7 +38,7 @@ record Orders(Pool pool, Duration connectionTimeout) {
     @Async
     AsyncIterator<JsonObject> first(int limit) {
         // A connection that comes after a cancel or the timeout goes back to the pool.
-        SqlConnection connection = await(waitFor(from(pool.getConnection(), SqlConnection::close), connectionTimeout));
+        SqlConnection connection = await(pool.getConnection(), connectionTimeout);
         try {
             connection.exceptionHandler(e -> log.warn("A database connection failed: {}", e.toString()));
             PreparedStatement query = await(from(connection.prepare(FIRST), PreparedStatement::close));

@@ -33,15 +33,16 @@ record Routes(Upstreams upstreams, Optional<Orders> orders, Duration deadline) {
 
     /** The deadline, or the first call to fail for good, cancels the other calls. */
     @Async
-    private Coroutine<Void> product(RoutingContext routing) throws IOException {
+    private Coroutine<Void> product(RoutingContext routing) {
         String id = requireNonNull(routing.pathParam("id"));
         if (!Requests.isName(id)) {
             throw new HttpException(400, "A product's id is up to 64 letters, digits, - and _.");
         }
-        List<JsonObject> parts = await(waitFor(
+        List<JsonObject> parts = await(
                 gather(upstreams.get("/details/" + id), upstreams.get("/price/" + id), upstreams.get("/stock/" + id)),
-                deadline));
-        return from(routing.json(JsonObject.of("details", parts.get(0), "price", parts.get(1), "stock", parts.get(2))));
+                deadline);
+        await(routing.json(JsonObject.of("details", parts.get(0), "price", parts.get(1), "stock", parts.get(2))));
+        return done();
     }
 
     /** A slow client holds up {@code write}, and with it the database's cursor. */
@@ -53,14 +54,16 @@ record Routes(Upstreams upstreams, Optional<Orders> orders, Duration deadline) {
         for (JsonObject order : awaitEach(database().first(limit))) {
             await(write(response, order.toBuffer().appendString("\n")));
         }
-        return from(response.end());
+        await(response.end());
+        return done();
     }
 
     @Async
     private Coroutine<Void> order(RoutingContext routing) {
         int id = number(requireNonNull(routing.pathParam("id")));
-        Optional<JsonObject> order = await(waitFor(database().find(id), deadline));
-        return from(routing.json(order.orElseThrow(() -> new HttpException(404, "There is no such order."))));
+        Optional<JsonObject> order = await(database().find(id), deadline);
+        await(routing.json(order.orElseThrow(() -> new HttpException(404, "There is no such order."))));
+        return done();
     }
 
     private Orders database() {

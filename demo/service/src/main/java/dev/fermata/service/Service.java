@@ -44,10 +44,11 @@ public final class Service {
     }
 
     /** Starts serving, and gives the port. */
-    @Async
     public Future<Integer> deploy(Vertx vertx) {
+        return asyncFuture(() -> {
         await(vertx.deployVerticle(Instance::new, new DeploymentOptions().setInstances(settings.loops())));
-        return Future.succeededFuture(port);
+        return port;
+        });
     }
 
     private final class Instance extends VerticleBase {

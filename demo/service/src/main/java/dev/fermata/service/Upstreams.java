@@ -1,5 +1,6 @@
 package dev.fermata.service;
 
+import dev.fermata.Backoff;
 import static dev.fermata.Asyncio.*;
 import static dev.fermata.vertx.VertxAsync.*;
 
@@ -23,23 +24,23 @@ import org.slf4j.MDC;
 
 /** Calls other services, within a limit that all event loops share. */
 record Upstreams(HttpClient client, AsyncSemaphore limit, Duration attemptTimeout) {
-    private static final int ATTEMPTS = 3;
+    private static final Backoff BACKOFF = Backoff.exponential(3, Duration.ofMillis(50)).when(e -> !(e instanceof HttpException));
     private static final Logger log = LoggerFactory.getLogger(Upstreams.class);
 
-    /** A cancel is an {@code Error}, so it is never retried. The pause between attempts holds no permit. */
+    /** The pause between attempts holds no permit. */
+    Coroutine<JsonObject> get(String path) {
+        return retry(BACKOFF, () -> attempt(path));
+    }
+
+    /** The timeout counts from when it has its permit. */
     @Async
     @SuppressWarnings("try") // A permit is only there to be closed.
-    Coroutine<JsonObject> get(String path) throws IOException {
-        for (int attempt = 1; ; attempt++) {
-            try (Permit permit = await(limit.acquire())) {
-                return waitFor(getOnce(path), attemptTimeout);
-            } catch (Exception e) {
-                if (attempt == ATTEMPTS || e instanceof HttpException) {
-                    throw e;
-                }
-                log.info("{} attempt {}: {}", path, attempt, e.toString());
-            }
-            await(sleepMs(ThreadLocalRandom.current().nextLong(25L << attempt)));
+    private Coroutine<JsonObject> attempt(String path) throws IOException {
+        try (Permit permit = await(limit.acquire())) {
+            return waitFor(getOnce(path), attemptTimeout);
+        } catch (Exception e) {
+            log.info("{} attempt failed: {}", path, e.toString());
+            throw e;
         }
     }
 

@@ -51,9 +51,9 @@ final class ProductsTest {
         assertThat(shop.get("/products/flaky", "r1").statusCode()).isEqualTo(200);
         eventually(() -> assertThat(shop.linesOf("r1"))
                 .containsExactly(
-                        "/details/flaky attempt 1: java.io.IOException: Status 503",
-                        "/price/flaky attempt 1: java.io.IOException: Status 503",
-                        "/stock/flaky attempt 1: java.io.IOException: Status 503",
+                        "/details/flaky attempt failed: java.io.IOException: Status 503",
+                        "/price/flaky attempt failed: java.io.IOException: Status 503",
+                        "/stock/flaky attempt failed: java.io.IOException: Status 503",
                         "/products/flaky 200"));
     }
 
@@ -87,7 +87,8 @@ final class ProductsTest {
     void givesUpWhenEachAttemptTimesOut() throws Exception {
         start(SHORT, NEVER);
         assertThat(shop.get("/products/stalled", "r1").statusCode()).isEqualTo(504);
-        assertThat(shop.linesOf("r1").toString()).contains("attempt 2: dev.fermata.TimeoutError");
+        assertThat(shop.linesOf("r1").stream().filter(line -> line.contains("failed: dev.fermata.TimeoutError")).count())
+                .isAtLeast(3);
     }
 
     @Test

@@ -27,7 +27,7 @@ public final class CameraStation {
     /** More snapshots than the station will live to take. */
     public static final long FOREVER = Long.MAX_VALUE;
 
-    private static final double FRAME_TIMEOUT_SECONDS = 0.2;
+    private static final Duration FRAME_TIMEOUT = Duration.ofMillis(200);
     private static final Duration FRAME_PERIOD = Duration.ofMillis(300);
 
     private final SimulatedSensor sensor = new SimulatedSensor();
@@ -85,12 +85,12 @@ public final class CameraStation {
                 break;
             }
             try {
-                Frame frame = await(waitFor(sensor.capture(), FRAME_TIMEOUT_SECONDS));
+                Frame frame = await(sensor.capture(), FRAME_TIMEOUT);
                 story.tell("camera", "captured " + frame);
                 uplink.enqueue(frame);
             } catch (TimeoutError e) {
                 // By now the capture has been cancelled, and has finished its cleanup.
-                story.tell("camera", "no frame in " + FRAME_TIMEOUT_SECONDS + " s; skipping it");
+                story.tell("camera", "no frame in " + FRAME_TIMEOUT.toMillis() + " ms; skipping it");
             }
         }
         return done();

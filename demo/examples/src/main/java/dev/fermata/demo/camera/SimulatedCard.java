@@ -1,7 +1,8 @@
 package dev.fermata.demo.camera;
 
+import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.await;
-import static dev.fermata.Asyncio.sleepMs;
+import static dev.fermata.Asyncio.sleep;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
@@ -13,7 +14,7 @@ final class SimulatedCard {
 
     @Async
     static Coroutine<Void> write() throws IOException {
-        await(sleepMs(100));
+        await(sleep(ofMillis(100)));
         throw new IOException("no card in the slot");
     }
 }

@@ -1,8 +1,9 @@
 package dev.fermata.demo.camera;
 
+import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.Asyncio.sleepMs;
+import static dev.fermata.Asyncio.sleep;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
@@ -14,7 +15,7 @@ final class SimulatedModem {
 
     @Async
     Coroutine<Void> send(Frame frame) throws IOException {
-        await(sleepMs(80));
+        await(sleep(ofMillis(80)));
         if (++transmissions % 4 == 2) {
             throw new IOException("link dropped during " + frame);
         }
@@ -23,6 +24,6 @@ final class SimulatedModem {
 
     /** Needs no {@code @Async}: a plain method may hand a coroutine on. */
     Coroutine<Void> hangUp() {
-        return sleepMs(100);
+        return sleep(ofMillis(100));
     }
 }

@@ -1,5 +1,7 @@
 package dev.fermata.demo.camera;
 
+import java.time.temporal.ChronoUnit;
+import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
@@ -15,7 +17,7 @@ final class SimulatedSensor {
     Coroutine<Frame> capture() {
         Frame frame = new Frame(++captures);
         boolean hangs = frame.number() % 3 == 0;
-        await(sleep(hangs ? Double.POSITIVE_INFINITY : 0.05));
+        await(sleep(hangs ? ChronoUnit.FOREVER.getDuration() : ofMillis(50)));
         return result(frame);
     }
 }

@@ -1,5 +1,8 @@
 package dev.fermata.demo.camera;
 
+import java.time.Duration;
+import static java.time.Duration.ofSeconds;
+import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.gather;
@@ -24,7 +27,7 @@ final class Startup {
     Coroutine<Void> calibrate() {
         story.chapter("Calibration: one deadline for a whole gather");
         try {
-            await(waitFor(gather(job("exposure", 0.1), job("colour", 0.2), job("focus", 5.0)), 0.4));
+            await(gather(job("exposure", ofMillis(100)), job("colour", ofMillis(200)), job("focus", ofSeconds(5))), ofMillis(400));
         } catch (TimeoutError e) {
             story.tell("station", "out of time; going on with what is calibrated");
         }
@@ -35,7 +38,7 @@ final class Startup {
     Coroutine<Void> selfTest() {
         story.chapter("Self-test: a failing child cancels its siblings");
         try {
-            await(gather(job("lens", 0.5), job("battery", 0.8), SimulatedCard.write()));
+            await(gather(job("lens", ofMillis(500)), job("battery", ofMillis(800)), SimulatedCard.write()));
         } catch (IOException e) {
             // The child's own exception, not a wrapper, and only after its siblings have cleaned up.
             story.tell("station", "self-test failed: " + e.getMessage());
@@ -44,9 +47,9 @@ final class Startup {
     }
 
     @Async
-    private Coroutine<Void> job(String name, double seconds) {
+    private Coroutine<Void> job(String name, Duration time) {
         try {
-            await(sleep(seconds));
+            await(sleep(time));
         } catch (CancelledError e) {
             story.tell(name, "cancelled");
             throw e; // Swallowing it would tell the loop that this job lives on.

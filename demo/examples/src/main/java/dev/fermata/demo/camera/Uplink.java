@@ -1,8 +1,9 @@
 package dev.fermata.demo.camera;
 
+import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.Asyncio.sleepMs;
+import static dev.fermata.Asyncio.sleep;
 
 import dev.fermata.Coroutine;
 import dev.fermata.Promise;
@@ -58,7 +59,7 @@ final class Uplink {
             } catch (IOException e) {
                 story.tell("uplink", e.getMessage() + "; retrying");
             }
-            await(sleepMs(50L * attempt));
+            await(sleep(ofMillis(50L * attempt)));
         }
     }
 }

@@ -1,5 +1,9 @@
 package dev.fermata.demo.fetch;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.fermata.Backoff;
+import static dev.fermata.Asyncio.retry;
+import static dev.fermata.Asyncio.mapConcurrent;
 import static dev.fermata.Asyncio.asCompleted;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
@@ -25,16 +29,24 @@ import java.util.List;
 /** Fetches URLs a few at a time, with a timeout on each attempt and a growing pause between attempts. */
 public final class Fetcher {
     private static final int AT_ONCE = 3;
-    private static final int ATTEMPTS = 3;
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+    private static final Backoff BACKOFF =
+            Backoff.exponential(3, Duration.ofMillis(100)).when(e -> e instanceof IOException || e instanceof TimeoutError);
 
     private final HttpClient http =
             HttpClient.newBuilder().followRedirects(HttpClient.Redirect.NORMAL).build();
-    private final AsyncSemaphore slots = new AsyncSemaphore(AT_ONCE);
     private final PrintStream out;
     private final Duration timeout;
 
     private record Report(URI url, boolean fetched, String detail, int attempts) {}
+
+    /** An answer that is worth another attempt. */
+    private static final class BusyException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        BusyException(int status) {
+            super("HTTP " + status);
+        }
+    }
 
     /** Makes one that prints its progress to the stream, and gives each attempt this long. */
     public Fetcher(PrintStream out, Duration timeout) {
@@ -53,13 +65,12 @@ public final class Fetcher {
         }
     }
 
-    /** Prints a line as each URL is done, and gives the number that failed. */
+    /** Prints a line for each URL, in their order, and gives the number that failed. */
     @Async
     public Coroutine<Integer> fetchAll(List<URI> urls) {
         int finished = 0;
         int failed = 0;
-        for (Report report :
-                awaitEach(asCompleted(urls.stream().map(this::fetch).toList()))) {
+        for (Report report : awaitEach(mapConcurrent(urls, AT_ONCE, this::fetch))) {
             failed += report.fetched() ? 0 : 1;
             out.printf(
                     "[%d/%d] %s: %s (attempt %d)%n",
@@ -71,37 +82,28 @@ public final class Fetcher {
 
     @Async
     private Coroutine<Report> fetch(URI url) {
-        Duration pause = FIRST_PAUSE;
-        for (int attempt = 1; ; attempt++) {
-            String problem;
-            try {
-                int status = await(get(url));
-                problem = "HTTP " + status;
-                if (status < 500 && status != 429) {
-                    return result(new Report(url, status < 400, problem, attempt));
-                }
-            } catch (TimeoutError e) {
-                problem = "timed out";
-            } catch (IOException e) {
-                problem = e.toString();
-            }
-            if (attempt == ATTEMPTS) {
-                return result(new Report(url, false, problem, attempt));
-            }
-            await(sleep(pause));
-            pause = pause.multipliedBy(2);
+        AtomicInteger attempts = new AtomicInteger();
+        String problem;
+        try {
+            int status = await(retry(BACKOFF, () -> get(url, attempts)), IOException.class);
+            return result(new Report(url, status < 400, "HTTP " + status, attempts.get()));
+        } catch (TimeoutError e) {
+            problem = "timed out";
+        } catch (IOException e) {
+            problem = e instanceof BusyException ? String.valueOf(e.getMessage()) : e.toString();
         }
+        return result(new Report(url, false, problem, attempts.get()));
     }
 
-    /** The clock starts once it has a slot, and a cancel of the await aborts the request. */
+    /** The timeout, or any other cancel of the await, aborts the request. */
     @Async
-    @SuppressWarnings("try") // The block doesn't name its resources.
-    private Coroutine<Integer> get(URI url) throws IOException {
-        try (var slot = await(slots.acquire());
-                var deadline = Timeout.after(timeout)) {
-            HttpRequest request = HttpRequest.newBuilder(url).build();
-            return result(await(http.sendAsync(request, HttpResponse.BodyHandlers.discarding()))
-                    .statusCode());
+    private Coroutine<Integer> get(URI url, AtomicInteger attempts) throws IOException {
+        attempts.incrementAndGet();
+        HttpRequest request = HttpRequest.newBuilder(url).build();
+        int status = await(http.sendAsync(request, HttpResponse.BodyHandlers.discarding()), timeout).statusCode();
+        if (status >= 500 || status == 429) {
+            throw new BusyException(status);
         }
+        return result(status);
     }
 }

@@ -65,7 +65,7 @@ public final class KeyValueServer {
         ClientInput input = new ClientInput(client);
         try {
             while (true) {
-                List<String> request = await(waitFor(Requests.read(input), IDLE_LIMIT));
+                List<String> request = await(Requests.read(input), IDLE_LIMIT);
                 if (Commands.name(request).equals("quit")) {
                     return sendLast(client, Replies.OK);
                 }

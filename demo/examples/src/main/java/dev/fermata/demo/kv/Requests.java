@@ -1,5 +1,6 @@
 package dev.fermata.demo.kv;
 
+import java.time.Duration;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
@@ -36,7 +37,7 @@ final class Requests {
                 return result(words);
             }
             // Buffered input never suspends, so a flood of empty requests would hold up the other clients.
-            await(sleep(0));
+            await(sleep(Duration.ZERO));
         }
     }
 

@@ -1,8 +1,9 @@
 package dev.fermata.demo.raft;
 
+import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.Asyncio.sleepMs;
+import static dev.fermata.Asyncio.sleep;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
@@ -39,9 +40,9 @@ final class RaftScenario {
 
         try (Wire client = await(Wire.open("test"))) {
             for (int round = 1; round <= ROUNDS; round++) {
-                await(sleepMs(world.random().nextInt(600)));
+                await(sleep(ofMillis(world.random().nextInt(600))));
                 await(put(client, "x" + round));
-                await(sleepMs(world.random().nextInt(30)));
+                await(sleep(ofMillis(world.random().nextInt(30))));
                 disturb();
             }
         }
@@ -60,7 +61,7 @@ final class RaftScenario {
                     throw new AssertionError("The cluster didn't recover in " + seconds + " seconds");
                 }
                 await(put(client, "last"));
-                await(sleepMs(1_000));
+                await(sleep(ofMillis(1000)));
             }
         }
         return done();

@@ -1,7 +1,8 @@
 package dev.fermata.demo.raft;
 
+import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.await;
-import static dev.fermata.Asyncio.sleepMs;
+import static dev.fermata.Asyncio.sleep;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
@@ -24,8 +25,8 @@ final class SlowDisk implements Disk {
     @Async
     @Override
     public Coroutine<Void> write(State newState) {
-        await(sleepMs(random.nextInt(1, 15)));
+        await(sleep(ofMillis(random.nextInt(1, 15))));
         state = newState;
-        return sleepMs(1);
+        return sleep(ofMillis(1));
     }
 }

@@ -1,7 +1,7 @@
 package dev.fermata.demo.signup;
 
 import static dev.fermata.Asyncio.await;
-import static dev.fermata.Asyncio.createTask;
+import static dev.fermata.reactor.ReactorAsync.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.gather;
 
@@ -45,8 +45,8 @@ public final class SignupSimulation {
     private static Coroutine<Void> twoRequests(BiFunction<Signups, String, Mono<String>> method) {
         Signups signups = new Signups(new FakeUsers());
         List<String> answers = await(gather(
-                createTask(ReactorAsync.from(method.apply(signups, "tea"))).named("ann"),
-                createTask(ReactorAsync.from(method.apply(signups, "tea"))).named("bob")));
+                createTask(method.apply(signups, "tea")).named("ann"),
+                createTask(method.apply(signups, "tea")).named("bob")));
         if (!answers.contains("taken")) {
             throw new AssertionError("both users got the name: " + answers);
         }

@@ -1,5 +1,6 @@
 package dev.fermata.demo.signup;
 
+import static dev.fermata.reactor.ReactorAsync.asyncMono;
 import static dev.fermata.reactor.ReactorAsync.await;
 
 import dev.fermata.annotations.Async;
@@ -25,17 +26,17 @@ final class Signups {
     }
 
     /** Has a bug: another request can take the name between the two awaits. */
-    @Async
     Mono<String> signUp(String name) {
-        if (await(users.exists(name))) {
-            return Mono.just("taken");
-        }
-        await(users.save(name));
-        return Mono.just("welcome");
+        return asyncMono(() -> {
+            if (await(users.exists(name))) {
+                return "taken";
+            }
+            await(users.save(name));
+            return "welcome";
+        });
     }
 
-    @Async
     Mono<String> signUpCorrected(String name) {
-        return Mono.just(await(users.saveIfAbsent(name)) ? "welcome" : "taken");
+        return asyncMono(() -> await(users.saveIfAbsent(name)) ? "welcome" : "taken");
     }
 }

@@ -40,7 +40,7 @@ final class CameraStationTest {
                   1.23 s  uplink    link dropped during frame 2; retrying
                   1.36 s  uplink    sent frame 2
                   1.50 s  button    press 1; saving to the card
-                  1.60 s  camera    no frame in 0.2 s; skipping it
+                  1.60 s  camera    no frame in 200 ms; skipping it
                   1.60 s  handler   nobody awaited task 'save', which failed: no card in the slot
                   1.75 s  camera    captured frame 4
                   1.83 s  uplink    sent frame 4
