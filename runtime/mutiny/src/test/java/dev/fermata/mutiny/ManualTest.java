@@ -1,5 +1,6 @@
 package dev.fermata.mutiny;
 
+import static dev.fermata.mutiny.MutinyAsync.asyncUni;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.awaitEach;
 import static dev.fermata.Asyncio.emit;
@@ -21,22 +22,17 @@ final class ManualTest {
     Uni<String> checkOutWithOperators(String item) {
         return reserve(item)
                 .chain(reservation -> charge(item)
-                        .onFailure(IllegalStateException.class)
+                        .onFailure()
                         .call(() -> release(reservation))
                         .chain(payment -> ship(reservation, payment)));
     }
 
-    @Async
     Uni<String> checkOut(String item) {
-        String reservation = await(reserve(item));
-        String payment;
-        try {
-            payment = await(charge(item));
-        } catch (IllegalStateException declined) {
-            await(release(reservation));
-            throw declined;
-        }
-        return ship(reservation, payment);
+        return asyncUni(() -> {
+            String reservation = await(reserve(item));
+            String payment = await(charge(item).onFailure().call(() -> release(reservation)));
+            return await(ship(reservation, payment));
+        });
     }
 
     @Async

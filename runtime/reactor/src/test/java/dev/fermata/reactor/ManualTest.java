@@ -1,5 +1,7 @@
 package dev.fermata.reactor;
 
+import static dev.fermata.reactor.ReactorAsync.asyncMono;
+import static java.time.Duration.ofMillis;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
@@ -29,26 +31,19 @@ final class ManualTest {
 
     Mono<Page> pageWithOperators(String id) {
         return findUser(id)
-                .switchIfEmpty(Mono.error(() -> new NoSuchElementException(id)))
+                .single()
                 .flatMap(user -> recentOrders(user)
-                        .timeout(Duration.ofMillis(500))
-                        .onErrorReturn(TimeoutException.class, List.of())
+                        .timeout(ofMillis(500))
                         .flatMap(orders -> (orders.isEmpty() ? Mono.just(0) : points(user))
                                 .map(points -> new Page(user, orders, points))));
     }
 
-    @Async
     Mono<Page> page(String id) {
-        User user = await(findUser(id));
-        if (user == null) {
-            throw new NoSuchElementException(id);
-        }
-        try {
-            List<String> orders = await(waitFor(from(recentOrders(user)), 0.5));
-            return Mono.just(new Page(user, orders, orders.isEmpty() ? 0 : await(points(user))));
-        } catch (TimeoutError e) {
-            return Mono.just(new Page(user, List.of(), 0));
-        }
+        return asyncMono(() -> {
+            User user = await(findUser(id).single());
+            List<String> orders = await(recentOrders(user), ofMillis(500));
+            return new Page(user, orders, orders.isEmpty() ? 0 : await(points(user)));
+        });
     }
 
     @Async
@@ -64,9 +59,17 @@ final class ManualTest {
         for (Function<String, Mono<Page>> version :
                 List.<Function<String, Mono<Page>>>of(this::pageWithOperators, this::page)) {
             assertThat(version.apply("ann").block()).isEqualTo(new Page(new User("ann"), List.of("tea"), 7));
-            assertThat(version.apply("slow").block()).isEqualTo(new Page(new User("slow"), List.of(), 0));
+            assertThat(version.apply("new").block()).isEqualTo(new Page(new User("new"), List.of(), 0));
             assertThrows(NoSuchElementException.class, () -> version.apply("").block());
         }
+    }
+
+    @Test
+    void eachVersionHasItsOwnKindOfTimeout() {
+        assertThat(assertThrows(RuntimeException.class, pageWithOperators("slow")::block))
+                .hasCauseThat()
+                .isInstanceOf(TimeoutException.class);
+        assertThrows(TimeoutError.class, page("slow")::block);
     }
 
     @Test
@@ -81,7 +84,11 @@ final class ManualTest {
     }
 
     private static Mono<List<String>> recentOrders(User user) {
-        return user.name.equals("slow") ? Mono.never() : Mono.just(List.of("tea"));
+        return switch (user.name) {
+            case "slow" -> Mono.never();
+            case "new" -> Mono.just(List.of());
+            default -> Mono.just(List.of("tea"));
+        };
     }
 
     private static Mono<Integer> points(User user) {

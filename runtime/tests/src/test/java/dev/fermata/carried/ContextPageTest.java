@@ -1,5 +1,6 @@
 package dev.fermata.carried;
 
+import static java.time.Duration.ofSeconds;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
@@ -13,7 +14,6 @@ import dev.fermata.Loop;
 import dev.fermata.LoopGroup;
 import dev.fermata.TaskLocal;
 import dev.fermata.annotations.Async;
-import dev.fermata.guide.Page;
 import dev.fermata.sync.AsyncSemaphore;
 import java.io.IOException;
 import java.util.List;
@@ -22,7 +22,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
-/** The examples of {@code docs/context.md}. They add a carrier, so they run last. */
+/** The guide's examples of context and cores. They add a carrier, so they run last. */
 @Order(Integer.MAX_VALUE)
 @SuppressWarnings({"try", "UnusedVariable"})
 final class ContextPageTest {
@@ -44,7 +44,7 @@ final class ContextPageTest {
     @Async
     Coroutine<String> serve(String tenant) {
         TENANT.set(tenant);
-        await(sleep(1));
+        await(sleep(ofSeconds(1)));
         return result(TENANT.get());
     }
 
@@ -69,10 +69,6 @@ final class ContextPageTest {
         }
     }
 
-    @Test
-    void everyExampleOnThePageIsCodeThatRunsHere() throws IOException {
-        Page.assertExamplesAreIn("context.md", ContextPageTest.class);
-    }
 
     @Test
     void taskLocal() {

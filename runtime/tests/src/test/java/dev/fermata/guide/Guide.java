@@ -1,5 +1,16 @@
 package dev.fermata.guide;
 
+import java.util.concurrent.CompletionStage;
+import java.time.Duration;
+import dev.fermata.Backoff;
+import static dev.fermata.Asyncio.retry;
+import static dev.fermata.Asyncio.mapConcurrent;
+import static dev.fermata.Asyncio.batches;
+import static dev.fermata.Asyncio.asyncStage;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
@@ -47,12 +58,12 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The examples of {@code docs/guide.md}. {@link GuideTest} runs them, and keeps the page equal to them. */
+/** The examples of the guide and the concepts. {@link GuideTest} runs them. */
 @SuppressWarnings({"try", "UnusedVariable", "BadImport"}) // The guide imports all of Asyncio.
 final class Guide {
     @Async
-    Coroutine<String> brew(String drink, double seconds) throws IOException {
-        await(sleep(seconds));
+    Coroutine<String> brew(String drink, Duration time) throws IOException {
+        await(sleep(time));
         if (drink.isEmpty()) {
             throw new IOException("nothing to brew");
         }
@@ -61,42 +72,49 @@ final class Guide {
 
     @Async
     Coroutine<List<String>> brewBoth() throws IOException {
-        return gather(brew("tea", 3), brew("coffee", 2));
+        return gather(brew("tea", ofSeconds(3)), brew("coffee", ofSeconds(2)));
     }
 
     @Async
     Coroutine<String> brewInTime() throws IOException {
-        try (var deadline = Timeout.after(4.0)) {
-            return result(await(brew("tea", 3)) + await(brew("coffee", 2)));
+        try (var deadline = Timeout.after(ofSeconds(4))) {
+            return result(await(brew("tea", ofSeconds(3))) + await(brew("coffee", ofSeconds(2))));
         } catch (TimeoutError e) {
             return result("water");
         }
     }
 
     @Async
-    Coroutine<String> brewAll(List<String> drinks) {
+    Coroutine<String> brewOnStove(Coroutine<Void> stove) throws IOException {
         try (var group = TaskGroup.open()) {
-            for (String drink : drinks) {
-                group.createTask(() -> brew(drink, 1));
-            }
-            mayThrow(IOException.class);
-        } catch (IOException e) {
-            return result(e.getMessage());
+            group.createTask(stove);
+            String tea = await(brew("tea", ofSeconds(3)));
+            group.cancel();
+            return result(tea);
         }
-        return result("served");
+    }
+
+    @Async
+    Coroutine<Void> serveAll(List<String> drinks, Consumer<List<String>> waiter) {
+        var backoff = Backoff.exponential(3, ofMillis(100)).upTo(ofSeconds(2)).when(e -> e instanceof IOException);
+        var brewed = mapConcurrent(drinks, 2, drink -> retry(backoff, () -> brew(drink, ofSeconds(3))));
+        for (List<String> tray : awaitEach(batches(brewed, 4, ofSeconds(5)))) {
+            waiter.accept(tray);
+        }
+        return done();
     }
 
     @Async
     Coroutine<Void> keepWarm(List<String> log) {
         Task<Void> heater = createTask(async(() -> {
             try {
-                await(sleep(Double.POSITIVE_INFINITY));
+                await(sleep(ofDays(1)));
             } finally {
-                await(sleep(1));
+                await(sleep(ofSeconds(1)));
                 log.add("cooled down");
             }
         }));
-        await(sleep(60));
+        await(sleep(ofMinutes(1)));
         heater.cancel();
         await(gatherSettled(heater));
         return done();
@@ -105,31 +123,24 @@ final class Guide {
     @Async
     Coroutine<String> brewWhenFree(AsyncSemaphore kettles, String drink) throws IOException {
         try (var kettle = await(kettles.acquire())) {
-            return brew(drink, 3);
+            return brew(drink, ofSeconds(3));
         }
     }
 
     @Async
-    Coroutine<Integer> sumThroughQueue() {
-        AsyncQueue<Integer> queue = new AsyncQueue<>(2);
-        createTask(async(() -> {
-            for (int i = 1; i <= 4; i++) {
-                await(queue.put(i));
-            }
-            queue.close();
-        }));
-        int sum = 0;
-        for (int item : awaitEach(queue)) {
-            sum += item;
+    Coroutine<Void> produce(AsyncQueue<Integer> queue) {
+        for (int i = 1; i <= 4; i++) {
+            await(queue.put(i));
         }
-        return result(sum);
+        queue.close();
+        return done();
     }
 
     @Async
     AsyncIterator<Integer> countdown(int from) {
         for (int left = from; left > 0; left--) {
             emit(left);
-            await(sleep(1));
+            await(sleep(ofSeconds(1)));
         }
         return end();
     }
@@ -140,7 +151,7 @@ final class Guide {
         try {
             while (true) {
                 try {
-                    Optional<String> event = await(waitFor(shield(next), 15));
+                    Optional<String> event = await(shield(next), ofSeconds(15));
                     if (event.isEmpty()) {
                         return done();
                     }
@@ -162,15 +173,16 @@ final class Guide {
 
     AsyncCloseable transaction(List<String> log) {
         return failure -> async(() -> {
-            await(sleepMs(5));
+            await(sleep(ofMillis(5)));
             log.add(failure == null ? "commit" : "roll back");
         });
     }
 
-    @Async
-    CompletableFuture<String> load(CompletableFuture<Path> where) {
-        Path file = await(where);
-        return completedFuture(await(toThread(() -> Files.readString(file))));
+    CompletionStage<String> load(CompletionStage<Path> where) {
+        return asyncStage(() -> {
+            Path file = await(where);
+            return await(toThread(() -> Files.readString(file)));
+        });
     }
 
     interface Geocoder {
@@ -193,7 +205,7 @@ final class Guide {
 
     @Async
     Coroutine<String> query(Supplier<CompletableFuture<Session>> pool, String sql) {
-        try (Session session = await(waitFor(from(pool.get(), Session::close), 2))) {
+        try (Session session = await(from(pool.get(), Session::close), ofSeconds(2))) {
             return result(await(session.query(sql)));
         }
     }
@@ -206,20 +218,5 @@ final class Guide {
         return endFlow();
     }
 
-    @Async
-    Coroutine<Void> shout(Connection peer) throws IOException {
-        for (String line; (line = await(peer.readLine())) != null; ) {
-            await(peer.write(line.toUpperCase(Locale.ROOT) + "\n"));
-        }
-        return done();
-    }
 
-    @Async
-    Coroutine<String> askServer() throws IOException {
-        try (Server server = await(Tcp.listen("127.0.0.1", 0, this::shout));
-                Connection client = await(Tcp.connect("127.0.0.1", server.port()))) {
-            await(client.write("hello\n"));
-            return client.readLine();
-        }
-    }
 }

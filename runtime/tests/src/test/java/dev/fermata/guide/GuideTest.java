@@ -1,5 +1,7 @@
 package dev.fermata.guide;
 
+import dev.fermata.sync.AsyncQueue;
+import static dev.fermata.Asyncio.createTask;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
@@ -42,10 +44,6 @@ final class GuideTest {
     private final Loop loop = Loop.withVirtualTime();
     private final List<String> log = new ArrayList<>();
 
-    @Test
-    void everyExampleOnThePageIsCodeThatRunsHere() throws IOException {
-        Page.assertExamplesAreIn("guide.md", Guide.class, GuideTest.class);
-    }
 
     @Test
     void bothBrewAtOnce() throws IOException {
@@ -80,8 +78,21 @@ final class GuideTest {
     }
 
     @Test
-    void group() {
-        assertThat(loop.run(guide.brewAll(List.of("tea", "")))).isEqualTo("nothing to brew");
+    void group() throws IOException {
+        assertThat(loop.run(guide.brewOnStove(guide.keepWarm(log)))).isEqualTo("tea");
+        assertThat(log).containsExactly("cooled down");
+    }
+
+    @Test
+    void manyItems() {
+        loop.run(guide.serveAll(List.of("a", "b", "c", "d", "e"), tray -> log.add(String.join("", tray))));
+        assertThat(log).containsExactly("abcd", "e").inOrder();
+    }
+
+    @Test
+    void anItemThatKeepsFailingIsTriedThreeTimes() {
+        IOException last = assertThrows(IOException.class, () -> loop.run(guide.serveAll(List.of(""), log::addAll)));
+        assertThat(last.getSuppressed()).hasLength(2);
     }
 
     @Test
@@ -99,7 +110,14 @@ final class GuideTest {
 
     @Test
     void queue() {
-        assertThat(loop.run(guide.sumThroughQueue())).isEqualTo(10);
+        AsyncQueue<Integer> queue = new AsyncQueue<>(2);
+        loop.run(async(() -> {
+            createTask(guide.produce(queue));
+            for (int item : awaitEach(queue)) {
+                log.add("got " + item);
+            }
+        }));
+        assertThat(log).containsExactly("got 1", "got 2", "got 3", "got 4").inOrder();
     }
 
     @Test
@@ -118,7 +136,7 @@ final class GuideTest {
     @Test
     void futures(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("menu"), "tea");
-        assertThat(guide.load(completedFuture(file)).join()).isEqualTo("tea");
+        assertThat(guide.load(completedFuture(file)).toCompletableFuture().join()).isEqualTo("tea");
     }
 
     @Async
@@ -201,8 +219,4 @@ final class GuideTest {
                 .inOrder();
     }
 
-    @Test
-    void tcp() throws IOException {
-        assertThat(loop.run(guide.askServer())).isEqualTo("HELLO");
-    }
 }

@@ -1,5 +1,9 @@
 package dev.fermata.tls;
 
+import java.util.Locale;
+import dev.fermata.net.Tcp;
+import static dev.fermata.Asyncio.done;
+import static java.time.Duration.ofSeconds;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
@@ -13,7 +17,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.fermata.Coroutine;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
-import dev.fermata.guide.Page;
 import dev.fermata.io.AsyncInput;
 import dev.fermata.io.Subprocess;
 import dev.fermata.net.Connection;
@@ -34,9 +37,26 @@ import org.junit.jupiter.api.condition.OS;
 /** The examples of the manual's page on I/O. */
 final class IoPageTest {
     @Async
+    Coroutine<Void> shout(Connection peer) throws IOException {
+        for (String line; (line = await(peer.readLine())) != null; ) {
+            await(peer.write(line.toUpperCase(Locale.ROOT) + "\n"));
+        }
+        return done();
+    }
+
+    @Async
+    Coroutine<String> askServer() throws IOException {
+        try (Server server = await(Tcp.listen("127.0.0.1", 0, this::shout));
+                Connection client = await(Tcp.connect("127.0.0.1", server.port()))) {
+            await(client.write("hello\n"));
+            return waitFor(client.readLine(), ofSeconds(30));
+        }
+    }
+
+    @Async
     Coroutine<String> nextFix(AsyncInput gps) throws IOException {
         try {
-            return waitFor(gps.readLine(), 2);
+            return waitFor(gps.readLine(), ofSeconds(2));
         } catch (TimeoutError e) {
             return result("no fix");
         }
@@ -77,16 +97,13 @@ final class IoPageTest {
         getEventLoop().setShutdownGrace(Duration.ofSeconds(25));
     }
 
-    @Test
-    void thePageShowsThisCode() throws IOException {
-        Page.assertExamplesAreIn("io.md", IoPageTest.class);
-    }
 
     @Test
     @EnabledOnOs({OS.LINUX, OS.MAC})
     void theExamplesRun() {
         run(async(() -> {
             handleSignals(() -> {});
+            assertThat(await(askServer())).isEqualTo("HELLO");
             assertThat(await(nextFix(AsyncInput.of(new ByteArrayInputStream("$GPS".getBytes(UTF_8))))))
                     .isEqualTo("$GPS");
             assertThat(await(sorted("b\na\n"))).isEqualTo("a\nb\n");

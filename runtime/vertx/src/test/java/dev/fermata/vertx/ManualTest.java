@@ -1,9 +1,12 @@
 package dev.fermata.vertx;
 
+import static dev.fermata.vertx.VertxAsync.gather;
+import static dev.fermata.vertx.VertxAsync.asyncFuture;
+import static dev.fermata.Asyncio.done;
+import static java.time.Duration.ofMillis;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
-import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.waitFor;
 import static dev.fermata.vertx.VertxAsync.await;
@@ -67,17 +70,10 @@ final class ManualTest {
         throw new IllegalStateException("Too many redirects");
     }
 
-    @Async
     Future<List<String>> both(String first, String second) {
-        return Future.succeededFuture(await(waitFor(gather(get(first), get(second)), Duration.ofMillis(700))));
+        return asyncFuture(() -> await(gather(fetch(first, 3), fetch(second, 3)), ofMillis(700)));
     }
 
-    @Async
-    Coroutine<String> get(String path) {
-        HttpClientRequest request = await(client.request(HttpMethod.GET, path));
-        HttpClientResponse response = await(request.send());
-        return result(await(response.body()).toString());
-    }
 
     void addRoutes(Router router) {
         router.post("/echo").handler(route(this::echo));
@@ -89,14 +85,15 @@ final class ManualTest {
         for (Buffer chunk : awaitEach(iterate(routing.request()))) {
             await(write(response, chunk));
         }
-        return from(response.end());
+        await(response.end());
+        return done();
     }
 
     @Async
     Coroutine<Buffer> post(String path, String body) {
         HttpClientRequest request = await(client.request(HttpMethod.POST, path));
         HttpClientResponse response = await(request.send(body));
-        return from(response.body());
+        return result(await(response.body()));
     }
 
     @BeforeEach

@@ -1,6 +1,7 @@
 package example;
 
 import static dev.fermata.Asyncio.*;
+import static java.time.Duration.ofMillis;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
@@ -11,7 +12,7 @@ final class Account {
     @Async
     Coroutine<Void> deposit(int amount) {
         int before = balance;
-        await(sleepMs(10));
+        await(sleep(ofMillis(10)));
         balance = before + amount;
         return done();
     }

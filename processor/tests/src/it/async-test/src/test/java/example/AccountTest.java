@@ -2,24 +2,26 @@ package example;
 
 import static dev.fermata.Asyncio.*;
 import static dev.fermata.test.AsyncTests.*;
+import static java.time.Duration.ofMillis;
 import static org.junit.jupiter.api.Assertions.*;
 
 import dev.fermata.Loop;
 import dev.fermata.Task;
 import dev.fermata.TimeoutError;
 import dev.fermata.test.AsyncTest;
+import dev.fermata.test.Exploration;
+import dev.fermata.test.Scenario;
 import dev.fermata.test.Simulation;
 import dev.fermata.test.SimulationFailure;
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 final class AccountTest {
     @AsyncTest
     void aDepositThatTimesOutChangesNothing(Loop loop) {
         Account account = new Account();
-        await(assertThrows(TimeoutError.class, waitForMs(account.deposit(50), 5)));
+        await(assertThrows(TimeoutError.class, waitFor(account.deposit(50), ofMillis(5))));
         assertEquals(0, account.balance);
-        assertEquals(Duration.ofMillis(5), loop.time());
+        assertEquals(ofMillis(5), loop.time());
     }
 
     void noDepositIsLost() {
@@ -27,7 +29,7 @@ final class AccountTest {
                 .explore(world -> async(() -> {
                     Account account = new Account();
                     Task<Void> first = createTask(account.deposit(50));
-                    await(sleepMs(10));
+                    await(sleep(ofMillis(10)));
                     await(gather(first, account.deposit(50)));
                     assertEquals(100, account.balance);
                 }));
@@ -37,6 +39,17 @@ final class AccountTest {
     void theSimulationFindsTheLostDeposit() {
         SimulationFailure failure = assertThrows(SimulationFailure.class, this::noDepositIsLost);
         System.out.println(failure.getMessage());
-        assertTrue(failure.story().contains("Account.java:14"), failure.story());
+        assertTrue(failure.story().contains("Account.java:15"), failure.story());
+    }
+
+    @Test
+    void noCancelLeavesHalfADeposit() {
+        Scenario scenario = world -> async(() -> {
+            Account account = new Account();
+            await(world.cancelAnywhere(account.deposit(50)));
+            assertTrue(account.balance == 0 || account.balance == 50);
+        });
+        Exploration all = Simulation.create().exhaustive().explore(scenario);
+        assertTrue(all.isComplete(), all.toString());
     }
 }

@@ -41,9 +41,9 @@ final class GuavaAsyncTest {
 
     @Test
     void a7_theCodeIsTheManuals() throws IOException {
-        assertThat(source("GuavaAsync")).isEqualTo(Fermata.snippet("docs/adapters.md", "class GuavaAsync"));
+        assertThat(source("GuavaAsync")).isEqualTo(Fermata.snippet("docs/frameworks/own-adapter.md", "class GuavaAsync"));
         assertThat(source("Shop"))
-                .contains(Fermata.snippet("docs/adapters.md", "total(").indent(4));
+                .contains(Fermata.snippet("docs/frameworks/own-adapter.md", "total(").indent(4));
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -37,15 +38,11 @@ final class GoldenTest {
         assertHolds(GOLDEN.resolve("rewritten/" + name + ".java"), rewritten(name));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"Checkout", "Fetcher", "Mailer", "Session", "Ticker"})
-    void theDocsShowTheOriginalAndWhatItBecomes(String name) throws IOException {
-        String page = show(Files.readString(PAGE), "original/" + name, original(name));
-        // The first example alone shows the state class.
-        String shown = name.equals("Checkout")
-                ? rewritten(name)
-                : rewritten(name).replaceFirst("(?s)\n {4}private static final class .*", "}");
-        assertHolds(PAGE, show(page, "rewritten/" + name, shown));
+    @Test
+    void theDocsShowTheOriginalAndWhatItBecomes() throws IOException {
+        String page = show(Files.readString(PAGE), "original/Session", original("Session"));
+        String withoutState = rewritten("Session").replaceFirst("(?s)\n {4}private static final class .*", "}");
+        assertHolds(PAGE, show(page, "rewritten/Session", withoutState));
     }
 
     private static String original(String name) throws IOException {

@@ -59,7 +59,7 @@ final class CommandLineTest {
             Files.copy(jar, lib.resolve(jar.getFileName()));
         }
 
-        Command shell = Command.runWith(jdk, folder, "sh", "-ec", Fermata.snippet("docs/setup.md", "-processorpath"));
+        Command shell = Command.runWith(jdk, folder, "sh", "-ec", Fermata.snippet("docs/start.md", "-processorpath"));
 
         assertThat(shell.output()).isEqualTo(Fermata.BREAKFAST);
         assertThat(project.files("readable")).containsExactly("Breakfast.java");

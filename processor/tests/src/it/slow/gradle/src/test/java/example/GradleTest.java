@@ -24,7 +24,7 @@ final class GradleTest {
     void theManualsSnippetBuildsAndRebuilds() throws IOException {
         Project project = new Project(folder)
                 .write("settings.gradle", "rootProject.name = 'meals'\n")
-                .write("build.gradle", Fermata.snippet("docs/setup.md", "annotationProcessor '"))
+                .write("build.gradle", Fermata.snippet("docs/start.md", "annotationProcessor '"))
                 .write("src/main/java/Breakfast.java", Fermata.breakfast())
                 .write("src/test/java/Lunch.java", Fermata.breakfast().replace("Breakfast", "Lunch"));
 
@@ -48,7 +48,7 @@ final class GradleTest {
     void onlyWhatChangedIsCompiledAndTheReadableSourcesFollow() throws IOException {
         Project project = new Project(folder)
                 .write("settings.gradle", "rootProject.name = 'meals'\n")
-                .write("build.gradle", Fermata.snippet("docs/setup.md", "annotationProcessor '"))
+                .write("build.gradle", Fermata.snippet("docs/start.md", "annotationProcessor '"))
                 .write("src/main/java/Breakfast.java", Fermata.breakfast())
                 .write("src/main/java/Menu.java", "class Menu { static final String DRINK = \"milk\"; }")
                 .write("src/main/java/Lunch.java", meal("Lunch").replace("\"tea\"", "Menu.DRINK"))
@@ -84,7 +84,7 @@ final class GradleTest {
     void a7_anAdapterIsFoundWhenOnlyItsUserIsCompiled() throws IOException {
         Project project = new Project(folder)
                 .write("settings.gradle", "rootProject.name = 'meals'\n")
-                .write("build.gradle", Fermata.snippet("docs/setup.md", "annotationProcessor '"))
+                .write("build.gradle", Fermata.snippet("docs/start.md", "annotationProcessor '"))
                 .write("src/main/java/Breakfast.java", Fermata.breakfast())
                 .write("src/main/java/Suppliers.java", SupplierAdapter.ADAPTER)
                 .write("src/main/java/Lunch.java", SupplierAdapter.LUNCH);

@@ -120,7 +120,7 @@ final class CoverageTest {
                         """);
         plain = report(project);
 
-        String surefire = Fermata.snippet("docs/setup.md", "fermata.alwaysSuspend");
+        String surefire = Fermata.snippet("docs/start.md", "fermata.alwaysSuspend");
         project.write("pom.xml", Files.readString(Path.of("pom.xml")).replace("</plugins>", surefire + "</plugins>"));
         Files.delete(folder.resolve("target/jacoco.exec"));
         switched = report(project);

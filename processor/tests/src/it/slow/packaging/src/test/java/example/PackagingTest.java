@@ -72,9 +72,16 @@ final class PackagingTest {
     }
 
     @Test
-    void theManualsBomGivesEachArtifactItsVersion() throws IOException {
-        Project outside = Project.withPom(
-                        temporary.resolve("with a BOM"), Fermata.snippet("docs/setup.md", "<scope>import"))
+    void theBomGivesEachArtifactItsVersion() throws IOException {
+        String bom = """
+                <dependencyManagement><dependencies><dependency>
+                <groupId>dev.fermata</groupId><artifactId>fermata-bom</artifactId><version>%s</version>
+                <type>pom</type><scope>import</scope>
+                </dependency></dependencies></dependencyManagement>
+                """.formatted(Fermata.VERSION);
+        String withoutVersions = Fermata.snippet("README.md", "<annotationProcessorPaths>")
+                .replace("<version>" + Fermata.VERSION + "</version>", "");
+        Project outside = Project.withPom(temporary.resolve("with a BOM"), bom + withoutVersions)
                 .write("src/main/java/Breakfast.java", Fermata.breakfast());
 
         outside.mvn("compile", "-Dmaven.repo.local=" + repository).output();

@@ -102,7 +102,7 @@ final class RebuildTest {
     @Test
     void theManualsProfileKeepsAnEditorsClassesFromMaven() throws IOException {
         String pom = Fermata.snippet("README.md", "<annotationProcessorPaths>")
-                + Fermata.snippet("docs/setup.md", "m2e.version");
+                + Fermata.snippet("docs/start.md", "m2e.version");
         Project project = Project.withPom(temporary, pom).write("src/main/java/Breakfast.java", Fermata.breakfast());
 
         // As an editor builds: with its property set, and without the processor.

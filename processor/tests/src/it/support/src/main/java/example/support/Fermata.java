@@ -15,7 +15,7 @@ public final class Fermata {
     /** The local Maven repository of the integration tests. */
     public static final Path REPOSITORY = Path.of(System.getProperty("maven.repository"));
 
-    /** What the README's first program prints. */
+    /** What the manual's first program prints. */
     public static final String BREAKFAST = "[tea, toast]";
 
     private Fermata() {}
@@ -33,9 +33,9 @@ public final class Fermata {
         return jar("runtime") + ":" + jar("annotations");
     }
 
-    /** The README's first program. */
+    /** The manual's first program. */
     public static String breakfast() throws IOException {
-        return snippet("README.md", "class Breakfast");
+        return snippet("docs/start.md", "class Breakfast");
     }
 
     /** The one block of code on the page that has this text. */
