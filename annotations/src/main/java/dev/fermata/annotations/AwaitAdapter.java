@@ -19,8 +19,8 @@ import java.lang.annotation.Target;
  * public static <T> Coroutine<T> from(ListenableFuture<T> future) { ... }
  * }</pre>
  *
- * <p>The method may have a second parameter of type {@code Class<X>} and declare {@code throws X}, as {@code
- * Asyncio.await} can.
+ * <p>The method may have a second parameter, as {@code Asyncio.await} can: a {@code Class<X>}, if it declares {@code throws
+ * X}, or a {@code Duration}. With that, a call means {@code Asyncio.await(waitFor(from(x), timeout))}.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

@@ -3,6 +3,7 @@ package dev.fermata;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.adapter.Adapters;
+import dev.fermata.annotations.AsyncBuilder;
 import dev.fermata.annotations.ReturnAdapter;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.flow.NoItems;
@@ -24,11 +25,13 @@ import dev.fermata.internal.library.WaitFor;
 import dev.fermata.internal.library.Waiting;
 import dev.fermata.internal.library.Zip;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
@@ -39,6 +42,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The vocabulary of async code, meant for {@code import static dev.fermata.Asyncio.*}. Async code is the body of an
  * {@link dev.fermata.annotations.Async @Async} method or of an {@link #async(Callable) async} lambda.
+ *
+ * <p>Some overloads end in {@code Void... none}. Pass nothing for it: it only makes Java try the forms that take an {@code
+ * Awaitable} first, so that a call which fits both is not ambiguous.
  */
 @SuppressWarnings("DoNotCallSuggester") // The processor replaces the calls of the methods that always throw.
 public final class Asyncio {
@@ -60,6 +66,11 @@ public final class Asyncio {
         throw NotRewritten.call("await");
     }
 
+    /** Awaits with a deadline. It is short for {@code await(waitFor(awaitable, timeout))}. */
+    public static <T extends @Nullable Object> T await(Awaitable<T> awaitable, Duration timeout) {
+        throw NotRewritten.call("await");
+    }
+
     /** As {@link #await(Awaitable)}, for any of the JDK's futures. See {@link #from}. */
     public static <T extends @Nullable Object> T await(CompletionStage<T> stage) {
         throw NotRewritten.call("await");
@@ -68,6 +79,11 @@ public final class Asyncio {
     /** {@link #await(CompletionStage)} and {@link #mayThrow} in one. */
     public static <T extends @Nullable Object, X extends Throwable> T await(CompletionStage<T> stage, Class<X> mayThrow)
             throws X {
+        throw NotRewritten.call("await");
+    }
+
+    /** As {@link #await(Awaitable, Duration)}, for any of the JDK's futures. */
+    public static <T extends @Nullable Object> T await(CompletionStage<T> stage, Duration timeout) {
         throw NotRewritten.call("await");
     }
 
@@ -128,6 +144,21 @@ public final class Asyncio {
         throw NotRewritten.call("async");
     }
 
+    /**
+     * As {@link #async(Callable)}, but starts the lambda and returns its future, as an {@code @Async} method that returns a
+     * {@code CompletableFuture} does.
+     */
+    @AsyncBuilder
+    public static <T extends @Nullable Object> CompletableFuture<T> asyncStage(Callable<T> lambda) {
+        throw NotRewritten.call("asyncStage");
+    }
+
+    /** As {@link #asyncStage(Callable)}, for a lambda with no value. */
+    @AsyncBuilder
+    public static CompletableFuture<Void> asyncStage(Block lambda) {
+        throw NotRewritten.call("asyncStage");
+    }
+
     /** Runs main on the loop that {@link #getEventLoop} returns. See {@link Loop#run}. */
     public static <T extends @Nullable Object> T run(Awaitable<T> main) {
         return getEventLoop().run(main);
@@ -163,6 +194,11 @@ public final class Asyncio {
     public static <T extends @Nullable Object> Task<T> createTask(Callable<? extends Coroutine<T>> call) {
         Tasks.running("createTask");
         return createTask(Finished.orCoroutineOf(call));
+    }
+
+    /** As {@link #createTask(Coroutine)}, for a stage. */
+    public static <T extends @Nullable Object> Task<T> createTask(CompletionStage<T> stage) {
+        return createTask(from(stage));
     }
 
     /**
@@ -216,6 +252,18 @@ public final class Asyncio {
         return WaitFor.of(awaitable, Nanos.of(timeout));
     }
 
+    /** As {@link #waitFor(Awaitable, Duration)}, for a stage. */
+    public static <T extends @Nullable Object> Coroutine<T> waitFor(
+            CompletionStage<T> stage, Duration timeout, Void... none) {
+        return waitFor(from(stage), timeout);
+    }
+
+    /** As {@link #waitFor(Awaitable, double)}, for a stage. */
+    public static <T extends @Nullable Object> Coroutine<T> waitFor(
+            CompletionStage<T> stage, double seconds, Void... none) {
+        return waitFor(from(stage), seconds);
+    }
+
     /** As {@link #waitFor(Awaitable, double)}, in milliseconds. */
     public static <T extends @Nullable Object> Coroutine<T> waitForMs(Awaitable<T> awaitable, long ms) {
         return WaitFor.of(awaitable, Nanos.ofMillis(ms));
@@ -238,6 +286,20 @@ public final class Asyncio {
         return Gather.values(all);
     }
 
+    /** As {@link #gather(Awaitable...)}, for stages. */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T extends @Nullable Object> Coroutine<List<T>> gather(
+            CompletionStage<? extends T> first, CompletionStage<? extends T>... rest) {
+        return gather(fromEach(first, rest));
+    }
+
+    /** As {@link #gather(Iterable)}, for stages. */
+    public static <T extends @Nullable Object> Coroutine<List<T>> gather(
+            Iterable<? extends CompletionStage<? extends T>> all, Void... none) {
+        return gather(fromEach(all));
+    }
+
     /**
      * Runs all concurrently and returns their outcomes in argument order, like asyncio's {@code return_exceptions=True}.
      * A child's failure or cancellation is listed, and cancels nobody.
@@ -255,10 +317,93 @@ public final class Asyncio {
         return Gather.outcomes(all);
     }
 
+    /** As {@link #gatherSettled(Awaitable...)}, for stages. */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T extends @Nullable Object> Coroutine<List<Outcome<T>>> gatherSettled(
+            CompletionStage<? extends T> first, CompletionStage<? extends T>... rest) {
+        return gatherSettled(fromEach(first, rest));
+    }
+
+    /** As {@link #gatherSettled(Iterable)}, for stages. */
+    public static <T extends @Nullable Object> Coroutine<List<Outcome<T>>> gatherSettled(
+            Iterable<? extends CompletionStage<? extends T>> all, Void... none) {
+        return gatherSettled(fromEach(all));
+    }
+
     /** As {@link #gather(Awaitable...)}, for two values of different types, which the function joins. */
     public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object> Coroutine<R> zip(
             Awaitable<A> a, Awaitable<B> b, BiFunction<? super A, ? super B, ? extends R> join) {
-        return Zip.of(a, b, join);
+        return Zip.of(join, a, b);
+    }
+
+    /** As {@link #zip(Awaitable, Awaitable, BiFunction)}, for three values. */
+    public static <
+                    A extends @Nullable Object,
+                    B extends @Nullable Object,
+                    C extends @Nullable Object,
+                    R extends @Nullable Object>
+            Coroutine<R> zip(
+                    Awaitable<A> a,
+                    Awaitable<B> b,
+                    Awaitable<C> c,
+                    Zipper3<? super A, ? super B, ? super C, ? extends R> join) {
+        return Zip.of(join, a, b, c);
+    }
+
+    /** As {@link #zip(Awaitable, Awaitable, BiFunction)}, for four values. */
+    public static <
+                    A extends @Nullable Object,
+                    B extends @Nullable Object,
+                    C extends @Nullable Object,
+                    D extends @Nullable Object,
+                    R extends @Nullable Object>
+            Coroutine<R> zip(
+                    Awaitable<A> a,
+                    Awaitable<B> b,
+                    Awaitable<C> c,
+                    Awaitable<D> d,
+                    Zipper4<? super A, ? super B, ? super C, ? super D, ? extends R> join) {
+        return Zip.of(join, a, b, c, d);
+    }
+
+    /** As {@link #zip(Awaitable, Awaitable, BiFunction)}, for two stages. */
+    public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object> Coroutine<R> zip(
+            CompletionStage<A> a,
+            CompletionStage<B> b,
+            BiFunction<? super A, ? super B, ? extends R> join,
+            Void... none) {
+        return zip(from(a), from(b), join);
+    }
+
+    /** As {@link #zip(Awaitable, Awaitable, BiFunction)}, for three stages. */
+    public static <
+                    A extends @Nullable Object,
+                    B extends @Nullable Object,
+                    C extends @Nullable Object,
+                    R extends @Nullable Object>
+            Coroutine<R> zip(
+                    CompletionStage<A> a,
+                    CompletionStage<B> b,
+                    CompletionStage<C> c,
+                    Zipper3<? super A, ? super B, ? super C, ? extends R> join) {
+        return zip(from(a), from(b), from(c), join);
+    }
+
+    /** As {@link #zip(Awaitable, Awaitable, BiFunction)}, for four stages. */
+    public static <
+                    A extends @Nullable Object,
+                    B extends @Nullable Object,
+                    C extends @Nullable Object,
+                    D extends @Nullable Object,
+                    R extends @Nullable Object>
+            Coroutine<R> zip(
+                    CompletionStage<A> a,
+                    CompletionStage<B> b,
+                    CompletionStage<C> c,
+                    CompletionStage<D> d,
+                    Zipper4<? super A, ? super B, ? super C, ? super D, ? extends R> join) {
+        return zip(from(a), from(b), from(c), from(d), join);
     }
 
     /**
@@ -297,6 +442,11 @@ public final class Asyncio {
         return Shield.of(awaitable);
     }
 
+    /** As {@link #shield(Awaitable)}, for a stage. */
+    public static <T extends @Nullable Object> Coroutine<T> shield(CompletionStage<T> stage, Void... none) {
+        return shield(from(stage));
+    }
+
     /**
      * Runs all concurrently and returns the first outcome, value or failure, once the others have been cancelled and have
      * cleaned up. Their failures go to the exception handler.
@@ -312,6 +462,20 @@ public final class Asyncio {
     /** As {@link #race(Awaitable...)}. */
     public static <T extends @Nullable Object> Coroutine<T> race(Iterable<? extends Awaitable<? extends T>> all) {
         return Race.of(all);
+    }
+
+    /** As {@link #race(Awaitable...)}, for stages. */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T extends @Nullable Object> Coroutine<T> race(
+            CompletionStage<? extends T> first, CompletionStage<? extends T>... rest) {
+        return race(fromEach(first, rest));
+    }
+
+    /** As {@link #race(Iterable)}, for stages. */
+    public static <T extends @Nullable Object> Coroutine<T> race(
+            Iterable<? extends CompletionStage<? extends T>> all, Void... none) {
+        return race(fromEach(all));
     }
 
     /**
@@ -332,7 +496,7 @@ public final class Asyncio {
     }
 
     /**
-     * A coroutine that awaits the stage, for {@code waitFor} or {@code gather}. It resumes on the loop's thread and throws
+     * A coroutine that awaits the stage, to mix with other types. It resumes on the loop's thread and throws
      * the failure's cause, not a {@code CompletionException}. A cancel ends the wait, and leaves the stage to
      * whoever else holds it. In async code, a stage that comes straight from an {@code @Async} method or from
      * {@code HttpClient.sendAsync} is {@link #owned}.
@@ -440,5 +604,21 @@ public final class Asyncio {
             blockingCall.run();
             return null;
         };
+    }
+
+    private static <T extends @Nullable Object> List<Coroutine<? extends T>> fromEach(
+            Iterable<? extends CompletionStage<? extends T>> all) {
+        List<Coroutine<? extends T>> waits = new ArrayList<>();
+        for (CompletionStage<? extends T> stage : all) {
+            waits.add(from(stage));
+        }
+        return waits;
+    }
+
+    private static <T extends @Nullable Object> List<Coroutine<? extends T>> fromEach(
+            CompletionStage<? extends T> first, CompletionStage<? extends T>[] rest) {
+        List<CompletionStage<? extends T>> all = new ArrayList<>(Arrays.asList(rest));
+        all.add(0, first);
+        return fromEach(all);
     }
 }

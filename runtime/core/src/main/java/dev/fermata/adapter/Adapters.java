@@ -182,7 +182,7 @@ public final class Adapters {
         return Scheduler.running() != null;
     }
 
-    /** What the body of an {@link dev.fermata.annotations.AwaitAdapter} method throws. It says how to set up the processor. */
+    /** What the body of an {@code @AwaitAdapter} or {@code @AsyncBuilder} method throws. It says how to set up the processor. */
     public static IllegalStateException notRewritten() {
         return NotRewritten.call("await");
     }

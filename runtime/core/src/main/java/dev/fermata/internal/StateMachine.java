@@ -6,6 +6,7 @@ import dev.fermata.Asyncio;
 import dev.fermata.Awaitable;
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
+import dev.fermata.Task;
 import dev.fermata.TaskGroup;
 import dev.fermata.Timeout;
 import dev.fermata.internal.engine.Fiber;
@@ -352,10 +353,28 @@ public class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
 
     /** Marks the wait for a future that nobody else holds, so that a cancel goes on to that. */
     public final <V extends @Nullable Object> Coroutine<V> owned(Coroutine<V> wait) {
+        own(wait);
+        return wait;
+    }
+
+    /** The same, for the futures at these positions among the operands of a {@code gather} or the like. */
+    public final <V extends @Nullable Object> Coroutine<V> owned(Coroutine<V> combined, int... positions) {
+        for (int position : positions) {
+            own(((Operation<V>) combined).operand(position));
+        }
+        return combined;
+    }
+
+    /** The same, for the one future that a new task waits for. */
+    public final <V extends @Nullable Object> Task<V> owned(Task<V> task, int position) {
+        own(Fibers.root(task));
+        return task;
+    }
+
+    private static void own(@Nullable Object wait) {
         if (wait instanceof FutureWait future) {
             future.own();
         }
-        return wait;
     }
 
     /** What to await for a stage or a blocking call whose value becomes the resource of a {@code try}. */

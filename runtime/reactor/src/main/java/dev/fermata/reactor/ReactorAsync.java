@@ -4,12 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncIterator;
 import dev.fermata.Asyncio;
+import dev.fermata.Awaitable;
+import dev.fermata.Block;
 import dev.fermata.Coroutine;
+import dev.fermata.Outcome;
+import dev.fermata.Task;
+import dev.fermata.Zipper3;
+import dev.fermata.Zipper4;
 import dev.fermata.adapter.Adapters;
+import dev.fermata.annotations.AsyncBuilder;
 import dev.fermata.annotations.AwaitAdapter;
 import dev.fermata.annotations.FinishedValue;
 import dev.fermata.annotations.ReturnAdapter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.Fuseable;
@@ -22,15 +34,19 @@ import reactor.core.scheduler.Schedulers;
  * Asyncio}. With this class on the class path, an {@code @Async} method can also return a {@code Mono} or a {@link Flux}.
  *
  * <pre>{@code
- * @Async Mono<Page> page(String id) {
- *     User user = await(users.findById(id));
- *     List<Order> recent = await(waitFor(from(orders.recent(user)), 0.5));
- *     return Mono.just(new Page(user, recent));
+ * Mono<Page> page(String id) {
+ *     return asyncMono(() -> {
+ *         User user = await(users.findById(id));
+ *         return new Page(user, await(orders.recent(user), ofMillis(500)));
+ *     });
  * }
  * }</pre>
  *
  * <p>The subscriber's {@link reactor.util.context.Context} reaches all that the body and its child tasks await, iterate or
  * return. A value that arrives and reaches nobody goes to the discard hook of that context.
+ *
+ * <p>Some overloads end in {@code Void... none}. Pass nothing for it: it only makes Java try the forms that take an {@code
+ * Awaitable} first, so that a call which fits both is not ambiguous.
  */
 public final class ReactorAsync {
     static {
@@ -56,7 +72,33 @@ public final class ReactorAsync {
         throw Adapters.notRewritten();
     }
 
-    /** Returns a coroutine that subscribes when it is awaited, for {@code waitFor}, {@code gather} and the like. */
+    /** Awaits with a deadline. It is short for {@code await(waitFor(mono, timeout))}. */
+    @AwaitAdapter(via = "from")
+    @SuppressWarnings("DoNotCallSuggester")
+    public static <T> @Nullable T await(Mono<T> mono, Duration timeout) {
+        throw Adapters.notRewritten();
+    }
+
+    /**
+     * Returns a cold Mono whose lambda is async code, and runs afresh for each subscriber. It returns the plain value, or null
+     * for an empty Mono. The result behaves as that of an {@code @Async} method.
+     *
+     * @throws IllegalStateException in code that was compiled without the processor
+     */
+    @AsyncBuilder
+    @SuppressWarnings("DoNotCallSuggester")
+    public static <T> Mono<T> asyncMono(Callable<@Nullable T> lambda) {
+        throw Adapters.notRewritten();
+    }
+
+    /** As {@link #asyncMono(Callable)}, for a lambda with no value. */
+    @AsyncBuilder
+    @SuppressWarnings("DoNotCallSuggester")
+    public static Mono<Void> asyncMono(Block lambda) {
+        throw Adapters.notRewritten();
+    }
+
+    /** Returns a coroutine that subscribes when it is awaited, to mix with other types or to pass to {@code retry}. */
     public static <T> Coroutine<T> from(Mono<T> mono) {
         return MonoWait.later(requireNonNull(mono, "mono"));
     }
@@ -125,5 +167,98 @@ public final class ReactorAsync {
             finished = {@FinishedValue(in = Flux.class, call = "empty()")})
     public static <T> Flux<T> flux(Callable<AsyncIterator<T>> items) {
         return TaskFlux.of(requireNonNull(items, "items"));
+    }
+
+    /** As {@link Asyncio#waitFor(Awaitable, Duration)}, for a Mono. */
+    public static <T> Coroutine<T> waitFor(Mono<T> mono, Duration timeout, Void... none) {
+        return Asyncio.waitFor(from(mono), timeout);
+    }
+
+    /** As {@link Asyncio#waitFor(Awaitable, double)}, for a Mono. */
+    public static <T> Coroutine<T> waitFor(Mono<T> mono, double seconds, Void... none) {
+        return Asyncio.waitFor(from(mono), seconds);
+    }
+
+    /** As {@link Asyncio#gather(Awaitable...)}, for Monos. */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T> Coroutine<List<T>> gather(Mono<? extends T> first, Mono<? extends T>... rest) {
+        return Asyncio.gather(fromEach(first, rest));
+    }
+
+    /** As {@link Asyncio#gather(Iterable)}, for Monos. */
+    public static <T> Coroutine<List<T>> gather(Iterable<? extends Mono<? extends T>> all, Void... none) {
+        return Asyncio.gather(fromEach(all));
+    }
+
+    /** As {@link Asyncio#gatherSettled(Awaitable...)}, for Monos. */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T> Coroutine<List<Outcome<T>>> gatherSettled(Mono<? extends T> first, Mono<? extends T>... rest) {
+        return Asyncio.gatherSettled(fromEach(first, rest));
+    }
+
+    /** As {@link Asyncio#gatherSettled(Iterable)}, for Monos. */
+    public static <T> Coroutine<List<Outcome<T>>> gatherSettled(
+            Iterable<? extends Mono<? extends T>> all, Void... none) {
+        return Asyncio.gatherSettled(fromEach(all));
+    }
+
+    /** As {@link Asyncio#zip(Awaitable, Awaitable, BiFunction)}, for two Monos. */
+    public static <A, B, R> Coroutine<R> zip(
+            Mono<A> a, Mono<B> b, BiFunction<? super A, ? super B, ? extends R> join, Void... none) {
+        return Asyncio.zip(from(a), from(b), join);
+    }
+
+    /** As {@link Asyncio#zip(Awaitable, Awaitable, BiFunction)}, for three Monos. */
+    public static <A, B, C, R> Coroutine<R> zip(
+            Mono<A> a, Mono<B> b, Mono<C> c, Zipper3<? super A, ? super B, ? super C, ? extends R> join) {
+        return Asyncio.zip(from(a), from(b), from(c), join);
+    }
+
+    /** As {@link Asyncio#zip(Awaitable, Awaitable, BiFunction)}, for four Monos. */
+    public static <A, B, C, D, R> Coroutine<R> zip(
+            Mono<A> a,
+            Mono<B> b,
+            Mono<C> c,
+            Mono<D> d,
+            Zipper4<? super A, ? super B, ? super C, ? super D, ? extends R> join) {
+        return Asyncio.zip(from(a), from(b), from(c), from(d), join);
+    }
+
+    /** As {@link Asyncio#race(Awaitable...)}, for Monos. */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T> Coroutine<T> race(Mono<? extends T> first, Mono<? extends T>... rest) {
+        return Asyncio.race(fromEach(first, rest));
+    }
+
+    /** As {@link Asyncio#race(Iterable)}, for Monos. */
+    public static <T> Coroutine<T> race(Iterable<? extends Mono<? extends T>> all, Void... none) {
+        return Asyncio.race(fromEach(all));
+    }
+
+    /** As {@link Asyncio#shield(Awaitable)}, for a Mono. */
+    public static <T> Coroutine<T> shield(Mono<T> mono, Void... none) {
+        return Asyncio.shield(from(mono));
+    }
+
+    /** As {@link Asyncio#createTask(Coroutine)}, for a Mono. */
+    public static <T> Task<T> createTask(Mono<T> mono) {
+        return Asyncio.createTask(from(mono));
+    }
+
+    private static <T> List<Coroutine<? extends T>> fromEach(Iterable<? extends Mono<? extends T>> all) {
+        List<Coroutine<? extends T>> waits = new ArrayList<>();
+        for (Mono<? extends T> mono : all) {
+            waits.add(from(mono));
+        }
+        return waits;
+    }
+
+    private static <T> List<Coroutine<? extends T>> fromEach(Mono<? extends T> first, Mono<? extends T>[] rest) {
+        List<Mono<? extends T>> all = new ArrayList<>(Arrays.asList(rest));
+        all.add(0, first);
+        return fromEach(all);
     }
 }

@@ -4,9 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncIterator;
 import dev.fermata.Asyncio;
+import dev.fermata.Awaitable;
+import dev.fermata.Block;
 import dev.fermata.Coroutine;
+import dev.fermata.Outcome;
 import dev.fermata.Task;
+import dev.fermata.Zipper3;
+import dev.fermata.Zipper4;
 import dev.fermata.adapter.Adapters;
+import dev.fermata.annotations.AsyncBuilder;
 import dev.fermata.annotations.AwaitAdapter;
 import dev.fermata.annotations.FinishedValue;
 import dev.fermata.annotations.ReturnAdapter;
@@ -16,6 +22,12 @@ import io.vertx.core.Handler;
 import io.vertx.core.streams.ReadStream;
 import io.vertx.core.streams.WriteStream;
 import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +35,20 @@ import org.jspecify.annotations.Nullable;
  * Vert.x in async code, meant for {@code import static dev.fermata.vertx.VertxAsync.*} beside that of {@link Asyncio}.
  *
  * <pre>{@code
- * @Async
  * Future<String> fetch(HttpClient client, String path) {
- *     HttpClientRequest request = await(client.request(HttpMethod.GET, path));
- *     HttpClientResponse response = await(request.send());
- *     return Future.succeededFuture(await(response.body()).toString());
+ *     return asyncFuture(() -> {
+ *         HttpClientRequest request = await(client.request(HttpMethod.GET, path));
+ *         HttpClientResponse response = await(request.send(), ofSeconds(5));
+ *         return await(response.body()).toString();
+ *     });
  * }
  * }</pre>
  *
  * <p>Each step of a task that started on a Vert.x context, and of its children, sees that as {@code
  * Vertx.currentContext()}.
+ *
+ * <p>Some overloads end in {@code Void... none}. Pass nothing for it: it only makes Java try the forms that take an {@code
+ * Awaitable} first, so that a call which fits both is not ambiguous.
  */
 @SuppressWarnings("DoNotCallSuggester") // The processor replaces the calls of the methods that always throw.
 public final class VertxAsync {
@@ -63,7 +79,30 @@ public final class VertxAsync {
         throw Adapters.notRewritten();
     }
 
-    /** A coroutine that awaits the future, for {@code waitFor} or {@code gather}. */
+    /** Awaits with a deadline. It is short for {@code await(waitFor(future, timeout))}. */
+    @AwaitAdapter(via = "from")
+    public static <T extends @Nullable Object> T await(Future<T> future, Duration timeout) {
+        throw Adapters.notRewritten();
+    }
+
+    /**
+     * Starts the lambda, which is async code and returns the plain value, and returns its future. That behaves as the result of
+     * an {@code @Async} method.
+     *
+     * @throws IllegalStateException in code that was compiled without the processor
+     */
+    @AsyncBuilder
+    public static <T extends @Nullable Object> Future<T> asyncFuture(Callable<T> lambda) {
+        throw Adapters.notRewritten();
+    }
+
+    /** As {@link #asyncFuture(Callable)}, for a lambda with no value. */
+    @AsyncBuilder
+    public static Future<Void> asyncFuture(Block lambda) {
+        throw Adapters.notRewritten();
+    }
+
+    /** A coroutine that awaits the future, to mix with other types or to pass to {@code retry}. */
     public static <T extends @Nullable Object> Coroutine<T> from(Future<T> future) {
         Contexts.checkSupported();
         Task<?> task = RunningTask.orNull();
@@ -147,5 +186,116 @@ public final class VertxAsync {
     public static Handler<RoutingContext> route(RouteHandler handler) {
         Contexts.checkSupported();
         return RouteTask.handler(requireNonNull(handler, "handler"));
+    }
+
+    /** As {@link Asyncio#waitFor(Awaitable, Duration)}, for a Future. */
+    public static <T extends @Nullable Object> Coroutine<T> waitFor(Future<T> future, Duration timeout, Void... none) {
+        return Asyncio.waitFor(from(future), timeout);
+    }
+
+    /** As {@link Asyncio#waitFor(Awaitable, double)}, for a Future. */
+    public static <T extends @Nullable Object> Coroutine<T> waitFor(Future<T> future, double seconds, Void... none) {
+        return Asyncio.waitFor(from(future), seconds);
+    }
+
+    /** As {@link Asyncio#gather(Awaitable...)}, for Futures. */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T extends @Nullable Object> Coroutine<List<T>> gather(
+            Future<? extends T> first, Future<? extends T>... rest) {
+        return Asyncio.gather(fromEach(first, rest));
+    }
+
+    /** As {@link Asyncio#gather(Iterable)}, for Futures. */
+    public static <T extends @Nullable Object> Coroutine<List<T>> gather(
+            Iterable<? extends Future<? extends T>> all, Void... none) {
+        return Asyncio.gather(fromEach(all));
+    }
+
+    /** As {@link Asyncio#gatherSettled(Awaitable...)}, for Futures. */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T extends @Nullable Object> Coroutine<List<Outcome<T>>> gatherSettled(
+            Future<? extends T> first, Future<? extends T>... rest) {
+        return Asyncio.gatherSettled(fromEach(first, rest));
+    }
+
+    /** As {@link Asyncio#gatherSettled(Iterable)}, for Futures. */
+    public static <T extends @Nullable Object> Coroutine<List<Outcome<T>>> gatherSettled(
+            Iterable<? extends Future<? extends T>> all, Void... none) {
+        return Asyncio.gatherSettled(fromEach(all));
+    }
+
+    /** As {@link Asyncio#zip(Awaitable, Awaitable, BiFunction)}, for two Futures. */
+    public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object> Coroutine<R> zip(
+            Future<A> a, Future<B> b, BiFunction<? super A, ? super B, ? extends R> join, Void... none) {
+        return Asyncio.zip(from(a), from(b), join);
+    }
+
+    /** As {@link Asyncio#zip(Awaitable, Awaitable, BiFunction)}, for three Futures. */
+    public static <
+                    A extends @Nullable Object,
+                    B extends @Nullable Object,
+                    C extends @Nullable Object,
+                    R extends @Nullable Object>
+            Coroutine<R> zip(
+                    Future<A> a, Future<B> b, Future<C> c, Zipper3<? super A, ? super B, ? super C, ? extends R> join) {
+        return Asyncio.zip(from(a), from(b), from(c), join);
+    }
+
+    /** As {@link Asyncio#zip(Awaitable, Awaitable, BiFunction)}, for four Futures. */
+    public static <
+                    A extends @Nullable Object,
+                    B extends @Nullable Object,
+                    C extends @Nullable Object,
+                    D extends @Nullable Object,
+                    R extends @Nullable Object>
+            Coroutine<R> zip(
+                    Future<A> a,
+                    Future<B> b,
+                    Future<C> c,
+                    Future<D> d,
+                    Zipper4<? super A, ? super B, ? super C, ? super D, ? extends R> join) {
+        return Asyncio.zip(from(a), from(b), from(c), from(d), join);
+    }
+
+    /** As {@link Asyncio#race(Awaitable...)}, for Futures. */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T extends @Nullable Object> Coroutine<T> race(
+            Future<? extends T> first, Future<? extends T>... rest) {
+        return Asyncio.race(fromEach(first, rest));
+    }
+
+    /** As {@link Asyncio#race(Iterable)}, for Futures. */
+    public static <T extends @Nullable Object> Coroutine<T> race(
+            Iterable<? extends Future<? extends T>> all, Void... none) {
+        return Asyncio.race(fromEach(all));
+    }
+
+    /** As {@link Asyncio#shield(Awaitable)}, for a Future. */
+    public static <T extends @Nullable Object> Coroutine<T> shield(Future<T> future, Void... none) {
+        return Asyncio.shield(from(future));
+    }
+
+    /** As {@link Asyncio#createTask(Coroutine)}, for a Future. */
+    public static <T extends @Nullable Object> Task<T> createTask(Future<T> future) {
+        return Asyncio.createTask(from(future));
+    }
+
+    private static <T extends @Nullable Object> List<Coroutine<? extends T>> fromEach(
+            Iterable<? extends Future<? extends T>> all) {
+        List<Coroutine<? extends T>> waits = new ArrayList<>();
+        for (Future<? extends T> future : all) {
+            waits.add(from(future));
+        }
+        return waits;
+    }
+
+    private static <T extends @Nullable Object> List<Coroutine<? extends T>> fromEach(
+            Future<? extends T> first, Future<? extends T>[] rest) {
+        List<Future<? extends T>> all = new ArrayList<>(Arrays.asList(rest));
+        all.add(0, first);
+        return fromEach(all);
     }
 }

@@ -4,6 +4,7 @@ import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import dev.fermata.processor.source.Adapter;
 import dev.fermata.processor.source.AwaitAdapter;
+import dev.fermata.processor.source.Builder;
 import dev.fermata.processor.source.ReturnAdapter;
 import dev.fermata.processor.source.SourceFile;
 import java.util.List;
@@ -43,6 +44,9 @@ final class Adapters {
         if (AwaitAdapter.at(file, method) instanceof Adapter.Invalid invalid) {
             report.error(method, invalid.problem());
         }
+        if (Builder.at(file, method) instanceof Adapter.Invalid invalid) {
+            report.error(method, invalid.problem());
+        }
         Adapter adapter = ReturnAdapter.of(file, file.symbol(method));
         if (adapter instanceof Adapter.Invalid invalid) {
             report.error(method, invalid.problem());
@@ -67,6 +71,15 @@ final class Adapters {
         if (AwaitAdapter.at(file, call) instanceof Adapter.Invalid invalid) {
             report.error(call, unusable(invalid));
         }
+    }
+
+    /** Whether the call is one of {@code async}, or of a builder that can be used. */
+    boolean checkBuilder(MethodInvocationTree call) {
+        if (Builder.at(file, call) instanceof Adapter.Invalid invalid) {
+            report.error(call, unusable(invalid));
+            return false;
+        }
+        return true;
     }
 
     void checkReturnType(MethodTree method, ReturnAdapter adapter) {

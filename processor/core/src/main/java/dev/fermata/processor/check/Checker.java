@@ -144,7 +144,11 @@ public final class Checker {
                     adapters.checkAwait(tree);
                 }
                 case AWAIT_EACH -> placement.checkAwaitEach(getCurrentPath(), place);
-                case ASYNC -> placement.checkAsyncCall(tree);
+                case ASYNC -> {
+                    if (adapters.checkBuilder(tree)) {
+                        placement.checkAsyncCall(tree);
+                    }
+                }
                 case EMIT -> {
                     AsyncBody generator = placement.checkEmit(getCurrentPath(), place);
                     if (generator != null) {

@@ -168,6 +168,7 @@ final class FinishedFutures {
                         first,
                         tree -> tree instanceof MethodInvocationTree call
                                 && Intrinsic.of(file, call) == Intrinsic.AWAIT
+                                && !Api.hasTimeout(file, call)
                                 && isFuture(call.getArguments().get(0)))
                 && !(first instanceof TryTree)
                 && finishes(first);

@@ -5,6 +5,7 @@ import com.sun.source.util.TreePath;
 import dev.fermata.processor.source.Adapter;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
+import dev.fermata.processor.source.Builder;
 import dev.fermata.processor.source.ReturnAdapter;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
@@ -115,19 +116,32 @@ final class LambdaForms {
             return null;
         } else if (Api.is(wanted, Api.COROUTINE) || Api.is(wanted, Api.AWAITABLE)) {
             return "make the lambda return " + BLOCK + PLAIN_VALUE;
+        } else if (AsyncBody.Kind.returning(wanted) == AsyncBody.Kind.FUTURE) {
+            return "make the lambda return asyncStage(() -> ...)" + PLAIN_VALUE;
         }
         for (ReturnAdapter adapter : candidates(file, wanted, chain)) {
             if (adapter.kind() == AsyncBody.Kind.COROUTINE
                     && file.types()
                             .isSubtype(file.types().erasure(adapter.method().getReturnType()), wanted)) {
-                return "make the lambda return " + adapter.name() + "(" + (adapter.isCold() ? "() -> " : "") + BLOCK
-                        + ")" + PLAIN_VALUE;
+                return "make the lambda return " + builderOf(file, adapter) + PLAIN_VALUE;
             }
         }
         if (AsyncBody.Kind.returning(wanted) == null && adapterOf(file, wanted) == null) {
             return null;
         }
         return "move the lambda's body to an @Async method that returns " + wanted + ", and call that in the lambda.";
+    }
+
+    /** A call of the builder beside the adapter or, if there is none, of the adapter itself. */
+    private static String builderOf(SourceFile file, ReturnAdapter adapter) {
+        return Functions.owner(adapter.method()).getEnclosedElements().stream()
+                .map(sibling -> Builder.of(file, sibling))
+                .filter(found -> found instanceof Builder builder
+                        && builder.maker() != null
+                        && adapter.method().equals(builder.maker().method()))
+                .findFirst()
+                .map(builder -> builder.name() + "(() -> ...)")
+                .orElse(adapter.name() + "(" + (adapter.isCold() ? "() -> " : "") + BLOCK + ")");
     }
 
     /** The wanted type may be wider than an adapted one, as {@code Flux.flatMap} takes any publisher. */

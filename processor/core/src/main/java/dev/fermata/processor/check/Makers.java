@@ -73,7 +73,7 @@ final class Makers {
     /** What plain code does with a framework's own methods is no business of Fermata's. */
     private @Nullable Work workOf(TypeMirror type, Tree call) {
         Work own = Work.of(file, type);
-        return own == null && (isInAsyncCode || Api.isAsync(file.symbol(call))) ? Work.adapted(file, type) : own;
+        return own == null && (isInAsyncCode || Api.makesAsync(file.symbol(call))) ? Work.adapted(file, type) : own;
     }
 
     /** The work that each call of the referenced method makes. */

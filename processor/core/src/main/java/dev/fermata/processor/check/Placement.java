@@ -3,6 +3,7 @@ package dev.fermata.processor.check;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
@@ -11,6 +12,7 @@ import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
+import dev.fermata.processor.source.Typing;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +27,12 @@ final class Placement {
     }
 
     void checkAsyncCall(MethodInvocationTree call) {
+        String name = Syntax.lastName(call.getMethodSelect());
         if (!(Syntax.skipParentheses(call.getArguments().get(0)) instanceof LambdaExpressionTree)) {
-            report.error(call, "async takes a lambda that is written in place. Write async(() -> ...).");
+            report.error(call, name + " takes a lambda that is written in place. Write " + name + "(() -> ...).");
+        } else if (call.getMethodSelect() instanceof MemberSelectTree select
+                && Typing.isValue(file, select.getExpression())) {
+            report.error(call, name + " is static. Call it on its class, or import it.");
         }
     }
 

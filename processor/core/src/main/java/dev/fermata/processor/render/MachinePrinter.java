@@ -41,7 +41,7 @@ final class MachinePrinter {
         } else if (outline.form() instanceof Form.LocalClass local) {
             return withLocalClass(local);
         }
-        return CodeBlock.of("$L$L", here, joined(stateClass.anonymous(), lambda()));
+        return CodeBlock.of("$L$L", here, wrapped(joined(stateClass.anonymous(), lambda())));
     }
 
     /** Where nothing can fail there is no line, so that stepping into the call goes straight to the user's code. */
@@ -72,16 +72,19 @@ final class MachinePrinter {
         return CodeBlock.of("$T.$L($L, $L)", outline.types().library().name(Api.STATE_MACHINE), factory, state, step);
     }
 
-    /** A cold type gets a function, so that each subscriber has a machine of its own. */
     private CodeBlock returning(CodeBlock state) {
+        boolean isVoid = outline.wrappers().stream().anyMatch(Outline.Wrapper::isVoid);
+        return CodeBlock.of("$L$L;\n", isVoid ? "" : "return ", wrapped(state));
+    }
+
+    /** A cold type gets a function, so that each subscriber has a machine of its own. */
+    private CodeBlock wrapped(CodeBlock state) {
         CodeBlock value = state;
-        boolean isVoid = false;
         for (Outline.Wrapper wrapper : outline.wrappers()) {
             String function = wrapper.isCold() ? "() -> " : "";
             value = CodeBlock.of("$T.$L($L$L)", wrapper.owner(), wrapper.method(), function, value);
-            isVoid = wrapper.isVoid();
         }
-        return CodeBlock.of("$L$L;\n", isVoid ? "" : "return ", value);
+        return value;
     }
 
     private CodeBlock lambda() {

@@ -2,8 +2,8 @@ package dev.fermata.processor.source;
 
 import javax.lang.model.element.ExecutableElement;
 
-/** What a method with {@code @AwaitAdapter} or {@code @ReturnAdapter} turns out to be. */
-public sealed interface Adapter permits AwaitAdapter, ReturnAdapter, Adapter.Invalid {
+/** What a method with {@code @AwaitAdapter}, {@code @ReturnAdapter} or {@code @AsyncBuilder} turns out to be. */
+public sealed interface Adapter permits AwaitAdapter, Builder, ReturnAdapter, Adapter.Invalid {
     /** The annotated method. */
     ExecutableElement method();
 

@@ -1,9 +1,11 @@
 package dev.fermata.processor.source;
 
+import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import java.util.List;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The runtime's types, known by name so that the processor doesn't depend on it. */
 public final class Api {
     public static final String ASYNC = "dev.fermata.annotations.Async";
+    public static final String ASYNC_BUILDER = "dev.fermata.annotations.AsyncBuilder";
     public static final String ASYNC_CLOSEABLE = "dev.fermata.AsyncCloseable";
     public static final String ASYNC_OUTPUT = "dev.fermata.io.AsyncOutput";
     public static final String ASYNC_ITERATOR = "dev.fermata.AsyncIterator";
@@ -24,6 +27,7 @@ public final class Api {
     public static final String COMPLETABLE_FUTURE = "java.util.concurrent.CompletableFuture";
     public static final String COMPLETION_STAGE = "java.util.concurrent.CompletionStage";
     public static final String COROUTINE = "dev.fermata.Coroutine";
+    public static final String DURATION = "java.time.Duration";
     public static final String GUARDED_MACHINE = "dev.fermata.internal.GuardedMachine";
     public static final String PASSING_MACHINE = "dev.fermata.internal.PassingMachine";
     public static final String RETURN_ADAPTER = "dev.fermata.annotations.ReturnAdapter";
@@ -35,7 +39,15 @@ public final class Api {
 
     /** Code that has to be checked or rewritten can't be typed without one of these. */
     public static final List<String> SIGNS_OF_USE = List.of(
-            ASYNC, ASYNCIO, ASYNC_CLOSEABLE, ASYNC_ITERATOR, AWAIT_ADAPTER, COROUTINE, RETURN_ADAPTER, VOID_ADAPTER);
+            ASYNC,
+            ASYNCIO,
+            ASYNC_BUILDER,
+            ASYNC_CLOSEABLE,
+            ASYNC_ITERATOR,
+            AWAIT_ADAPTER,
+            COROUTINE,
+            RETURN_ADAPTER,
+            VOID_ADAPTER);
 
     private Api() {}
 
@@ -96,6 +108,22 @@ public final class Api {
 
     public static boolean isAsync(Element method) {
         return Signatures.annotation(method, ASYNC) != null;
+    }
+
+    /** Whether a call of the method gives what async code has been made into. */
+    public static boolean makesAsync(Element method) {
+        return isAsync(method) || Builder.marks(method);
+    }
+
+    /** Whether the call of {@code await}, Fermata's or an adapter's, has a timeout. */
+    public static boolean hasTimeout(SourceFile file, MethodInvocationTree await) {
+        return await.getArguments().size() == 2
+                && is(
+                        ((ExecutableElement) file.symbol(await))
+                                .getParameters()
+                                .get(1)
+                                .asType(),
+                        DURATION);
     }
 
     public static boolean isAsync(SourceFile file, MethodTree method) {

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Async code.
  *
- * @param path leads to the {@code @Async} method or to the call of {@code async}
+ * @param path leads to the {@code @Async} method or to the call of {@code async} or a builder
  * @param code the body of the method or the lambda
  * @param gives the type of what the method or the call gives; with an adapter, of the coroutine or generator inside
- * @param adapter what makes the method's return type of that coroutine or generator
+ * @param adapter what makes the method's or the builder's return type of that coroutine or generator
  */
 public record AsyncBody(
         Kind kind,
@@ -86,12 +86,24 @@ public record AsyncBody(
         }
         if (tree instanceof MethodInvocationTree call
                 && Intrinsic.of(file, call) == Intrinsic.ASYNC
+                && call.getArguments().size() == 1
                 && Syntax.skipParentheses(call.getArguments().get(0)) instanceof LambdaExpressionTree lambda) {
-            ExecutableType overload = (ExecutableType) file.type(call.getMethodSelect());
-            Kind kind = Api.is(overload.getParameterTypes().get(0), Api.BLOCK) ? Kind.VOID_BLOCK : Kind.VALUE_BLOCK;
-            return new AsyncBody(kind, path, lambda.getBody(), overload.getReturnType(), null);
+            return ofLambda(file, path, call, lambda);
         }
         return null;
+    }
+
+    private static @Nullable AsyncBody ofLambda(
+            SourceFile file, TreePath path, MethodInvocationTree call, LambdaExpressionTree lambda) {
+        ExecutableType overload = (ExecutableType) file.type(call.getMethodSelect());
+        Kind kind = Api.is(overload.getParameterTypes().get(0), Api.BLOCK) ? Kind.VOID_BLOCK : Kind.VALUE_BLOCK;
+        TypeMirror returned = overload.getReturnType();
+        Adapter declared = Builder.at(file, call);
+        if (declared instanceof Builder builder) {
+            TypeMirror gives = builder.bodyOf(file, (DeclaredType) returned);
+            return new AsyncBody(kind, path, lambda.getBody(), gives, builder.maker());
+        }
+        return declared == null ? new AsyncBody(kind, path, lambda.getBody(), returned, null) : null;
     }
 
     /** The adapter that an annotation gives the tree, if that is a method with a body. */
@@ -106,6 +118,11 @@ public record AsyncBody(
     /** The finished value of this body's adapter that the tree makes, if any. */
     public @Nullable Factory factoryOf(SourceFile file, Tree tree) {
         return adapter == null ? null : adapter.factoryOf(file, tree);
+    }
+
+    /** Whether it starts as a task, and gives one of the JDK's futures. */
+    public boolean givesFuture() {
+        return Kind.returning(gives) == Kind.FUTURE;
     }
 
     public boolean isMethod() {

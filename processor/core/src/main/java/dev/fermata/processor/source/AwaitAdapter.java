@@ -29,12 +29,14 @@ public record AwaitAdapter(ExecutableElement method, ExecutableElement via) impl
     private static Adapter read(SourceFile file, ExecutableElement method) {
         List<? extends VariableElement> parameters = method.getParameters();
         boolean takesOperand = parameters.size() == 1
-                || (parameters.size() == 2 && Api.is(parameters.get(1).asType(), "java.lang.Class"));
+                || (parameters.size() == 2
+                        && (Api.is(parameters.get(1).asType(), "java.lang.Class")
+                                || Api.is(parameters.get(1).asType(), Api.DURATION)));
         if (!method.getModifiers().contains(Modifier.STATIC) || !takesOperand || method.isVarArgs()) {
             return new Invalid(
                     method,
                     "An @AwaitAdapter method must be static, and take the value to await and at most a Class<X>"
-                            + " for what it throws.");
+                            + " for what it throws or a Duration for a timeout.");
         }
         TypeMirror value = method.getReturnType();
         if (value.getKind().isPrimitive() || value.getKind() == TypeKind.VOID) {

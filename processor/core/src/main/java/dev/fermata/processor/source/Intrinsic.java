@@ -54,7 +54,7 @@ public enum Intrinsic {
         return this == AWAIT || this == EMIT || this == AWAIT_EACH;
     }
 
-    /** What the call or method reference resolves to, however it is spelled. An adapter's await is an await. */
+    /** What the call or method reference resolves to, however it is spelled. An adapter's await or builder counts too. */
     public static Intrinsic of(SourceFile file, Tree tree) {
         Tree name = tree instanceof MethodInvocationTree call ? call.getMethodSelect() : tree;
         if (!(tree instanceof MethodInvocationTree || tree instanceof MemberReferenceTree)) {
@@ -64,6 +64,8 @@ public enum Intrinsic {
         Element method = file.element(tree);
         if (AwaitAdapter.marks(method)) {
             return AWAIT;
+        } else if (Builder.marks(method)) {
+            return ASYNC;
         }
         if (candidate != NONE && method != null && Api.isNamed(method.getEnclosingElement(), candidate.owner)) {
             return candidate;

@@ -3,12 +3,16 @@ package dev.fermata.processor.source;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ConditionalExpressionTree;
+import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -20,7 +24,43 @@ import javax.lang.model.type.TypeMirror;
 
 /** Tells the futures that only one await can hold, so that its cancel may go on to them. */
 public final class Ownership {
+    /** Those of Fermata's methods that take futures as they are, and pass a cancel on. */
+    private static final Set<String> COMBINATORS =
+            Set.of("createTask", "gather", "gatherSettled", "race", "waitFor", "zip");
+
     private Ownership() {}
+
+    /** The positions of such futures among the operands, if this is a call of {@code gather} or the like. */
+    public static List<Integer> ownedOperands(SourceFile file, TreePath path) {
+        if (!(path.getLeaf() instanceof MethodInvocationTree call
+                && COMBINATORS.contains(Syntax.lastName(call.getMethodSelect()))
+                && file.element(call) instanceof ExecutableElement method
+                && method.getModifiers().contains(Modifier.STATIC)
+                && Signatures.owner(method).getQualifiedName().toString().startsWith("dev.fermata.")
+                && hasAwaits(Signatures.owner(method)))) {
+            return List.of();
+        }
+        TreePath holder = call.getArguments().size() == 1
+                        && isListOf(file, call.getArguments().get(0))
+                ? new TreePath(path, call.getArguments().get(0))
+                : path;
+        List<? extends ExpressionTree> operands = ((MethodInvocationTree) holder.getLeaf()).getArguments();
+        return IntStream.range(0, operands.size())
+                .filter(i -> isOwned(file, new TreePath(holder, operands.get(i))))
+                .boxed()
+                .toList();
+    }
+
+    private static boolean isListOf(SourceFile file, Tree tree) {
+        return tree instanceof MethodInvocationTree call
+                && Syntax.lastName(call.getMethodSelect()).equals("of")
+                && Api.isNamed(file.symbol(call).getEnclosingElement(), List.class.getName());
+    }
+
+    private static boolean hasAwaits(TypeElement owner) {
+        return Api.isNamed(owner, Api.ASYNCIO)
+                || owner.getEnclosedElements().stream().anyMatch(AwaitAdapter::marks);
+    }
 
     /** Whether it is a call of {@code from}, Fermata's or an adapter's, with such a future. */
     public static boolean isOwnedWait(SourceFile file, TreePath path) {
@@ -30,9 +70,7 @@ public final class Ownership {
                 && file.element(call) instanceof ExecutableElement method
                 && method.getModifiers().contains(Modifier.STATIC)
                 && Api.is(file.type(call), Api.COROUTINE)
-                && method.getEnclosingElement() instanceof TypeElement owner
-                && (Api.isNamed(owner, Api.ASYNCIO)
-                        || owner.getEnclosedElements().stream().anyMatch(AwaitAdapter::marks))
+                && hasAwaits(Signatures.owner(method))
                 && isOwned(file, new TreePath(path, call.getArguments().get(0)));
     }
 
@@ -55,7 +93,7 @@ public final class Ownership {
     }
 
     private static boolean startsWork(SourceFile file, ExecutableElement method) {
-        if (Api.isAsync(method)) {
+        if (Api.makesAsync(method)) {
             return !method.getModifiers().contains(Modifier.ABSTRACT) && isFuture(file, method.getReturnType());
         }
         return method.getSimpleName().contentEquals("sendAsync")

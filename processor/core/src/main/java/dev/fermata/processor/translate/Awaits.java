@@ -2,6 +2,7 @@ package dev.fermata.processor.translate;
 
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
@@ -15,6 +16,7 @@ import dev.fermata.processor.ir.VarType;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.AwaitAdapter;
+import dev.fermata.processor.source.Factory;
 import dev.fermata.processor.source.Intrinsic;
 import dev.fermata.processor.source.Items;
 import dev.fermata.processor.source.Ownership;
@@ -92,6 +94,7 @@ final class Awaits {
         AsyncBody.Kind kind = facts.body.kind();
         return (kind == AsyncBody.Kind.COROUTINE || kind == AsyncBody.Kind.VALUE_BLOCK)
                 && facts.body.adapter() == null
+                && !facts.body.givesFuture()
                 && !Api.is(facts.valueType(), Void.class.getName());
     }
 
@@ -265,12 +268,16 @@ final class Awaits {
         lowering.operands.evaluateQualifier(call);
         List<? extends ExpressionTree> arguments = call.getArguments();
         ExpressionTree awaitable = arguments.get(0);
+        boolean hasTimeout = Api.hasTimeout(file, call);
         Code operand;
-        if (arguments.size() == 1 || lowering.operands.isStable(arguments.get(1), file.end(call))) {
+        Code timeout;
+        if (arguments.size() == 1 || isInert(arguments.get(1), call)) {
             operand = lowering.expressions.lower(awaitable);
+            timeout = hasTimeout ? lowering.expressions.lower(arguments.get(1)) : null;
         } else {
             operand = Code.of(lowering.expressions.hold(awaitable, "awaitable"));
-            lowering.expressions.hold(arguments.get(1), "unused");
+            Local second = lowering.expressions.hold(arguments.get(1), hasTimeout ? "timeout" : "unused");
+            timeout = hasTimeout ? Code.of(second) : null;
         }
         ExecutableType overload = (ExecutableType) file.type(call.getMethodSelect());
         TypeMirror parameter = overload.getParameterTypes().get(0);
@@ -283,6 +290,9 @@ final class Awaits {
         } else if (lowering.tries.givesResource(call) && isThreadCall(awaitable)) {
             operand = facts.call(MachineMethod.RESOURCE, operand);
         }
+        if (timeout != null) {
+            operand = Code.of(spelling.name(Api.ASYNCIO, file.start(call)), ".waitFor(", operand, ", ", timeout, ")");
+        }
         if (holder != null) {
             out.add(new Stmt.Declare(holder, operand));
             operand = Code.of(holder);
@@ -293,6 +303,22 @@ final class Awaits {
                 passedOnIf(call, operand.soleVariable() != null ? operand : withTarget(operand, awaitable, value)),
                 line,
                 Texts.excerpt(file, call));
+    }
+
+    /** Whether an await's second argument has no effect, so that the first can become a coroutine ahead of it. */
+    private boolean isInert(ExpressionTree argument, MethodInvocationTree await) {
+        return lowering.operands.isStable(argument, file.end(await))
+                || (Api.hasTimeout(file, await) && isPlainDuration(Syntax.skipParentheses(argument), await));
+    }
+
+    private boolean isPlainDuration(ExpressionTree tree, MethodInvocationTree await) {
+        if (tree instanceof MethodInvocationTree call) {
+            return Factory.staticChain(file, call).size() == 1
+                    && Api.isNamed(file.symbol(call).getEnclosingElement(), Api.DURATION)
+                    && Operand.of(file, call).stream()
+                            .allMatch(operand -> lowering.operands.isStable(operand.tree(), file.end(await)));
+        }
+        return tree instanceof IdentifierTree;
     }
 
     /** What the operand inferred from the await's place in the code, it must now be told. */

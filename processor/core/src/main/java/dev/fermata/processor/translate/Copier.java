@@ -30,6 +30,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -174,7 +175,8 @@ final class Copier {
         JavacBugs.Wrapping wrapping =
                 place.isOwn ? new JavacBugs(facts).wrapOwn(path) : new JavacBugs(facts).wrap(path);
         edits.addAll(wrapping.before());
-        boolean isOwned = place.isOwn && Ownership.isOwnedWait(file, path);
+        List<Integer> owned = place.isOwn ? Ownership.ownedOperands(file, path) : List.of();
+        boolean isOwned = !owned.isEmpty() || (place.isOwn && Ownership.isOwnedWait(file, path));
         if (isOwned) {
             insert(file.start(tree), facts.machine, ".", MachineMethod.OWNED, "(");
         }
@@ -182,7 +184,10 @@ final class Copier {
             scan(new TreePath(path, child), inside(tree, child, place));
         }
         if (isOwned) {
-            insert(file.end(tree), ")");
+            insert(
+                    file.end(tree),
+                    owned.stream().map(position -> ", " + position).collect(Collectors.joining()),
+                    ")");
         }
         edits.addAll(wrapping.after());
         if (bindings != null) {

@@ -159,9 +159,8 @@ final class Outlines {
 
     private List<Outline.Wrapper> wrappers() {
         List<Outline.Wrapper> wrappers = new ArrayList<>();
-        AsyncBody.Kind kind = facts.body.kind();
-        if (kind == AsyncBody.Kind.GENERATOR || kind == AsyncBody.Kind.FUTURE) {
-            String factory = kind == AsyncBody.Kind.GENERATOR ? "generator" : "future";
+        if (facts.body.kind() == AsyncBody.Kind.GENERATOR || facts.body.givesFuture()) {
+            String factory = facts.body.givesFuture() ? "future" : "generator";
             wrappers.add(new Outline.Wrapper(spelling.name(Api.STATE_MACHINE, start), factory, false, false));
         }
         Outline.Wrapper adapter = lowering.adapted.outline();

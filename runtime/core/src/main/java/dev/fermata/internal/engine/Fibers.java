@@ -163,6 +163,11 @@ public final class Fibers {
         return fiber.number;
     }
 
+    /** The coroutine of a fiber that has yet to start. */
+    public static @Nullable Frame root(Fiber fiber) {
+        return fiber.frame;
+    }
+
     public static boolean hasStarted(Fiber fiber) {
         return fiber.status != Completion.NEW;
     }

@@ -25,6 +25,11 @@ abstract class Concurrent<T extends @Nullable Object> extends Operation<T> {
         return sources.length;
     }
 
+    @Override
+    public final Object operand(int position) {
+        return awaitables.get(position);
+    }
+
     final void start(Children children) {
         List<Awaitable<?>> unstarted = awaitables;
         awaitables = List.of();

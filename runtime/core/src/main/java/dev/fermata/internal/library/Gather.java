@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Gather<T extends @Nullable Object> extends Concurrent<List<T>> {
     private final boolean settled;
 
-    private Gather(Iterable<? extends Awaitable<?>> all, boolean settled) {
+    Gather(Iterable<? extends Awaitable<?>> all, boolean settled) {
         super(all);
         this.settled = settled;
     }

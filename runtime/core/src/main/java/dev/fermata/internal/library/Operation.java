@@ -26,6 +26,11 @@ public abstract class Operation<T extends @Nullable Object> extends Coroutine<T>
     /** Called once. It must drop the operation's inputs, since a finished coroutine keeps nothing. */
     protected abstract Coroutine<T> run();
 
+    /** One of the awaitables that it was given, before it runs. Null if it has none. */
+    public @Nullable Object operand(int position) {
+        return null;
+    }
+
     /** Gives back a value that {@link #run} ended with. */
     protected void release(@Nullable Object value) {}
 

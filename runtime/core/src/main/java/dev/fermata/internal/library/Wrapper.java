@@ -16,6 +16,11 @@ abstract class Wrapper<T extends @Nullable Object> extends Operation<T> {
         source = Releasing.of(inner);
     }
 
+    @Override
+    public final @Nullable Object operand(int position) {
+        return inner;
+    }
+
     /** Returns the awaitable, and lets go of it. */
     final Awaitable<T> takeInner() {
         Awaitable<T> taken = requireNonNull(inner);

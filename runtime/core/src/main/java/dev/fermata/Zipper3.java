@@ -1,0 +1,14 @@
+package dev.fermata;
+
+import org.jspecify.annotations.Nullable;
+
+/** Joins the three values of a {@code zip}. */
+@FunctionalInterface
+public interface Zipper3<
+        A extends @Nullable Object,
+        B extends @Nullable Object,
+        C extends @Nullable Object,
+        R extends @Nullable Object> {
+    /** Returns the value of the {@code zip}. */
+    R apply(A a, B b, C c);
+}
