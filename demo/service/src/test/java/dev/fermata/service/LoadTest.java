@@ -28,7 +28,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each URI ends in its request's id, so that a log line or an answer shows whose it really is. */
+/**
+ * Each URI ends in its request's id, so that a log line or an answer shows whose it really is.
+ *
+ * @see "Semantics: Logs and spans follow the task"
+ */
 @Timeout(600)
 final class LoadTest {
     private static final int REQUESTS = 10_000;
@@ -63,14 +67,14 @@ final class LoadTest {
     }
 
     @Test
-    void x3_nothingIsLostOrMixedUpUnderLoad() throws Exception {
+    void nothingIsLostOrMixedUpUnderLoad() throws Exception {
         Map<String, Long> outcomes = load(Optional.empty());
         assertThat(outcomes).containsKey("orders 503");
     }
 
     @Test
     @Postgres.Needed
-    void x3_norWhenTheDatabaseRestarts(@TempDir Path folder) throws Exception {
+    void nothingIsLostOrMixedUpWhenTheDatabaseRestarts(@TempDir Path folder) throws Exception {
         try (Postgres postgres = new Postgres(folder)) {
             Map<String, Long> outcomes = load(Optional.of(postgres));
             assertThat(outcomes.keySet()).containsAtLeast("orders 200", "orders 502", "orders cancelled");

@@ -19,6 +19,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A stage's late value can be released"
+ * @see "Semantics: Streams keep backpressure"
+ */
 @Postgres.Needed
 final class OrdersTest {
     /** Far more than any buffer holds. */
@@ -57,7 +63,7 @@ final class OrdersTest {
     }
 
     @Test
-    void a4_streamsEveryRowInOrder() throws Exception {
+    void streamsEveryRowInOrder() throws Exception {
         for (int limit : List.of(0, 1, 256, 10_000)) {
             String body = shop.get("/orders?limit=" + limit, "r1").body();
             assertThat(body.lines().map(line -> new JsonObject(line).getInteger("id")))
@@ -68,7 +74,7 @@ final class OrdersTest {
     }
 
     @Test
-    void a4_aClientThatDoesNotReadHoldsUpTheCursor() throws Exception {
+    void aClientThatDoesNotReadHoldsUpTheCursor() throws Exception {
         Socket client = shop.open(ENDLESS, "r1");
         String resting = """
                 SELECT 1 FROM pg_stat_activity
@@ -84,7 +90,7 @@ final class OrdersTest {
     }
 
     @Test
-    void r3_aConnectionThatComesAfterItsClientLeftGoesBack() throws Exception {
+    void aConnectionThatComesAfterItsClientLeftGoesBack() throws Exception {
         List<Socket> holders = new ArrayList<>();
         for (int i = 0; i < Service.CONNECTIONS_PER_LOOP; i++) {
             holders.add(shop.open(ENDLESS, "holder"));

@@ -16,6 +16,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Waiters are served in order"
+ * @see "Semantics: A route ends with its client"
+ * @see "Semantics: Logs and spans follow the task"
+ */
 final class ProductsTest {
     private static final int LIMIT = 3;
     private static final Duration SHORT = Duration.ofMillis(200);
@@ -34,7 +41,7 @@ final class ProductsTest {
     }
 
     @Test
-    void x3_joinsThreeUpstreamsAndGivesEachTheRequestId() throws Exception {
+    void joinsThreeUpstreamsAndGivesEachTheRequestId() throws Exception {
         start(NEVER, NEVER);
         HttpResponse<String> answer = shop.get("/products/tea", "r1");
         assertThat(answer.headers().allValues("x-request-id")).containsExactly("r1");
@@ -97,7 +104,7 @@ final class ProductsTest {
     }
 
     @Test
-    void a6_aClientThatLeavesCancelsItsUpstreamCalls() throws Exception {
+    void aClientThatLeavesCancelsItsUpstreamCalls() throws Exception {
         start(NEVER, NEVER);
         Socket client = shop.open("/products/stalled", "r1");
         eventually(() -> assertThat(shop.upstreams.stalled.get()).isEqualTo(1));
@@ -107,7 +114,7 @@ final class ProductsTest {
     }
 
     @Test
-    void p2_oneLimitHoldsForAllLoops() throws Exception {
+    void oneLimitHoldsForAllLoops() throws Exception {
         start(NEVER, NEVER);
         List<Socket> clients = new ArrayList<>();
         for (int i = 1; i <= LIMIT; i++) {

@@ -46,7 +46,23 @@ import reactor.core.publisher.Operators;
 import reactor.core.publisher.Sinks;
 import reactor.test.StepVerifier;
 
-/** What the rules across a framework's types say beyond the conformance suite. */
+/**
+ * What the rules across a framework's types say beyond the conformance suite.
+ *
+ * @see "Semantics: What would deadlock says so"
+ * @see "Semantics: A stack trace shows the awaiting callers"
+ * @see "Semantics: Streams keep backpressure"
+ * @see "Semantics: A method that returns a future starts a task"
+ * @see "Semantics: Awaiting a framework's value subscribes to it"
+ * @see "Semantics: A returned publisher is cold"
+ * @see "Semantics: A direct await is a call"
+ * @see "Semantics: Behind operators, a body is a child"
+ * @see "Semantics: A child's cleanup comes first"
+ * @see "Semantics: Each task has its own context"
+ * @see "Semantics: A framework's context goes both ways"
+ * @see "Semantics: A host that ends doesn't skip cleanup"
+ * @see "Semantics: Virtual time jumps to the next timer"
+ */
 @SuppressWarnings("swallowed-cancellation")
 final class AcrossTypesTest {
     private static final TaskLocal<String> TENANT = new TaskLocal<>();
@@ -90,7 +106,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b1_anAssemblyHookWrapsASubscriptionAndLeavesADirectAwaitACall() {
+    void anAssemblyHookWrapsASubscriptionAndLeavesADirectAwaitACall() {
         Hooks.onEachOperator("test", Operators.liftPublisher((source, subscriber) -> {
             if (source.getClass().getName().startsWith("dev.fermata.")) {
                 log.add("hook");
@@ -125,7 +141,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b1_anIteratedBodyRunsInStepWithItsConsumerAndInAContextOfItsOwn() {
+    void anIteratedBodyRunsInStepWithItsConsumerAndInAContextOfItsOwn() {
         loop.run(async(() -> {
             become("consumer");
             for (int item : awaitEach(iterate(counting()))) {
@@ -148,7 +164,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void a4_aNextThatTimesOutLeavesSuchABodyRunning() {
+    void aNextThatTimesOutLeavesSuchABodyRunning() {
         loop.run(async(() -> {
             AsyncIterator<Integer> items = iterate(counting(), 1);
             assertThat(await(items.next())).hasValue(0);
@@ -160,7 +176,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b2_aSubscriptionWithAContextTakesNothingFromATaskThatEmitsToIt() {
+    void aSubscriptionWithAContextTakesNothingFromATaskThatEmitsToIt() {
         Sinks.One<String> event = Sinks.one();
         CompletableFuture<String> bob = event.asMono()
                 .flatMap(unused -> whoAmI())
@@ -179,7 +195,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b2_norDoesAListenerWithNoContext() {
+    void aListenerWithNoContextTakesNothingFromATaskThatEmitsToIt() {
         Sinks.One<String> event = Sinks.one();
         CompletableFuture<String> shared = new CompletableFuture<>();
         List<CompletableFuture<String>> listeners = List.of(
@@ -197,7 +213,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void x1_aTasksOwnSubscriptionInheritsItsValues() {
+    void aTasksOwnSubscriptionInheritsItsValues() {
         loop.run(async(() -> {
             become("ann");
             assertThat(await(Flux.range(0, 2)
@@ -216,7 +232,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b3_anAwaitWaitsForAStreamThatIsCancelledOnlyAfterTheLastSignal() {
+    void anAwaitWaitsForAStreamThatIsCancelledOnlyAfterTheLastSignal() {
         loop.run(async(() -> {
             await(counting().share().take(1).last());
             assertThat(log).contains("cleaned up as generator generator");
@@ -229,14 +245,14 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b3_andForAFutureMethodThatAnOperatorStartedAndCancelled() {
+    void anAwaitWaitsForAFutureMethodThatAnOperatorStartedAndCancelled() {
         loop.run(async(() ->
                 log.add(await(Mono.firstWithSignal(Mono.fromFuture(this::tidyFuture), tidy(1).thenReturn("first"))))));
         assertThat(log).containsExactly("cleaned up", "cleaned up", "first").inOrder();
     }
 
     @Test
-    void b3_mutinysCleanupOperatorsRunAfterTheBodysCleanupAndBeforeTheAwaiter() {
+    void mutinysCleanupOperatorsRunAfterTheBodysCleanupAndBeforeTheAwaiter() {
         Uni<String> work = uni(() -> from(tidy(3_600_000)))
                 .eventually(() -> uni(() -> async(() -> {
                     await(sleepMs(5));
@@ -250,7 +266,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b2_aBodyThatIsSubscribedToAfterItsAwaitersLoopHasEndedStillHasItsValues() {
+    void aBodyThatIsSubscribedToAfterItsAwaitersLoopHasEndedStillHasItsValues() {
         var context = loop.run(async(() -> {
             become("ann");
             return await(Mono.deferContextual(Mono::just));
@@ -259,7 +275,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b3_anOperatorThatKeepsTheCancelBackKeepsItsBodyRunning() {
+    void anOperatorThatKeepsTheCancelBackKeepsItsBodyRunning() {
         Mono<String> cached = tidy(100).cache();
         loop.run(async(() -> {
             await(gatherSettled(waitForMs(from(cached), 10)));
@@ -270,7 +286,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b3_anAwaitWaitsForTheCleanupOfABodyThatAnOperatorCancelled() {
+    void anAwaitWaitsForTheCleanupOfABodyThatAnOperatorCancelled() {
         loop.run(async(() -> log.add(await(Mono.firstWithSignal(
                 tidy(3_600_000),
                 mono(() -> async(() -> {
@@ -281,7 +297,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b3_aCancelWaitsForABodyOfAnotherFramework() {
+    void aCancelWaitsForABodyOfAnotherFramework() {
         Uni<String> converted = Uni.createFrom().publisher(FlowAdapters.toFlowPublisher(tidy(3_600_000)));
         loop.run(async(() -> {
             await(gatherSettled(waitForMs(from(converted), 10)));
@@ -291,7 +307,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b3_aCancelEndsARingThroughOperators() {
+    void aCancelEndsARingThroughOperators() {
         loop.run(async(() -> {
             Promise<Task<String>> self = new Promise<>();
             Task<String> task =
@@ -305,7 +321,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void d1_aTimeoutShowsWhereABodyBehindOperatorsStood() {
+    void aTimeoutShowsWhereABodyBehindOperatorsStood() {
         TimeoutError timeout = assertThrows(
                 TimeoutError.class, () -> loop.run(waitForMs(from(tidy(100).hide()), 10)));
         assertThat(timeout.getStackTrace()[0].getMethodName()).isEqualTo("tidy");
@@ -320,14 +336,14 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void a5_whatAnAwaitedUniWritesToTheContextReachesTheSubscriber() {
+    void whatAnAwaitedUniWritesToTheContextReachesTheSubscriber() {
         Context context = Context.of(GONE, "soon");
         assertThat(writesThenReads().awaitUsing(context).indefinitely()).isEqualTo("yes");
         assertThat(context).isEqualTo(Context.of(WRITTEN, "yes"));
     }
 
     @Test
-    void b6_theOperatorsAfterABodyRunOnTheContextThatSubscribed() {
+    void theOperatorsAfterABodyRunOnTheContextThatSubscribed() {
         Vertx vertx = Vertx.vertx();
         try {
             ContextInternal root = (ContextInternal) vertx.getOrCreateContext();
@@ -355,7 +371,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b7_theFirstCallOnAnEventLoopRunsThere() throws Exception {
+    void theFirstCallOnAnEventLoopRunsThere() throws Exception {
         EventLoop eventLoop = new DefaultEventLoop();
         try {
             assertThat(eventLoop
@@ -369,7 +385,7 @@ final class AcrossTypesTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void b7_aJobOfAPoolMayWaitForALoopOnThatPool(boolean isHidden) throws Exception {
+    void aJobOfAPoolMayWaitForALoopOnThatPool(boolean isHidden) throws Exception {
         ScheduledExecutorService pool = Executors.newScheduledThreadPool(4);
         for (int round = 0; round < 50; round++) {
             Loop hosted = Loop.on(isHidden ? Executors.unconfigurableScheduledExecutorService(pool) : pool);
@@ -382,7 +398,7 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b8_theCleanupStartsBeforeAnEventLoopHasShutDown() throws Exception {
+    void theCleanupStartsBeforeAnEventLoopHasShutDown() throws Exception {
         EventLoop eventLoop = new DefaultEventLoop();
         Mono<Void> holding = mono(() -> async(() -> {
             try {
@@ -403,7 +419,7 @@ final class AcrossTypesTest {
 
     @Test
     @SuppressWarnings("try")
-    void b8_aPermitComesBackEvenIfTheCleanupWaitsForTheHostThatHasEnded() {
+    void aPermitComesBackEvenIfTheCleanupWaitsForTheHostThatHasEnded() {
         AsyncLock lock = AsyncLock.shared();
         ScheduledExecutorService host = Executors.newSingleThreadScheduledExecutor();
         Loop hosted = Loop.on(host);
@@ -438,7 +454,7 @@ final class AcrossTypesTest {
     }
 
     @RepeatedTest(2)
-    void b9_stepVerifierDrivesABody() {
+    void stepVerifierDrivesABody() {
         StepVerifier.withVirtualTime(AcrossTypesTest::aYearAndAnHour)
                 .expectSubscription()
                 .expectNoEvent(Duration.ofDays(365).plusHours(2))
@@ -448,13 +464,13 @@ final class AcrossTypesTest {
     }
 
     @Test
-    void b10_iterateHasDemandFromInsideOnSubscribe() {
+    void iterateHasDemandFromInsideOnSubscribe() {
         Flux<String> hot = Flux.create(sink -> sink.next("first").complete(), FluxSink.OverflowStrategy.DROP);
         assertThat(loop.run(Single.last(iterate(hot)))).isEqualTo("first");
     }
 
     @Test
-    void b10_aPublishedQueueKeepsAnItemThatACancelOvertakes() {
+    void aPublishedQueueKeepsAnItemThatACancelOvertakes() {
         AsyncQueue<String> jobs = new AsyncQueue<>();
         loop.run(async(() -> {
             Disposable subscription = flux(() -> jobs).subscribe(log::add);

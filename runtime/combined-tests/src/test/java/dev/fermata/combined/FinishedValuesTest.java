@@ -20,7 +20,11 @@ import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** That these methods compile shows that their returns are no awaits. */
+/**
+ * That these methods compile shows that their returns are no awaits.
+ *
+ * @see "Semantics: A return awaits what it is given"
+ */
 @SuppressWarnings("try") // A timeout needs no use of its variable.
 final class FinishedValuesTest {
     private final Object monitor = new Object();
@@ -54,7 +58,7 @@ final class FinishedValuesTest {
     }
 
     @Test
-    void y4_reactorsValues() {
+    void reactorsValues() {
         assertThat(number(0, null).block()).isEqualTo(1);
         assertThat(number(1, 2).block()).isEqualTo(2);
         assertThat(number(2, null).block()).isNull();
@@ -63,7 +67,7 @@ final class FinishedValuesTest {
     }
 
     @Test
-    void y4_justOfNullThrowsInsideTheBody() {
+    void justOfNullThrowsInsideTheBody() {
         assertThrows(NullPointerException.class, () -> number(1, null).block());
         assertThat(caught(null).block()).isEqualTo("no value");
         assertThat(caught("a").block()).isEqualTo("a");
@@ -77,7 +81,7 @@ final class FinishedValuesTest {
     }
 
     @Test
-    void y4_aValueThatACancelOvertakesIsDiscarded() throws Exception {
+    void aValueThatACancelOvertakesIsDiscarded() throws Exception {
         CompletableFuture<String> discarded = new CompletableFuture<>();
         BaseSubscriber<String> subscriber = new BaseSubscriber<>() {};
         overtaken(subscriber::cancel)
@@ -104,7 +108,7 @@ final class FinishedValuesTest {
     }
 
     @Test
-    void y4_mutinysValues() {
+    void mutinysValues() {
         assertThat(item(0, null).await().indefinitely()).isEqualTo("supplied");
         assertThat(item(1, "a").await().indefinitely()).isEqualTo("a");
         assertThat(item(1, null).await().indefinitely()).isNull();
@@ -120,7 +124,7 @@ final class FinishedValuesTest {
     }
 
     @Test
-    void y4_vertxsValues() {
+    void vertxsValues() {
         assertThat(succeeded(true).await()).isEqualTo("a");
         assertThat(succeeded(false).await()).isNull();
     }
@@ -142,7 +146,7 @@ final class FinishedValuesTest {
     }
 
     @Test
-    void y4_anEmptyStreamEndsAGeneratorInsideATimeout() {
+    void anEmptyStreamEndsAGeneratorInsideATimeout() {
         assertThat(flux().collectList().block()).containsExactly(1);
         assertThat(multi().collect().asList().await().indefinitely()).containsExactly(1);
     }

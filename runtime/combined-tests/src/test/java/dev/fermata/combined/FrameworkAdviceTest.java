@@ -23,7 +23,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What the processor says of code that uses the real frameworks. */
+/**
+ * What the processor says of code that uses the real frameworks.
+ *
+ * @see "Semantics: Mistakes show at compile time"
+ */
 final class FrameworkAdviceTest {
     private static final String HEADER = """
             import static dev.fermata.Asyncio.*;
@@ -59,7 +63,7 @@ final class FrameworkAdviceTest {
                     CompletableFuture.completedFuture(1) | thenCompose | CompletableFuture.completedFuture(%s) | join()
                     CompletableFuture.completedFuture(1) | thenApply | %s | join()
                     """)
-    void y2_theFormForAnAwaitInALambdaCompilesAndRuns(String source, String operator, String body, String end)
+    void theFormForAnAwaitInALambdaCompilesAndRuns(String source, String operator, String body, String end)
             throws Exception {
         String probe = "public static Object probe() { return " + source + ".%s(x -> %s)." + end + "; }\n";
         String awaiting = "await(twice(x))";
@@ -92,7 +96,7 @@ final class FrameworkAdviceTest {
     }
 
     @Test
-    void y2_workThatAnOperatorMakesAndNothingRuns() throws IOException {
+    void workThatAnOperatorMakesAndNothingRuns() throws IOException {
         assertWarnsAsMarked("""
                 @Async static Mono<String> save(int x) { return Mono.just(""); }
                 @Async static Uni<String> store(int x) { return Uni.createFrom().item(""); }
@@ -129,7 +133,7 @@ final class FrameworkAdviceTest {
     }
 
     @Test
-    void y2_eachFrameworksFailureInsideATry() throws IOException {
+    void eachFrameworksFailureInsideATry() throws IOException {
         assertWarnsAsMarked("""
                 @Async Mono<String> reactor(int kind) {
                   try {

@@ -22,14 +22,21 @@ import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** What a simulation sees of code that is written with operators. */
+/**
+ * What a simulation sees of code that is written with operators.
+ *
+ * @see "Semantics: A failed run can be replayed"
+ * @see "Semantics: cancelAnywhere cancels at most once"
+ * @see "Semantics: An exhaustive search tries every choice"
+ * @see "Semantics: Other executors run on the loop"
+ */
 final class OperatorChainsTest {
     private static SimulationFailure failureOf(Scenario scenario) {
         return assertThrows(SimulationFailure.class, () -> Simulation.create().explore(scenario));
     }
 
     @Test
-    void m3_aCancelReachesTheMiddleOfAChain() {
+    void aCancelReachesTheMiddleOfAChain() {
         SimulationFailure found = failureOf(world -> async(() -> {
             int[] held = {0};
             Mono<Long> pause = Mono.delay(ofMillis(1));
@@ -42,7 +49,7 @@ final class OperatorChainsTest {
     }
 
     @Test
-    void m8_aRaceInAChainIsFoundIfTheFakeAnswersOnAScheduler() {
+    void aRaceInAChainIsFoundIfTheFakeAnswersOnAScheduler() {
         SimulationFailure found = failureOf(world -> async(() -> {
             List<String> rows = new ArrayList<>();
             Mono<Boolean> signUp = Mono.fromSupplier(rows::isEmpty)
@@ -58,7 +65,7 @@ final class OperatorChainsTest {
     }
 
     @Test
-    void m8_aJobThatBlocksFailsTheRunEvenIfAnOperatorSwallowsThat() {
+    void aJobThatBlocksFailsTheRunEvenIfAnOperatorSwallowsThat() {
         List<Callable<Object>> jobs = List.of(
                 () -> {
                     Thread.sleep(1);
@@ -81,7 +88,7 @@ final class OperatorChainsTest {
     }
 
     @Test
-    void m8_aFailureOfASubscriptionWithNoHandlerFailsTheRun() {
+    void aFailureOfASubscriptionWithNoHandlerFailsTheRun() {
         IllegalStateException down = new IllegalStateException("down");
         AssertionError wrong = new AssertionError("wrong");
 
@@ -95,7 +102,7 @@ final class OperatorChainsTest {
     }
 
     @Test
-    void m6_eitherOfATimeoutAndAnExecutorsTimerOfTheSameLengthCanWin() {
+    void eitherOfATimeoutAndAnExecutorsTimerOfTheSameLengthCanWin() {
         Set<Boolean> inTime = new HashSet<>();
         Simulation.create()
                 .exhaustive()
@@ -108,7 +115,7 @@ final class OperatorChainsTest {
     }
 
     @Test
-    void m2_aWaitForABodyIsNotBlamedOnAnotherThread() {
+    void aWaitForABodyIsNotBlamedOnAnotherThread() {
         SimulationFailure found = failureOf(world -> async(() -> {
             await(from(ReactorAsync.mono(() -> sleep(1)).thenReturn("slept")));
             throw new IllegalStateException("wrong");

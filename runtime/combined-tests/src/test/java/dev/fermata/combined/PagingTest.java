@@ -31,7 +31,13 @@ import reactor.adapter.JdkFlowAdapter;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Adapted methods that return a call of themselves. At this size, quadratic time would take minutes. */
+/**
+ * Adapted methods that return a call of themselves. At this size, quadratic time would take minutes.
+ *
+ * @see "Semantics: A direct await is a call"
+ * @see "Semantics: Behind operators, a body is a child"
+ * @see "Semantics: A child's cleanup comes first"
+ */
 final class PagingTest {
     private static final int PAGES = 64_000;
     private static final TaskLocal<String> TENANT = new TaskLocal<>();
@@ -166,7 +172,7 @@ final class PagingTest {
 
     @ParameterizedTest
     @MethodSource("streams")
-    void b1_aStreamPagesInLinearTime(Type type, Page page, Reader reader) {
+    void aStreamPagesInLinearTime(Type type, Page page, Reader reader) {
         Number count = switch (reader) {
             case SUBSCRIBER -> asFlux(type, page).count().block();
             case AWAIT_EACH -> loop.run(countDown(asIterator(type, page)));
@@ -178,7 +184,7 @@ final class PagingTest {
     }
 
     @Test
-    void b1_aReaderThatLeavesAtTheLastPageRunsEachCleanup() {
+    void aReaderThatLeavesAtTheLastPageRunsEachCleanup() {
         loop.run(async(() -> {
             for (int item : awaitEach(asIterator(Type.FLUX, Page.IN_TRY))) {
                 if (item == 1) {
@@ -225,7 +231,7 @@ final class PagingTest {
 
     @ParameterizedTest
     @EnumSource
-    void b1_aMonoRecursesInLinearTime(Page page) {
+    void aMonoRecursesInLinearTime(Page page) {
         assertThat(loop.run(from(nextMono(PAGES, page)))).isEqualTo(42);
         assertThat(nextMono(PAGES, page).block()).isEqualTo(42);
         assertThat(cleanups).isEqualTo(2 * page.cleanups());
@@ -233,7 +239,7 @@ final class PagingTest {
 
     @ParameterizedTest
     @EnumSource
-    void b1_aUniRecursesInLinearTime(Page page) {
+    void aUniRecursesInLinearTime(Page page) {
         assertThat(loop.run(from(nextUni(PAGES, page)))).isEqualTo(42);
         assertThat(nextUni(PAGES, page).await().indefinitely()).isEqualTo(42);
         assertThat(cleanups).isEqualTo(2 * page.cleanups());
@@ -249,12 +255,12 @@ final class PagingTest {
     }
 
     @Test
-    void b2_aMonoRecursesThroughAnOperator() {
+    void aMonoRecursesThroughAnOperator() {
         assertThat(loop.run(from(depth(PAGES)))).isEqualTo(PAGES);
     }
 
     @Test
-    void b3_aTimeoutPassesThroughEachOfThoseOperators() {
+    void aTimeoutPassesThroughEachOfThoseOperators() {
         assertThrows(TimeoutError.class, () -> loop.run(waitFor(from(depth(PAGES)), 1)));
     }
 
@@ -287,7 +293,7 @@ final class PagingTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"ends", "fails", "is left"})
-    void b1_whatALaterPageSetsDoesNotFlowBack(String how) {
+    void whatALaterPageSetsDoesNotFlowBack(String how) {
         Flux<String> last = how.equals("fails") ? Flux.error(new IllegalStateException("no more")) : Flux.just("last");
         List<String> items = new ArrayList<>();
         loop.run(async(() -> {
@@ -333,7 +339,7 @@ final class PagingTest {
     }
 
     @Test
-    void b1_norDoesWhatAPageSetsBeforeItFailsToStart() {
+    void whatAPageSetsBeforeItFailsToStartDoesNotFlowBack() {
         assertThat(recovering().blockLast()).isEqualTo("first first");
     }
 }

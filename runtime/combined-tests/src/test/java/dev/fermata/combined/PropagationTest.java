@@ -29,7 +29,11 @@ import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 
-/** Context on its way between a framework and the thread-locals of a body. */
+/**
+ * Context on its way between a framework and the thread-locals of a body.
+ *
+ * @see "Semantics: A framework's context goes both ways"
+ */
 final class PropagationTest {
     private static final ThreadLocal<String> SPAN = new ThreadLocal<>();
     private static final ThreadLocal<String> USER = new ThreadLocal<>();
@@ -61,7 +65,7 @@ final class PropagationTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void f3_aBodyHasTheLatestValueOfTheContextOrOfItsParent(boolean isAutomatic) {
+    void aBodyHasTheLatestValueOfTheContextOrOfItsParent(boolean isAutomatic) {
         if (isAutomatic) {
             Hooks.enableAutomaticContextPropagation();
         }
@@ -73,7 +77,7 @@ final class PropagationTest {
 
     @ParameterizedTest
     @CsvSource({"false, none", "true, child"})
-    void f3_anAwaitPutsTheTasksValuesInTheContextAsBlockDoes(boolean isAutomatic, String sent) {
+    void anAwaitPutsTheTasksValuesInTheContextAsBlockDoes(boolean isAutomatic, String sent) {
         if (isAutomatic) {
             Hooks.enableAutomaticContextPropagation();
         }
@@ -109,7 +113,7 @@ final class PropagationTest {
     }
 
     @Test
-    void f3_mutinysDecoratorsWrapEachStepOfABodyAndItsChildren(@TempDir Path folder) throws IOException {
+    void mutinysDecoratorsWrapEachStepOfABodyAndItsChildren(@TempDir Path folder) throws IOException {
         Path services = Files.createDirectories(folder.resolve("META-INF/services"));
         Files.writeString(services.resolve(CallbackDecorator.class.getName()), Users.class.getName());
         ClassLoader own = Thread.currentThread().getContextClassLoader();

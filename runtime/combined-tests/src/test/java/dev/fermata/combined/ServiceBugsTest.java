@@ -22,7 +22,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import reactor.core.publisher.Mono;
 
-/** Each planted bug is found, at random and by search, and replays. No schedule breaks its twin. */
+/**
+ * Each planted bug is found, at random and by search, and replays. No schedule breaks its twin.
+ *
+ * @see "Semantics: The seed decides a run"
+ * @see "Semantics: An exhaustive search tries every choice"
+ */
 final class ServiceBugsTest {
     static Stream<Named<Method>> bugs() {
         return Stream.of(ServiceBugs.class.getDeclaredMethods())
@@ -37,7 +42,7 @@ final class ServiceBugsTest {
 
     @ParameterizedTest
     @MethodSource("bugs")
-    void m1_theBugIsFoundAndReplays(Method bug) {
+    void theBugIsFoundAndReplays(Method bug) {
         Scenario buggy = scenario(bug, false);
         for (Simulation simulation :
                 List.of(Simulation.create(), Simulation.create().exhaustive())) {
@@ -53,7 +58,7 @@ final class ServiceBugsTest {
     }
 
     @Test
-    void m6_aTimeoutThatNeverFiresAddsNoRuns() {
+    void aTimeoutThatNeverFiresAddsNoRuns() {
         Simulation search = Simulation.create().exhaustive();
         Mono<Long> call = Mono.delay(Duration.ofSeconds(1));
 
@@ -66,7 +71,7 @@ final class ServiceBugsTest {
 
     @ParameterizedTest
     @MethodSource("bugs")
-    void m6_noScheduleBreaksItsTwin(Method bug) {
+    void noScheduleBreaksItsTwin(Method bug) {
         Exploration all = Simulation.create().exhaustive().explore(scenario(bug, true));
 
         assertWithMessage("%s", all).that(all.isComplete()).isTrue();

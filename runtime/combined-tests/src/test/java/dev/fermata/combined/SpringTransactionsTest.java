@@ -20,7 +20,12 @@ import org.springframework.transaction.reactive.TransactionSynchronizationManage
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Mono;
 
-/** The order of a cancelled transaction's steps, at each moment. The shops of the integration tests have a real database. */
+/**
+ * The order of a cancelled transaction's steps, at each moment. The shops of the integration tests have a real
+ * database.
+ *
+ * @see "Semantics: A transaction is all or nothing"
+ */
 final class SpringTransactionsTest {
     private final List<String> log = new ArrayList<>();
 
@@ -78,7 +83,7 @@ final class SpringTransactionsTest {
     }
 
     @Test
-    void f1_theRollbackWaitsForTheCleanup() {
+    void theRollbackWaitsForTheCleanup() {
         timeOut(new Manager(), 15);
         assertThat(log)
                 .containsExactly("begin", "write", "undo", "timed out", "rollback")
@@ -86,7 +91,7 @@ final class SpringTransactionsTest {
     }
 
     @Test
-    void f1_underBootTheAwaitAlsoWaitsForTheRollback() {
+    void underBootTheAwaitAlsoWaitsForTheRollback() {
         timeOut(new SafeTransactionManager(new Manager()), 15);
         assertThat(log)
                 .containsExactly("begin", "write", "undo", "rollback", "timed out")
@@ -94,7 +99,7 @@ final class SpringTransactionsTest {
     }
 
     @Test
-    void f1_andATransactionThatIsCancelledAsItBeginsIsRolledBack() {
+    void underBootATransactionThatIsCancelledAsItBeginsIsRolledBack() {
         timeOut(new SafeTransactionManager(new Manager()), 5);
         assertThat(log).containsExactly("begin", "timed out", "rollback").inOrder();
     }

@@ -13,6 +13,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Reports go to the exception handler"
+ * @see "Semantics: A dump shows what each task waits for"
+ * @see "Semantics: Carriers are found without set-up"
+ */
 final class StartupTest {
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 
@@ -20,19 +27,19 @@ final class StartupTest {
     Path folder;
 
     @Test
-    void f9_theFirstRequestDoesNoBlockingCallUnderBlockHound() throws Exception {
+    void theFirstRequestDoesNoBlockingCallUnderBlockHound() throws Exception {
         assertThat(outputOf(CLASS_PATH, "blockhound")).isEqualTo("[]");
     }
 
     @Test
-    void f9_aCarrierOfTheApplicationsClassLoaderIsFound() throws Exception {
+    void aCarrierOfTheApplicationsClassLoaderIsFound() throws Exception {
         Path services = Files.createDirectories(folder.resolve("META-INF/services"));
         Files.writeString(services.resolve(ContextCarrier.class.getName()), StartupProgram.Tenants.class.getName());
         assertThat(outputOf(CLASS_PATH, "application", folder.toString())).isEqualTo("ann");
     }
 
     @Test
-    void f9_ourOwnCarriersNeedNoListOfServices() throws Exception {
+    void ourOwnCarriersNeedNoListOfServices() throws Exception {
         List<String> path = new ArrayList<>(List.of(CLASS_PATH.split(File.pathSeparator, -1)));
         assertThat(path.removeIf(entry -> entry.replace('\\', '/').contains("runtime/context/")))
                 .isTrue();
@@ -47,12 +54,12 @@ final class StartupTest {
     }
 
     @Test
-    void f8_aReportGoesToTheApplicationsLog() throws Exception {
+    void aReportGoesToTheApplicationsLog() throws Exception {
         assertThat(outputOf(CLASS_PATH, "logs")).isEqualTo("dev.fermata SEVERE lost");
     }
 
     @Test
-    void d4_theBeanShowsARequestOnVertx() throws Exception {
+    void theBeanShowsARequestOnVertx() throws Exception {
         assertThat(outputOf(CLASS_PATH, "jmx"))
                 .containsMatch("Loop on thread \"vert.x-eventloop-thread-0\"\nrequest \\(sleeping");
     }

@@ -25,12 +25,18 @@ import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Other executors run on the loop"
+ * @see "Semantics: Clocks and random numbers follow the loop"
+ */
 final class VirtualSchedulersTest {
     private static final Scheduler KEPT = Schedulers.boundedElastic();
     private static final Duration HOUR = Duration.ofHours(1);
 
     @AsyncTest
-    void m8_reactorsTimersRunInTheLoopsTime(Loop loop) {
+    void reactorsTimersRunInTheLoopsTime(Loop loop) {
         var elapsed = await(Mono.delay(HOUR).elapsed());
         assertThat(elapsed.getT1()).isEqualTo(HOUR.toMillis());
         var timedOut = await(Mono.<String>never().timeout(HOUR, Mono.just("late")));
@@ -43,7 +49,7 @@ final class VirtualSchedulersTest {
     }
 
     @AsyncTest
-    void m8_mutinysTimersAndPoolRunInTheLoopsTime(Loop loop) {
+    void mutinysTimersAndPoolRunInTheLoopsTime(Loop loop) {
         var timedOut =
                 await(Uni.createFrom().<String>nothing().ifNoItem().after(HOUR).recoverWithItem("late"));
         assertThat(timedOut).isEqualTo("late");
@@ -54,7 +60,7 @@ final class VirtualSchedulersTest {
     }
 
     @Test
-    void m8_aWorkerKeepsItsOrderAndDisposingCancels() {
+    void aWorkerKeepsItsOrderAndDisposingCancels() {
         Simulation.create()
                 .runs(200)
                 .explore(world -> async(() -> {
@@ -101,14 +107,14 @@ final class VirtualSchedulersTest {
     }
 
     @Test
-    void m9_theSeedPicksTheJitterOfABackOff() {
+    void theSeedPicksTheJitterOfABackOff() {
         List<Duration> first = backOffs(1);
         assertThat(backOffs(1)).isEqualTo(first);
         assertThat(backOffs(2)).containsNoneIn(first);
     }
 
     @Test
-    void m8_outsideARunTheSchedulersKeepTheirThreads() {
+    void outsideARunTheSchedulersKeepTheirThreads() {
         Mono<Thread> thread = Mono.fromCallable(Thread::currentThread).subscribeOn(Schedulers.parallel());
         Simulation.create()
                 .runs(1)

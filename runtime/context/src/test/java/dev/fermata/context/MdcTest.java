@@ -22,6 +22,13 @@ import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Reports go to the exception handler"
+ * @see "Semantics: Each task has its own context"
+ * @see "Semantics: Logs and spans follow the task"
+ */
 class MdcTest {
     private final Logger log = (Logger) LoggerFactory.getLogger(MdcTest.class);
     private final List<String> lines = new CopyOnWriteArrayList<>();
@@ -47,18 +54,18 @@ class MdcTest {
     }
 
     @Test
-    void x3_eachTaskKeepsItsOwnMdc() {
+    void eachTaskKeepsItsOwnMdc() {
         assertEachTaskKeepsItsOwn();
     }
 
     @Test
-    void x3_micrometerMayCarryTheWholeMdcToo() {
+    void micrometerMayCarryTheWholeMdcToo() {
         ContextRegistry.getInstance().registerThreadLocalAccessor(new Slf4jThreadLocalAccessor());
         assertEachTaskKeepsItsOwn();
     }
 
     @Test
-    void x3_micrometerMayCarryOneKeyToo() {
+    void micrometerMayCarryOneKeyToo() {
         ContextRegistry.getInstance()
                 .registerThreadLocalAccessor(
                         "id", () -> MDC.get("id"), id -> MDC.put("id", id), () -> MDC.remove("id"));
@@ -66,7 +73,7 @@ class MdcTest {
     }
 
     @Test
-    void x2_toThreadSeesTheMdcAndItsChangesStayThere() {
+    void toThreadSeesTheMdcAndItsChangesStayThere() {
         run(async(() -> {
             MDC.put("id", "caller");
             await(toThread(() -> {
@@ -82,7 +89,7 @@ class MdcTest {
     }
 
     @Test
-    void f8_theReportOfAFailedTaskHasItsMdc() {
+    void theReportOfAFailedTaskHasItsMdc() {
         java.util.logging.Logger reports = java.util.logging.Logger.getLogger("dev.fermata");
         Handler recorder = new StreamHandler() {
             @Override

@@ -17,6 +17,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Logs and spans follow the task"
+ */
 @SuppressWarnings("try") // A scope is only there to be closed.
 class MicrometerTest {
     private static final ThreadLocal<String> TENANT = new ThreadLocal<>();
@@ -53,7 +58,7 @@ class MicrometerTest {
     }
 
     @Test
-    void x3_eachTaskKeepsItsOwnValue() {
+    void eachTaskKeepsItsOwnValue() {
         accessors.registerThreadLocalAccessor("tenant", TENANT);
         TENANT.set("host");
         assertThat(Loop.withVirtualTime().run(gather(swap("a"), swap(null), swap("c"))))
@@ -63,7 +68,7 @@ class MicrometerTest {
     }
 
     @Test
-    void x3_anAccessorMayBeRegisteredInsideARunningTask() {
+    void anAccessorMayBeRegisteredInsideARunningTask() {
         List<String> seen = Loop.withVirtualTime().run(async(() -> {
             await(sleep(1));
             accessors.registerThreadLocalAccessor("tenant", TENANT);
@@ -75,7 +80,7 @@ class MicrometerTest {
     }
 
     @Test
-    void x3_valuesThatAreEqualAreStillSwapped() {
+    void valuesThatAreEqualAreStillSwapped() {
         accessors.registerThreadLocalAccessor("notes", NOTES);
         List<String> ofThread = NOTES.get();
         run(async(() -> {
@@ -88,7 +93,7 @@ class MicrometerTest {
     }
 
     @Test
-    void x3_theScopesOpenedForAnInheritedObservationAreClosed() {
+    void theScopesOpenedForAnInheritedObservationAreClosed() {
         Observation request = Observation.start("request", observations);
         run(async(() -> {
             Coroutine<Observation> child = async(() -> {
@@ -104,13 +109,13 @@ class MicrometerTest {
     }
 
     @Test
-    void x3_observationScopesStayOpenAcrossAwaits() {
+    void observationScopesStayOpenAcrossAwaits() {
         Loop.withVirtualTime().run(gather(nest(null, 3), nest(null, 2)));
         assertThat(observations.getCurrentObservationScope()).isNull();
     }
 
     @Test
-    void x3_theThreadGetsItsOwnObservationBack() {
+    void theThreadGetsItsOwnObservationBack() {
         Observation host = Observation.start("host", observations);
         try (Observation.Scope scope = host.openScope()) {
             Loop.withVirtualTime().run(gather(nest(host, 3), nest(host, 2)));

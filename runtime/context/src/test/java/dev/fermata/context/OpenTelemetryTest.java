@@ -20,6 +20,11 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Logs and spans follow the task"
+ */
 @SuppressWarnings("try") // A scope is only there to be closed.
 class OpenTelemetryTest {
     // With no processor, the SDK records no spans.
@@ -29,7 +34,7 @@ class OpenTelemetryTest {
             .get("test");
 
     @Test
-    void x3_scopesStayOpenAcrossAwaits() {
+    void scopesStayOpenAcrossAwaits() {
         Span host = tracer.spanBuilder("host").startSpan();
         try (Scope scope = host.makeCurrent()) {
             Loop.withVirtualTime().run(gather(nest(host, 3), nest(host, 2)));
@@ -39,7 +44,7 @@ class OpenTelemetryTest {
     }
 
     @Test
-    void x3_aScopeThatATaskLeavesOpenDoesNotReachTheThread() {
+    void aScopeThatATaskLeavesOpenDoesNotReachTheThread() {
         @SuppressWarnings("MustBeClosedChecker")
         Span inside = run(async(() -> {
             Scope unused = tracer.spanBuilder("leaked").startSpan().makeCurrent();
@@ -51,10 +56,10 @@ class OpenTelemetryTest {
     }
 
     @Test
-    void x3_micrometerMayCarryTheSpanToo() {
+    void micrometerMayCarryTheSpanToo() {
         ContextRegistry.getInstance().registerThreadLocalAccessor(new SpanAccessor());
         try {
-            x3_scopesStayOpenAcrossAwaits();
+            scopesStayOpenAcrossAwaits();
         } finally {
             ContextRegistry.getInstance().removeThreadLocalAccessor("span");
         }

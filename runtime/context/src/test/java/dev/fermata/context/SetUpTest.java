@@ -20,7 +20,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs {@link Probe} in JVMs that have only some of the libraries, or have them elsewhere. */
+/**
+ * Runs {@link Probe} in JVMs that have only some of the libraries, or have them elsewhere.
+ *
+ * @see "Semantics: Logs and spans follow the task"
+ */
 class SetUpTest {
     private static final String CARRIED = " [a/null, b/null]null";
     private static final String FERMATA = pathOf(Loop.class, Async.class, LibraryCarriers.class);
@@ -39,32 +43,32 @@ class SetUpTest {
     Path folder;
 
     @Test
-    void x3_noLibraryIsNeeded() throws Exception {
+    void noLibraryIsNeeded() throws Exception {
         assertThat(probe(List.of(), "-cp", join(FERMATA, PROBE))).isEqualTo("ran");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"slf4j", "opentelemetry", "micrometer"})
-    void x3_eachLibraryIsCarriedWithoutTheOthers(String library) throws Exception {
+    void eachLibraryIsCarriedWithoutTheOthers(String library) throws Exception {
         assertThat(probe(List.of(library), "-cp", join(FERMATA, PROBE, LIBRARIES.get(library))))
                 .isEqualTo("ran" + CARRIED);
     }
 
     @Test
-    void x3_openTelemetrysStrictModeFindsNoLeak() throws Exception {
+    void openTelemetrysStrictModeFindsNoLeak() throws Exception {
         String strict = "-Dio.opentelemetry.context.enableStrictContext=true";
         assertThat(probe(List.of("opentelemetry"), strict, "-cp", join(FERMATA, PROBE, ALL)))
                 .isEqualTo("ran" + CARRIED);
     }
 
     @Test
-    void x3_allMayBeOnTheModulePath() throws Exception {
+    void allMayBeOnTheModulePath() throws Exception {
         assertThat(probe(NAMES, "-p", join(FERMATA, ALL), "--add-modules=ALL-MODULE-PATH", "-cp", PROBE))
                 .isEqualTo("ran" + CARRIED.repeat(3));
     }
 
     @Test
-    void x3_theModuleFindsLibrariesOnTheClassPath() throws Exception {
+    void theModuleFindsLibrariesOnTheClassPath() throws Exception {
         assertThat(probe(NAMES, "-p", FERMATA, "--add-modules=dev.fermata", "-cp", join(PROBE, ALL)))
                 .isEqualTo("ran" + CARRIED.repeat(3));
     }

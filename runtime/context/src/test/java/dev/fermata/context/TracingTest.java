@@ -26,6 +26,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Logs and spans follow the task"
+ */
 @SuppressWarnings("try") // A scope is only there to be closed.
 class TracingTest {
     private final ObservationRegistry observations = ObservationRegistry.create();
@@ -38,7 +43,7 @@ class TracingTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"Brave", "OpenTelemetry"})
-    void f4_scopesHoldAwaitsAndNobodyElseSeesThem(String library) {
+    void scopesHoldAwaitsAndNobodyElseSeesThem(String library) {
         try (Tracing brave = Tracing.newBuilder()
                         .addSpanHandler(new SpanHandler() {})
                         .build();

@@ -8,7 +8,11 @@ import java.util.concurrent.Flow;
 import org.reactivestreams.tck.TestEnvironment;
 import org.reactivestreams.tck.flow.FlowPublisherVerification;
 
-/** The Reactive Streams TCK, on a method that returns a Multi (A4). */
+/**
+ * The Reactive Streams TCK, on a method that returns a Multi.
+ *
+ * @see "Semantics: Streams keep backpressure"
+ */
 public final class MultiTckTest extends FlowPublisherVerification<Long> {
     /** Signals get 20 s, which costs nothing unless one is missing. Each check for silence takes 30 ms. */
     public MultiTckTest() {

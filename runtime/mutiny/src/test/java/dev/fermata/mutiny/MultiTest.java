@@ -18,6 +18,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Streams keep backpressure"
+ * @see "Semantics: A framework's context goes both ways"
+ */
 final class MultiTest {
     @SuppressWarnings("removal") // Mutiny 2 has only the overload for a String key.
     private static final Multi<String> USER =
@@ -40,7 +46,7 @@ final class MultiTest {
     }
 
     @Test
-    void a4_theBodyRunsOnlyOnDemandAndItsCleanupNeedsNone() {
+    void theBodyRunsOnlyOnDemandAndItsCleanupNeedsNone() {
         loop.run(async(() -> {
             AssertSubscriber<Integer> reader = counting().subscribe().withSubscriber(AssertSubscriber.create(0));
             await(sleep(1));
@@ -54,7 +60,7 @@ final class MultiTest {
     }
 
     @Test
-    void a4_iterateKeepsToItsPrefetchAndCancelsWhenLeft() {
+    void iterateKeepsToItsPrefetchAndCancelsWhenLeft() {
         Multi<Integer> source = Multi.createFrom()
                 .range(0, 100)
                 .onRequest()
@@ -72,7 +78,7 @@ final class MultiTest {
     }
 
     @Test
-    void a4_theItemsBeforeAFailureComeFirst() {
+    void theItemsBeforeAFailureComeFirst() {
         Multi<Integer> source = Multi.createFrom().items(1, 2).onCompletion().failWith(new ArithmeticException());
         assertThrows(
                 ArithmeticException.class,
@@ -93,7 +99,7 @@ final class MultiTest {
     }
 
     @Test
-    void a5_theContextReachesWhatIsIteratedOrReturned() {
+    void theContextReachesWhatIsIteratedOrReturned() {
         assertThat(users().collect()
                         .asList()
                         .awaitUsing(Context.of("user", "ann"))

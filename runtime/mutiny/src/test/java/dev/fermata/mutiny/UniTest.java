@@ -30,6 +30,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: What would deadlock says so"
+ * @see "Semantics: Awaiting a framework's value subscribes to it"
+ * @see "Semantics: A returned publisher is cold"
+ * @see "Semantics: A framework's context goes both ways"
+ */
 final class UniTest {
     @SuppressWarnings("removal") // Mutiny 2 has only the overload for a String key.
     private static final Uni<String> USER =
@@ -39,7 +47,7 @@ final class UniTest {
     private final List<Object> log = new CopyOnWriteArrayList<>();
 
     @Test
-    void a1_anAwaitReturnsTheItemOrNullOrThrowsTheFailureAsItself() {
+    void anAwaitReturnsTheItemOrNullOrThrowsTheFailureAsItself() {
         IOException down = new IOException("down");
         assertThat(loop.run(async(() -> await(Uni.createFrom().item("tea"))))).isEqualTo("tea");
         assertThat(Loop.withVirtualTime().run(from(Uni.createFrom().<String>nullItem())))
@@ -51,14 +59,14 @@ final class UniTest {
     }
 
     @Test
-    void a1_aCancelCancelsTheSubscription() {
+    void aCancelCancelsTheSubscription() {
         Uni<Object> never = Uni.createFrom().nothing().onCancellation().invoke(() -> log.add("cancelled"));
         assertThrows(TimeoutError.class, () -> Loop.create().run(waitFor(from(never), 0.001)));
         assertThat(log).containsExactly("cancelled");
     }
 
     @Test
-    void a1_aUniThatEndsTwiceFailsThatAwaitAlone() {
+    void aUniThatEndsTwiceFailsThatAwaitAlone() {
         Uni<String> broken = new AbstractUni<>() {
             @Override
             public void subscribe(UniSubscriber<? super String> subscriber) {
@@ -87,7 +95,7 @@ final class UniTest {
     }
 
     @Test
-    void a2_theCallRunsNothingAndEachSubscriptionHasTheOriginalArguments() {
+    void theCallRunsNothingAndEachSubscriptionHasTheOriginalArguments() {
         Uni<String> hey = shout("hey");
         assertThat(log).isEmpty();
         assertThat(hey.await().indefinitely()).isEqualTo("hey!");
@@ -106,7 +114,7 @@ final class UniTest {
     }
 
     @Test
-    void a2_aCancelledSubscriptionRunsCleanupThatAwaits() {
+    void aCancelledSubscriptionRunsCleanupThatAwaits() {
         loop.run(async(() -> {
             Cancellable subscription = guarded().subscribe().with(log::add, log::add);
             await(sleep(0));
@@ -123,7 +131,7 @@ final class UniTest {
     }
 
     @Test
-    void a2_aCancelFromElsewhereIsACancellationException() {
+    void aCancelFromElsewhereIsACancellationException() {
         assertThrows(CancellationException.class, () -> cancelsItself().await().indefinitely());
     }
 
@@ -134,7 +142,7 @@ final class UniTest {
     }
 
     @Test
-    void a3_aSubscriptionOnAnEventLoopStaysThere() throws Exception {
+    void aSubscriptionOnAnEventLoopStaysThere() throws Exception {
         EventLoopGroup group = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
         try {
             CompletableFuture<Thread> seen = new CompletableFuture<>();
@@ -152,7 +160,7 @@ final class UniTest {
     }
 
     @Test
-    void a5_theContextReachesAllThatIsAwaitedOrReturned() {
+    void theContextReachesAllThatIsAwaitedOrReturned() {
         assertThat(users().awaitUsing(Context.of("user", "a")).indefinitely()).isEqualTo("aaa");
         assertThat(users().await().indefinitely()).isEqualTo("nobody".repeat(3));
     }
@@ -164,7 +172,7 @@ final class UniTest {
     }
 
     @Test
-    void r9_aBlockingWaitOnALoopThrowsWithAdvice() {
+    void aBlockingWaitOnALoopThrowsWithAdvice() {
         assertThat(assertThrows(
                         IllegalStateException.class, () -> blocks().await().indefinitely()))
                 .hasMessageThat()

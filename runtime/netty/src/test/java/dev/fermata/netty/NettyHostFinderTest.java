@@ -14,6 +14,12 @@ import io.netty.util.concurrent.GlobalEventExecutor;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A host's call runs its task at once"
+ * @see "Semantics: A returned publisher is cold"
+ */
 final class NettyHostFinderTest {
     private final NettyHostFinder finder = new NettyHostFinder();
 
@@ -26,14 +32,14 @@ final class NettyHostFinderTest {
     }
 
     @Test
-    void a3_eachEventLoopIsTheHostOfItsThread() throws Exception {
+    void eachEventLoopIsTheHostOfItsThread() throws Exception {
         for (EventExecutor loop : group) {
             assertThat(loop.submit(finder::hostOfThisThread).get()).isSameInstanceAs(loop);
         }
     }
 
     @Test
-    void a3_otherThreadsHaveNoHost() throws Exception {
+    void otherThreadsHaveNoHost() throws Exception {
         assertThat(finder.hostOfThisThread()).isNull();
         assertThat(GlobalEventExecutor.INSTANCE.submit(finder::hostOfThisThread).get())
                 .isNull();
@@ -46,7 +52,7 @@ final class NettyHostFinderTest {
     }
 
     @Test
-    void a3_h1_theFirstLaunchOnAnEventLoopRunsThereAtOnce() throws Exception {
+    void theFirstLaunchOnAnEventLoopRunsThereAtOnce() throws Exception {
         EventLoop loop = group.next();
         String thread = loop.submit(() -> Thread.currentThread().getName()).get();
         assertThat(loop.submit(() -> Probe.launch().getNow(null)).get()).isEqualTo(new Outcome.Success<>(thread));

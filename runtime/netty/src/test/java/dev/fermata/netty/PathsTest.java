@@ -19,7 +19,11 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Starts a JVM for each place that Fermata and Netty can be in. */
+/**
+ * Starts a JVM for each place that Fermata and Netty can be in.
+ *
+ * @see "Semantics: A returned publisher is cold"
+ */
 final class PathsTest {
     enum Place {
         CLASS_PATH,
@@ -37,7 +41,7 @@ final class PathsTest {
         "MODULE_PATH, MODULE_PATH, netty-",
         "MODULE_PATH, CLASS_PATH, netty-"
     })
-    void a3_nettyIsFoundWhereverItIsAndIsNotNeeded(Place fermata, Place netty, String thread) throws Exception {
+    void nettyIsFoundWhereverItIsAndIsNotNeeded(Place fermata, Place netty, String thread) throws Exception {
         put(fermata, Async.class, Asyncio.class, NettyHostFinder.class);
         put(netty, EventExecutor.class, EventLoop.class, ByteBuf.class, NameResolver.class);
         List<String> command = new ArrayList<>();

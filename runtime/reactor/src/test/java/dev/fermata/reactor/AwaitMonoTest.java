@@ -34,6 +34,13 @@ import reactor.core.Exceptions;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A stack trace shows the awaiting callers"
+ * @see "Semantics: A value is received or discarded, once"
+ * @see "Semantics: Awaiting a framework's value subscribes to it"
+ */
 final class AwaitMonoTest extends Fixture {
     private final IOException down = new IOException("down");
 
@@ -59,7 +66,7 @@ final class AwaitMonoTest extends Fixture {
 
     @ParameterizedTest
     @EnumSource
-    void a1_givesTheValueOrNullOnTheTasksThread(Arrival arrival) {
+    void givesTheValueOrNullOnTheTasksThread(Arrival arrival) {
         Thread mine = Thread.currentThread();
         inTask(async(() -> {
             assertThat(await(arrival.of(Mono.just("tea")))).isEqualTo("tea");
@@ -72,7 +79,7 @@ final class AwaitMonoTest extends Fixture {
 
     @ParameterizedTest
     @EnumSource
-    void a1_throwsTheVeryFailure(Arrival arrival) {
+    void throwsTheVeryFailure(Arrival arrival) {
         inTask(async(() -> {
             for (Throwable failure : List.of(down, new AssertionError())) {
                 Mono<String> failing = arrival.of(Mono.error(failure));
@@ -85,7 +92,7 @@ final class AwaitMonoTest extends Fixture {
 
     @ParameterizedTest
     @EnumSource
-    void a1_unwrapsWhatReactorWrapped(Arrival arrival) {
+    void unwrapsWhatReactorWrapped(Arrival arrival) {
         inTask(async(() -> {
             try {
                 log.add(await(arrival.of(Mono.<String>error(Exceptions.propagate(down))), IOException.class));
@@ -98,7 +105,7 @@ final class AwaitMonoTest extends Fixture {
 
     @ParameterizedTest
     @EnumSource
-    void d1_theTraceShowsTheAwaitingMethod(Arrival arrival) {
+    void theTraceShowsTheAwaitingMethod(Arrival arrival) {
         inTask(async(() -> {
             await(failureOf(waitOn(arrival.of(Mono.error(down)))));
         }));
@@ -106,7 +113,7 @@ final class AwaitMonoTest extends Fixture {
     }
 
     @Test
-    void a1_eachAwaitSubscribesAndFromWaitsToBeAwaited() {
+    void eachAwaitSubscribesAndFromWaitsToBeAwaited() {
         AtomicInteger subscriptions = new AtomicInteger();
         Mono<Integer> counted = Mono.fromSupplier(subscriptions::incrementAndGet);
         inTask(async(() -> {
@@ -118,7 +125,7 @@ final class AwaitMonoTest extends Fixture {
     }
 
     @Test
-    void a1_aCancelOfTheTaskCancelsTheSubscription() {
+    void aCancelOfTheTaskCancelsTheSubscription() {
         Puppet source = new Puppet();
         inTask(async(() -> {
             Task<String> waiter = createTask(waitOn(source));
@@ -130,7 +137,7 @@ final class AwaitMonoTest extends Fixture {
     }
 
     @Test
-    void a1_soDoATimeoutAFailedGatherAndALostRace() {
+    void aTimeoutAFailedGatherAndALostRaceCancelTheSubscription() {
         Puppet source = new Puppet();
         inTask(async(() -> {
             assertThat(await(failureOf(waitFor(from(source), 0.001)))).isInstanceOf(TimeoutError.class);
@@ -142,7 +149,7 @@ final class AwaitMonoTest extends Fixture {
     }
 
     @Test
-    void a1_aSubscriptionThatComesAfterTheCancelIsCancelledUnasked() {
+    void aSubscriptionThatComesAfterTheCancelIsCancelledUnasked() {
         AtomicReference<Subscriber<? super String>> subscriber = new AtomicReference<>();
         Mono<String> slowToStart = new Mono<>() {
             @Override
@@ -160,7 +167,7 @@ final class AwaitMonoTest extends Fixture {
     }
 
     @Test
-    void r2_aValueIsDiscardedOnceWhereverTheCancelFalls() {
+    void aValueIsDiscardedOnceWhereverTheCancelFalls() {
         inTask(async(() -> {
             for (int cancelAt = 0; cancelAt < 3; cancelAt++) {
                 for (boolean cancelStrikes : new boolean[] {false, true}) {
@@ -184,7 +191,7 @@ final class AwaitMonoTest extends Fixture {
     }
 
     @Test
-    void r2_aValueThatAGatherDropsIsDiscarded() {
+    void aValueThatAGatherDropsIsDiscarded() {
         inTask(async(() -> {
             await(failureOf(gather(from(Mono.just("tea")), from(Mono.error(down)))));
         }));
@@ -192,7 +199,7 @@ final class AwaitMonoTest extends Fixture {
     }
 
     @Test
-    void r2_aValueThatRacesWithACancelIsTakenOrDiscarded() {
+    void aValueThatRacesWithACancelIsTakenOrDiscarded() {
         List<String> sent = new ArrayList<>();
         inTask(async(() -> {
             for (int round = 0; round < 500; round++) {
@@ -217,7 +224,7 @@ final class AwaitMonoTest extends Fixture {
     }
 
     @Test
-    void a1_aFailureAfterTheCancelGoesToReactorsHook() {
+    void aFailureAfterTheCancelGoesToReactorsHook() {
         Puppet source = new Puppet();
         inTask(async(() -> {
             await(failureOf(waitFor(from(source), 0.001)));
@@ -227,7 +234,7 @@ final class AwaitMonoTest extends Fixture {
     }
 
     @Test
-    void a1_aNullMonoFailsWithAdvice() {
+    void aNullMonoFailsWithAdvice() {
         inTask(async(() -> {
             assertThat(await(failureOf(waitOn(null)))).hasMessageThat().contains("Mono.empty()");
         }));

@@ -22,7 +22,12 @@ import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;
 import reactor.core.publisher.Mono;
 
-/** A publisher that breaks the protocol affects one await at most, and the loop carries on. */
+/**
+ * A publisher that breaks the protocol affects one await at most, and the loop carries on.
+ *
+ * @see "Semantics: Streams keep backpressure"
+ * @see "Semantics: Awaiting a framework's value subscribes to it"
+ */
 final class BrokenPublisherTest extends Fixture {
     enum Breach {
         TOO_MANY(IllegalStateException.class),
@@ -78,7 +83,7 @@ final class BrokenPublisherTest extends Fixture {
 
     @ParameterizedTest
     @EnumSource
-    void b10_aMonoThatBreaksItAsItIsSubscribedTo(Breach breach) {
+    void aMonoThatBreaksItAsItIsSubscribedTo(Breach breach) {
         inTask(async(() -> {
             assertThat(await(waitOn(new Puppet(breach::commit)))).isEqualTo("first");
             assertTheRestWentToTheHooks(breach);
@@ -87,7 +92,7 @@ final class BrokenPublisherTest extends Fixture {
 
     @ParameterizedTest
     @EnumSource
-    void b10_aMonoThatBreaksItWhileTheTaskWaits(Breach breach) {
+    void aMonoThatBreaksItWhileTheTaskWaits(Breach breach) {
         Puppet source = new Puppet();
         inTask(async(() -> {
             Task<String> waiter = createTask(waitOn(source));
@@ -99,7 +104,7 @@ final class BrokenPublisherTest extends Fixture {
     }
 
     @Test
-    void a1_aNullInPlaceOfTheValueFailsTheAwait() {
+    void aNullInPlaceOfTheValueFailsTheAwait() {
         Puppet source = new Puppet(subscriber -> subscriber.onNext(null));
         inTask(async(() -> {
             assertThat(await(failureOf(waitOn(source)))).isInstanceOf(NullPointerException.class);
@@ -107,7 +112,7 @@ final class BrokenPublisherTest extends Fixture {
     }
 
     @Test
-    void b10_aCallbackThatThrowsEndsTheAwaitAsItEndsBlock() {
+    void aCallbackThatThrowsEndsTheAwaitAsItEndsBlock() {
         RuntimeException bug = new IllegalArgumentException("from the callback");
         Runnable broken = () -> {
             throw bug;
@@ -121,7 +126,7 @@ final class BrokenPublisherTest extends Fixture {
     }
 
     @Test
-    void a1_aMonoThatSendsTooManyIsCancelled() {
+    void aMonoThatSendsTooManyIsCancelled() {
         Puppet source = new Puppet(Breach.TOO_MANY::commit);
         inTask(async(() -> {
             assertThat(await(source)).isEqualTo("first");
@@ -132,7 +137,7 @@ final class BrokenPublisherTest extends Fixture {
     }
 
     @Test
-    void a1_aBreachAfterTheAwaitGoesToReactorsHook() {
+    void aBreachAfterTheAwaitGoesToReactorsHook() {
         Puppet source = new Puppet(Subscriber::onComplete);
         inTask(async(() -> {
             assertThat(await(source)).isNull();
@@ -143,7 +148,7 @@ final class BrokenPublisherTest extends Fixture {
     }
 
     @Test
-    void a1_aSecondSubscriptionIsCancelled() {
+    void aSecondSubscriptionIsCancelled() {
         Puppet second = new Puppet();
         inTask(async(() -> {
             await(new Puppet(subscriber -> {
@@ -155,7 +160,7 @@ final class BrokenPublisherTest extends Fixture {
     }
 
     @Test
-    void a1_whatSubscribeThrowsTheAwaitThrows() {
+    void whatSubscribeThrowsTheAwaitThrows() {
         RuntimeException bug = new IllegalStateException("bug");
         LinkageError fatal = new LinkageError("fatal");
         inTask(async(() -> {
@@ -173,7 +178,7 @@ final class BrokenPublisherTest extends Fixture {
 
     @ParameterizedTest
     @EnumSource
-    void a4_aStreamFailsAfterTheItemsThatWereInOrder(Breach breach) {
+    void aStreamFailsAfterTheItemsThatWereInOrder(Breach breach) {
         Puppet source = new Puppet();
         inTask(async(() -> {
             Task<Void> reader = createTask(readAll(source));

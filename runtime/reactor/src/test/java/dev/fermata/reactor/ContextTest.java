@@ -29,6 +29,12 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Each task has its own context"
+ * @see "Semantics: A framework's context goes both ways"
+ */
 final class ContextTest extends Fixture {
     private static final Mono<String> USER =
             Mono.deferContextual(context -> Mono.just(context.getOrDefault("user", "nobody")));
@@ -74,7 +80,7 @@ final class ContextTest extends Fixture {
     }
 
     @Test
-    void a5_eachSubscribersContextReachesAllThatItsTasksAwaitIterateOrReturn() {
+    void eachSubscribersContextReachesAllThatItsTasksAwaitIterateOrReturn() {
         Flux<String> shared = everywhere();
         List<List<String>> seen = Flux.range(0, 50)
                 .flatMapSequential(
@@ -95,7 +101,7 @@ final class ContextTest extends Fixture {
     }
 
     @Test
-    void a5_anInnerSubscriberHasItsOwnContext() {
+    void anInnerSubscriberHasItsOwnContext() {
         assertThat(overriding().contextWrite(Context.of("user", "bob")).block(LIMIT))
                 .containsExactly("root", "nobody", "bob")
                 .inOrder();
@@ -118,7 +124,7 @@ final class ContextTest extends Fixture {
     }
 
     @Test
-    void x1_aTaskStartsWithItsSubscribersValueAndKeepsItsOwn() {
+    void aTaskStartsWithItsSubscribersValueAndKeepsItsOwn() {
         CARRIED.set("caller");
         Mono<String> one = renamed().doOnNext(item -> log.add(String.valueOf(CARRIED.get())));
         Flux<String> two = renamedTwice().doOnNext(item -> log.add(String.valueOf(CARRIED.get())));
@@ -132,7 +138,7 @@ final class ContextTest extends Fixture {
     }
 
     @Test
-    void x1_anAwaitedMethodInheritsAndGivesNothingBack() {
+    void anAwaitedMethodInheritsAndGivesNothingBack() {
         inTask(async(() -> {
             CARRIED.set("bob");
             assertThat(await(renamed())).isEqualTo("bob renamed");

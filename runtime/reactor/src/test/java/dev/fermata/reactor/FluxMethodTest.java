@@ -21,6 +21,12 @@ import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 import reactor.core.scheduler.Schedulers;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Streams keep backpressure"
+ * @see "Semantics: A returned publisher is cold"
+ */
 final class FluxMethodTest extends Fixture {
     private final IOException down = new IOException("down");
     private final Reader reader = new Reader();
@@ -40,7 +46,7 @@ final class FluxMethodTest extends Fixture {
     }
 
     @Test
-    void a4_itRunsOnlyForDemandAndCleansUpWithNone() {
+    void itRunsOnlyForDemandAndCleansUpWithNone() {
         inTask(async(() -> {
             numbers().subscribe(reader);
             await(settle());
@@ -64,7 +70,7 @@ final class FluxMethodTest extends Fixture {
     }
 
     @Test
-    void a2_eachSubscriptionStartsAfreshAndGoesOnWithTheReturnedFlux() {
+    void eachSubscriptionStartsAfreshAndGoesOnWithTheReturnedFlux() {
         Flux<Integer> launch = countDown(2, Flux.just(0, -1).publishOn(Schedulers.parallel()));
         assertThat(launch.repeat(1).collectList().block(LIMIT))
                 .containsExactly(2, 1, 0, -1, 2, 1, 0, -1)
@@ -72,7 +78,7 @@ final class FluxMethodTest extends Fixture {
     }
 
     @Test
-    void a2_aFailureComesAfterTheItems() {
+    void aFailureComesAfterTheItems() {
         inTask(async(() -> {
             countDown(2, Flux.error(down)).subscribe(reader);
             reader.requestUnbounded();
@@ -82,7 +88,7 @@ final class FluxMethodTest extends Fixture {
     }
 
     @Test
-    void a2_aCancelReachesTheReturnedFlux() {
+    void aCancelReachesTheReturnedFlux() {
         inTask(async(() -> {
             countDown(0, Flux.<Integer>never().doOnCancel(() -> log.add("cancelled")))
                     .subscribe(reader);
@@ -101,7 +107,7 @@ final class FluxMethodTest extends Fixture {
     }
 
     @Test
-    void a2_aCancelFromElsewhereIsACancellationException() {
+    void aCancelFromElsewhereIsACancellationException() {
         assertThrows(CancellationException.class, () -> cancelsItself().blockLast(LIMIT));
     }
 
@@ -113,7 +119,7 @@ final class FluxMethodTest extends Fixture {
     }
 
     @Test
-    void a4_anItemAfterTheCancelIsDiscarded() {
+    void anItemAfterTheCancelIsDiscarded() {
         inTask(async(() -> {
             emitsAfterTheCancel().doOnDiscard(Object.class, discarded::add).subscribe(reader);
             reader.request(1);
@@ -131,14 +137,14 @@ final class FluxMethodTest extends Fixture {
     }
 
     @Test
-    void a4_endlessDemandLetsATimeoutStrike() {
+    void endlessDemandLetsATimeoutStrike() {
         loop.run(async(() -> {
             assertThat(await(failureOf(waitFor(from(endless().last()), 0.02)))).isInstanceOf(TimeoutError.class);
         }));
     }
 
     @Test
-    void a4_operatorsOnOtherThreadsGetEveryItemInOrder() {
+    void operatorsOnOtherThreadsGetEveryItemInOrder() {
         List<Integer> items = countDown(5_000, Flux.empty())
                 .publishOn(Schedulers.parallel(), 7)
                 .collectList()

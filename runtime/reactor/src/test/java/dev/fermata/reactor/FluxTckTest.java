@@ -8,7 +8,11 @@ import org.reactivestreams.tck.PublisherVerification;
 import org.reactivestreams.tck.TestEnvironment;
 import reactor.core.publisher.Flux;
 
-/** The Reactive Streams TCK, on a method that returns a Flux (A4). */
+/**
+ * The Reactive Streams TCK, on a method that returns a Flux.
+ *
+ * @see "Semantics: Streams keep backpressure"
+ */
 public final class FluxTckTest extends PublisherVerification<Long> {
     /** A signal that is due may take long on a busy machine, and costs nothing if it doesn't. */
     private static final long SIGNAL_MILLIS = 20_000;

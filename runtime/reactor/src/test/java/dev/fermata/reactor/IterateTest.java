@@ -23,11 +23,16 @@ import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.scheduler.Schedulers;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Streams keep backpressure"
+ */
 final class IterateTest extends Fixture {
     private final Puppet source = new Puppet();
 
     @Test
-    void a4_itSubscribesAtTheFirstNextAndStaysWithinThePrefetch() {
+    void itSubscribesAtTheFirstNextAndStaysWithinThePrefetch() {
         AtomicInteger requested = new AtomicInteger();
         Flux<Integer> watched = Flux.range(1, 1_000)
                 .doOnRequest(count -> requested.addAndGet(Math.toIntExact(count)))
@@ -48,7 +53,7 @@ final class IterateTest extends Fixture {
     }
 
     @Test
-    void a4_itemsFromAnotherThreadComeInOrderOnTheTasks() {
+    void itemsFromAnotherThreadComeInOrderOnTheTasks() {
         Thread mine = Thread.currentThread();
         inTask(async(() -> {
             int next = 0;
@@ -61,7 +66,7 @@ final class IterateTest extends Fixture {
     }
 
     @Test
-    void a4_theItemsComeBeforeTheUnwrappedFailure() {
+    void theItemsComeBeforeTheUnwrappedFailure() {
         IOException down = new IOException("down");
         inTask(async(() -> {
             try {
@@ -77,7 +82,7 @@ final class IterateTest extends Fixture {
     }
 
     @Test
-    void a4_leavingEarlyCancelsAndDiscardsTheBufferedAndTheLate() {
+    void leavingEarlyCancelsAndDiscardsTheBufferedAndTheLate() {
         inTask(async(() -> {
             loop.execute(() -> List.of("a", "b", "c").forEach(source.subscriber::onNext));
             for (String item : awaitEach(iterate(source))) {
@@ -94,7 +99,7 @@ final class IterateTest extends Fixture {
     }
 
     @Test
-    void a4_itSurvivesANextThatTimesOut() {
+    void itSurvivesANextThatTimesOut() {
         inTask(async(() -> {
             AsyncIterator<String> items = iterate(source);
             assertThat(await(failureOf(waitFor(items.next(), 0.001)))).isInstanceOf(TimeoutError.class);
@@ -114,7 +119,7 @@ final class IterateTest extends Fixture {
     }
 
     @Test
-    void a4_anEndlessFluxLetsATimeoutStrike() {
+    void anEndlessFluxLetsATimeoutStrike() {
         Flux<Integer> endless = Flux.<Integer>generate(sink -> sink.next(1)).doOnCancel(() -> log.add("cancelled"));
         loop.run(async(() -> {
             assertThat(await(failureOf(waitFor(readAll(endless), 0.02)))).isInstanceOf(TimeoutError.class);
@@ -123,7 +128,7 @@ final class IterateTest extends Fixture {
     }
 
     @Test
-    void a4_thePrefetchMustBePositive() {
+    void thePrefetchMustBePositive() {
         assertThrows(IllegalArgumentException.class, () -> iterate(source, 0));
     }
 }

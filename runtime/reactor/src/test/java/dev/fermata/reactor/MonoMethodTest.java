@@ -18,6 +18,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Mono;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A return awaits what it is given"
+ * @see "Semantics: A failure that nobody awaits is reported"
+ * @see "Semantics: A value is received or discarded, once"
+ * @see "Semantics: A returned publisher is cold"
+ */
 final class MonoMethodTest extends Fixture {
     private final IOException down = new IOException("down");
 
@@ -32,7 +40,7 @@ final class MonoMethodTest extends Fixture {
     }
 
     @Test
-    void a2_theCallRunsNothingAndEachSubscriptionHasTheOriginalArguments() {
+    void theCallRunsNothingAndEachSubscriptionHasTheOriginalArguments() {
         inTask(async(() -> {
             Mono<String> hey = shout("hey", 2);
             await(settle());
@@ -52,7 +60,7 @@ final class MonoMethodTest extends Fixture {
     }
 
     @Test
-    void a2_aFailureGoesToOnErrorAndRetryRunsTheBodyAgain() throws IOException {
+    void aFailureGoesToOnErrorAndRetryRunsTheBodyAgain() throws IOException {
         assertThat(flaky(new AtomicInteger()).materialize().block(LIMIT).getThrowable())
                 .isSameInstanceAs(down);
         assertThat(flaky(new AtomicInteger()).retry(5).block(LIMIT)).isEqualTo(3);
@@ -68,7 +76,7 @@ final class MonoMethodTest extends Fixture {
     }
 
     @Test
-    void j2_aReturnedMonoIsAwaitedWhereItIsReturned() {
+    void aReturnedMonoIsAwaitedWhereItIsReturned() {
         assertThat(orNothing(Mono.just("tea").hide()).block(LIMIT)).isEqualTo("tea");
         assertThat(orNothing(Mono.error(new IllegalStateException())).blockOptional(LIMIT))
                 .isEmpty();
@@ -80,7 +88,7 @@ final class MonoMethodTest extends Fixture {
     }
 
     @Test
-    void a2_recursionDoesNotGrowTheStack() {
+    void recursionDoesNotGrowTheStack() {
         assertThat(countDown(50_000).block(LIMIT)).isEqualTo(0);
     }
 
@@ -94,7 +102,7 @@ final class MonoMethodTest extends Fixture {
     }
 
     @Test
-    void a2_aCancelReachesTheAwaitAndARepeatSparesTheCleanup() {
+    void aCancelReachesTheAwaitAndARepeatSparesTheCleanup() {
         Puppet work = new Puppet();
         Puppet cleanup = new Puppet();
         Reader reader = new Reader();
@@ -114,7 +122,7 @@ final class MonoMethodTest extends Fixture {
     }
 
     @Test
-    void a2_aCancelBeforeTheStartRunsNothing() {
+    void aCancelBeforeTheStartRunsNothing() {
         inTask(async(() -> {
             Reader reader = new Reader();
             reader.cancel();
@@ -131,12 +139,12 @@ final class MonoMethodTest extends Fixture {
     }
 
     @Test
-    void a2_aCancelFromElsewhereIsACancellationException() {
+    void aCancelFromElsewhereIsACancellationException() {
         assertThrows(CancellationException.class, () -> cancelsItself().block(LIMIT));
     }
 
     @Test
-    void a2_theEndOfItsLoopIsACancellationException() {
+    void theEndOfItsLoopIsACancellationException() {
         Reader reader = new Reader();
         inTask(async(() -> {
             guarded(Mono.never(), Mono.just("cleaned")).subscribe(reader);
@@ -147,7 +155,7 @@ final class MonoMethodTest extends Fixture {
     }
 
     @Test
-    void a2_theValueWaitsForARequest() {
+    void theValueWaitsForARequest() {
         Reader reader = new Reader();
         inTask(async(() -> {
             shout("hey", 1).subscribe(reader);
@@ -180,7 +188,7 @@ final class MonoMethodTest extends Fixture {
     }
 
     @Test
-    void r2_aValueThatIsLateOrNeverRequestedIsDiscarded() {
+    void aValueThatIsLateOrNeverRequestedIsDiscarded() {
         inTask(async(() -> {
             await(subscribeAndCancel(stubborn(Mono.just("late"))));
             await(subscribeAndCancel(shout("unasked", 0)));
@@ -189,7 +197,7 @@ final class MonoMethodTest extends Fixture {
     }
 
     @Test
-    void e3_aFailureAfterTheCancelIsReported() {
+    void aFailureAfterTheCancelIsReported() {
         inTask(subscribeAndCancel(stubborn(Mono.error(down))));
         assertThat(drain(reported).stream().map(context -> context.exception().orElseThrow()))
                 .containsExactly(down);

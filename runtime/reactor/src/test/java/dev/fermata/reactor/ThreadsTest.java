@@ -30,6 +30,13 @@ import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.resources.LoopResources;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A host's call runs its task at once"
+ * @see "Semantics: What would deadlock says so"
+ * @see "Semantics: A returned publisher is cold"
+ */
 final class ThreadsTest extends Fixture {
     private final LoopResources netty = LoopResources.create("netty", 1, true);
 
@@ -57,7 +64,7 @@ final class ThreadsTest extends Fixture {
     }
 
     @Test
-    void a3_aSubscriptionInATaskRunsOnItsLoop() {
+    void aSubscriptionInATaskRunsOnItsLoop() {
         Thread mine = Thread.currentThread();
         inTask(async(() -> {
             assertThat(await(where().toFuture())).isSameInstanceAs(mine);
@@ -66,7 +73,7 @@ final class ThreadsTest extends Fixture {
     }
 
     @Test
-    void a3_othersAreSpreadOverOneLoopForEachCore() {
+    void othersAreSpreadOverOneLoopForEachCore() {
         int cores = Runtime.getRuntime().availableProcessors();
         Set<Thread> threads = new HashSet<>();
         for (int i = 0; i < 2 * cores; i++) {
@@ -78,7 +85,7 @@ final class ThreadsTest extends Fixture {
 
     @Test
     @SuppressWarnings("FutureReturnValueIgnored") // Both futures are joined.
-    void a3_aSubscriptionOnAnEventLoopStaysThere() throws Exception {
+    void aSubscriptionOnAnEventLoopStaysThere() throws Exception {
         Thread host = eventLoop().submit(Thread::currentThread).get();
         Mono<List<Thread>> threads = Flux.merge(where(), whereEach()).collectList();
         assertThat(CompletableFuture.supplyAsync(threads::toFuture, eventLoop())
@@ -94,7 +101,7 @@ final class ThreadsTest extends Fixture {
     }
 
     @Test
-    void h1_aMonoMethodRunsInsideTheHostsOwnCalls() {
+    void aMonoMethodRunsInsideTheHostsOwnCalls() {
         Puppet source = new Puppet();
         eventLoop()
                 .submit(() -> {
@@ -117,7 +124,7 @@ final class ThreadsTest extends Fixture {
     }
 
     @Test
-    void h1_aFluxMethodRunsInsideTheHostsOwnCalls() {
+    void aFluxMethodRunsInsideTheHostsOwnCalls() {
         Puppet source = new Puppet();
         Reader reader = new Reader();
         eventLoop()
@@ -141,7 +148,7 @@ final class ThreadsTest extends Fixture {
     }
 
     @Test
-    void a3_aReactorNettyHandlerReadsTheBodyAndAnswersOnItsOwnThread() {
+    void aReactorNettyHandlerReadsTheBodyAndAnswersOnItsOwnThread() {
         DisposableServer server = HttpServer.create()
                 .host("127.0.0.1")
                 .runOn(netty)
@@ -187,7 +194,7 @@ final class ThreadsTest extends Fixture {
 
     @ParameterizedTest
     @EnumSource
-    void r9_blockingOnASharedLoopThrowsWithAdvice(BlockingWait wait) {
+    void blockingOnASharedLoopThrowsWithAdvice(BlockingWait wait) {
         Throwable inTheBody = blocks(wait).materialize().block(LIMIT).getThrowable();
         Throwable inAnOperator = where().map(thread -> wait.call.apply(where()))
                 .materialize()
@@ -200,7 +207,7 @@ final class ThreadsTest extends Fixture {
     }
 
     @Test
-    void r9_aLoopsThreadIsNonBlockingAndThatOfToThreadIsNot() {
+    void aLoopsThreadIsNonBlockingAndThatOfToThreadIsNot() {
         inTask(async(() -> {
             assertThat(Schedulers.isInNonBlockingThread()).isTrue();
             assertThat(await(toThread(() -> where().block(LIMIT))).getName()).startsWith("fermata-loop-");

@@ -42,6 +42,15 @@ import org.junit.jupiter.api.Test;
  * its type. Each test runs on a hosted loop, with operators and other threads between the layers, and none depends on timing.
  *
  * @param <X> the adapted type, with a string as its value, such as {@code Mono<String>}
+ * @see "Semantics: A host's call runs its task at once"
+ * @see "Semantics: A stack trace shows the awaiting callers"
+ * @see "Semantics: A dump shows what each task waits for"
+ * @see "Semantics: Awaiting a framework's value subscribes to it"
+ * @see "Semantics: A direct await is a call"
+ * @see "Semantics: Behind operators, a body is a child"
+ * @see "Semantics: A child's cleanup comes first"
+ * @see "Semantics: A subscription's cancel is prompt"
+ * @see "Semantics: A host that ends doesn't skip cleanup"
  */
 @org.junit.jupiter.api.Timeout(value = 60, threadMode = org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD)
 @SuppressWarnings({"FutureReturnValueIgnored", "swallowed-cancellation"})
@@ -115,7 +124,7 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b1_aDirectAwaitRunsTheBodyInItsOwnTask() {
+    final void aDirectAwaitRunsTheBodyInItsOwnTask() {
         needs(Trait.COLD);
         inTask(async(() -> {
             String callee = await(awaiting(adapt(() -> result(currentTask().name()))));
@@ -124,7 +133,7 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b1_aTimeoutWaitsForTheCleanup() {
+    final void aTimeoutWaitsForTheCleanup() {
         needs(Trait.CANCELLABLE);
         inTask(async(() -> {
             Coroutine<String> work = awaiting(adapt(this::tidy));
@@ -134,27 +143,27 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b1_aGatherWaitsForTheCleanup() {
+    final void aGatherWaitsForTheCleanup() {
         needs(Trait.CANCELLABLE);
         inTask(async(() -> await(logOutcome(gather(awaiting(adapt(this::tidy)), failOnceStarted())))));
         assertLog("cleaned up", "ArithmeticException");
     }
 
     @Test
-    final void b1_aTimeoutThrowsTheFailureOfTheCleanup() {
+    final void aTimeoutThrowsTheFailureOfTheCleanup() {
         needs(Trait.COLD);
         inTask(logOutcome(waitForMs(awaiting(adapt(this::messy)), 1)));
         assertLog("ArithmeticException");
     }
 
     @Test
-    final void b1_depthDoesNotDependOnTheStack() {
+    final void depthDoesNotDependOnTheStack() {
         inTask(async(() -> await(logOutcome(awaiting(nested(20_000))))));
         assertLog("bottom");
     }
 
     @Test
-    final void b1_whatTheCalleeSetsDoesNotFlowBack() {
+    final void whatTheCalleeSetsDoesNotFlowBack() {
         inTask(async(() -> {
             REQUEST.set("caller");
             log.add(await(awaiting(adapt(() -> swapRequest("callee")))));
@@ -164,7 +173,7 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b2_aBodyBehindOperatorsAndAThreadHasItsAwaitersValues() {
+    final void aBodyBehindOperatorsAndAThreadHasItsAwaitersValues() {
         needs(Trait.CONTEXT);
         inTask(async(() -> {
             REQUEST.set("ann");
@@ -175,7 +184,7 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b2_itTakesNothingFromATaskThatOnlyMakesTheCall() {
+    final void aBodyTakesNothingFromATaskThatOnlyMakesTheCall() {
         needs(Trait.CONTEXT);
         CompletableFuture<Runnable> subscription = new CompletableFuture<>();
         CompletableFuture<String> bob = loop.submit(async(() -> {
@@ -191,7 +200,7 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b2_aTraceListsEachAwaitingCaller() {
+    final void aTraceListsEachAwaitingCaller() {
         CompletableFuture<String> outcome = loop.submit(layer3(() -> layer2(this::layer1)));
         Throwable failure = requireNonNull(
                 assertThrows(CompletionException.class, outcome::join).getCause());
@@ -204,7 +213,7 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b2_aDumpShowsTheBodyUnderItsAwaiter() {
+    final void aDumpShowsTheBodyUnderItsAwaiter() {
         loop.submit(layer2(this::tidy));
         started.join();
         String dump = loop.dumpTasks();
@@ -213,7 +222,7 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b3_aCancelledAwaitWaitsForABodyBehindOperators() {
+    final void aCancelledAwaitWaitsForABodyBehindOperators() {
         needs(Trait.CANCELLABLE);
         inTask(async(() -> {
             Task<String> task = createTask(awaiting(proxied(() -> awaiting(proxied(this::tidy)))));
@@ -225,7 +234,7 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b3_aSecondCancelInterruptsThatCleanup() {
+    final void aSecondCancelInterruptsThatCleanup() {
         needs(Trait.CANCELLABLE);
         inTask(async(() -> {
             Task<String> task = createTask(awaiting(proxied(() -> stuckCleanup(() -> log.add("interrupted")))));
@@ -240,12 +249,12 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b4_aValueThatComesAfterACancelIsNotReceived() {
+    final void aValueThatComesAfterACancelIsNotReceived() {
         cancelJustBeforeTheReply(() -> adapt(this::twoSteps));
     }
 
     @Test
-    final void b4_norByABodyBehindOperators() {
+    final void aValueThatComesAfterACancelIsNotReceivedBehindOperators() {
         cancelJustBeforeTheReply(() -> adapt(() -> awaiting(proxied(() -> awaiting(proxied(this::twoSteps))))));
     }
 
@@ -265,7 +274,7 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b4_aBodyThatIsRunningSubscribesToNothingMore() {
+    final void aBodyThatIsRunningSubscribesToNothingMore() {
         needs(Trait.CANCELLABLE, Trait.COLD);
         CompletableFuture<Runnable> cancel = new CompletableFuture<>();
         Runnable cancelMidway =
@@ -278,7 +287,7 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b5_aHostsCallRunsItsOwnRequestAndNoOther() {
+    final void aHostsCallRunsItsOwnRequestAndNoOther() {
         CompletableFuture<Consumer<String>> annsReply = new CompletableFuture<>();
         AsyncLock lock = new AsyncLock();
         onEventLoop(() -> {
@@ -296,7 +305,7 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b8_aHostThatEndsDoesNotSkipTheCleanup() {
+    final void aHostThatEndsDoesNotSkipTheCleanup() {
         CompletableFuture<Outcome<String>> outcome = new CompletableFuture<>();
         onEventLoop(() -> subscribe(adapt(this::tidy), outcome::complete, unwanted -> {}));
         started.join();
@@ -306,7 +315,7 @@ public abstract class AdapterConformance<X> {
     }
 
     @Test
-    final void b10_aValueThatRacesWithACancelIsReceivedOrDiscardedOnce() {
+    final void aValueThatRacesWithACancelIsReceivedOrDiscardedOnce() {
         needs(Trait.CANCELLABLE, Trait.DISCARDS);
         AtomicInteger unsettled = new AtomicInteger();
         for (int round = 0; round < 2_000; round++) {

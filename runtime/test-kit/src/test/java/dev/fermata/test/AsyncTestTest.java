@@ -39,7 +39,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.testkit.engine.EngineTestKit;
 
-/** Rule M5. The tests that must fail are in a class of their own, which a second JUnit runs. */
+/**
+ * Async tests. The tests that must fail are in a class of their own, which a second JUnit runs.
+ *
+ * @see "Semantics: An async test fails as a run does"
+ */
 final class AsyncTestTest {
     @AsyncTest
     void timeIsVirtualAndParametersAreResolved(Loop loop, TestInfo info) {
@@ -163,7 +167,7 @@ final class AsyncTestTest {
     }
 
     @Test
-    void m5_eachKindOfFailureFailsItsTest() {
+    void eachKindOfFailureFailsItsTest() {
         Map<String, String> failures = new HashMap<>();
         Failing.ASKED_FOR.set(true);
         EngineTestKit.engine("junit-jupiter")

@@ -25,6 +25,11 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Clocks and random numbers follow the loop"
+ */
 @SuppressWarnings({"JavaUtilDate", "blocking-call"})
 final class ClocksAndRandomsTest {
     private static final Clock CLOCK = Clock.systemUTC();
@@ -74,7 +79,7 @@ final class ClocksAndRandomsTest {
     }
 
     @Test
-    void m9_everyClockOfARunStartsAtAFixedInstantAndFollowsTheLoop() {
+    void everyClockOfARunStartsAtAFixedInstantAndFollowsTheLoop() {
         long expected = Instant.parse("2030-01-01T01:00:00Z").toEpochMilli();
         Simulation.create()
                 .runs(3)
@@ -88,7 +93,7 @@ final class ClocksAndRandomsTest {
     }
 
     @AsyncTest
-    void m9_aTestsClockStartsAtTheRealTimeWhichOtherThreadsKeep() throws InterruptedException {
+    void aTestsClockStartsAtTheRealTimeWhichOtherThreadsKeep() throws InterruptedException {
         Instant start = Instant.now();
         await(sleep(Duration.ofDays(10)));
         assertThat(Instant.now()).isEqualTo(start.plus(Duration.ofDays(10)));
@@ -105,7 +110,7 @@ final class ClocksAndRandomsTest {
     }
 
     @Test
-    void m9_theSeedPicksEveryRandomNumber() {
+    void theSeedPicksEveryRandomNumber() {
         List<Object> first = drawnWith(1);
         assertThat(drawnWith(1)).isEqualTo(first);
         assertThat(drawnWith(2)).containsNoneIn(first);
@@ -115,7 +120,7 @@ final class ClocksAndRandomsTest {
     }
 
     @Test
-    void m9_aRandomWithASeedKeepsItsNumbers() {
+    void aRandomWithASeedKeepsItsNumbers() {
         long expected = new Random(7).nextLong();
         Simulation.create()
                 .runs(3)

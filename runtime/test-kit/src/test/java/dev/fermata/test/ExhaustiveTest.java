@@ -14,6 +14,11 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: An exhaustive search tries every choice"
+ */
 final class ExhaustiveTest {
     private static final Simulation SEARCH = Simulation.create().exhaustive();
 
@@ -28,7 +33,7 @@ final class ExhaustiveTest {
     }
 
     @Test
-    void m6_eachOrderIsTriedOnce() {
+    void eachOrderIsTriedOnce() {
         Set<String> orders = new HashSet<>();
         Exploration all = SEARCH.explore(world -> async(() -> {
             StringBuilder log = new StringBuilder();
@@ -43,7 +48,7 @@ final class ExhaustiveTest {
     }
 
     @Test
-    void m6_tiesOfSleepsAndDelaysThatNothingCanUseAddNoRuns() {
+    void tiesOfSleepsAndDelaysThatNothingCanUseAddNoRuns() {
         Exploration ties = SEARCH.explore(world -> gather(sleep(1), sleep(1), sleep(1)));
         Exploration alone = SEARCH.explore(world -> async(() -> {
             for (int i = 0; i < 30; i++) {
@@ -56,7 +61,7 @@ final class ExhaustiveTest {
     }
 
     @Test
-    void m6_smallRandomNumbersAreEnumerated() {
+    void smallRandomNumbersAreEnumerated() {
         Set<String> draws = new HashSet<>();
         Exploration all = SEARCH.explore(world -> result(
                 draws.add(world.random().nextBoolean() + " " + world.random().nextInt(3, 6))));
@@ -71,7 +76,7 @@ final class ExhaustiveTest {
     }
 
     @Test
-    void m6_itIsNotCompleteAfterALimitOrAChoiceThatItDoesNotEnumerate() {
+    void itIsNotCompleteAfterALimitOrAChoiceThatItDoesNotEnumerate() {
         Scenario six = world -> gather(done(), done(), done());
         assertThat(SEARCH.runs(6).explore(six).isComplete()).isTrue();
         assertIncomplete(SEARCH.runs(5).explore(six), "limit of runs");
@@ -102,7 +107,7 @@ final class ExhaustiveTest {
     }
 
     @Test
-    void m6_aFailureHasTheFewestDeparturesAndASeedThatReplaysIt() {
+    void aFailureHasTheFewestDeparturesAndASeedThatReplaysIt() {
         Scenario scenario = failingOn("abbaab", 3);
         SimulationFailure found = assertThrows(SimulationFailure.class, () -> SEARCH.explore(scenario));
         SimulationFailure again = assertThrows(
@@ -116,7 +121,7 @@ final class ExhaustiveTest {
     }
 
     @Test
-    void m6_aPathThatIsTooLongForASeedStillReplays() {
+    void aPathThatIsTooLongForASeedStillReplays() {
         Scenario scenario = world -> {
             for (int i = 0; i < 29; i++) {
                 // After a false there is no further choice, which keeps the search small.
@@ -136,7 +141,7 @@ final class ExhaustiveTest {
     }
 
     @Test
-    void m6_aScenarioThatChangesFromRunToRunIsRefused() {
+    void aScenarioThatChangesFromRunToRunIsRefused() {
         int[] runs = {0};
         Scenario changing = world -> runs[0]++ == 0 ? gather(done(), done(), done()) : gather(done(), done());
 
@@ -146,7 +151,7 @@ final class ExhaustiveTest {
     }
 
     @Test
-    void m6_eachCancelPointIsTried() {
+    void eachCancelPointIsTried() {
         Set<String> ends = new HashSet<>();
         Exploration all = SEARCH.explore(world -> async(() -> {
             StringBuilder log = new StringBuilder();

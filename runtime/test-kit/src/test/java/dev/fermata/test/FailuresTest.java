@@ -30,7 +30,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Rule M2, and scenarios that can't be simulated. */
+/**
+ * Runs that fail, and scenarios that can't be simulated.
+ *
+ * @see "Semantics: A failed run can be replayed"
+ * @see "Semantics: A run has a network in memory"
+ */
 final class FailuresTest {
     private final IOException down = new IOException("down");
     private int runsSoFar;
@@ -42,7 +47,7 @@ final class FailuresTest {
     }
 
     @Test
-    void m2_whatAScenarioThrowsOrReportsIsTheCause() {
+    void whatAScenarioThrowsOrReportsIsTheCause() {
         assertThat(failureOf(world -> {
                     throw down;
                 }))
@@ -58,7 +63,7 @@ final class FailuresTest {
     }
 
     @Test
-    void m2_laterFailuresAndThoseOfAHandlerAreNotSwallowed() {
+    void laterFailuresAndThoseOfAHandlerAreNotSwallowed() {
         SimulationFailure failure = failureOf(world -> async(() -> {
             getEventLoop().setExceptionHandler((loop, report) -> {
                 throw new ArithmeticException();
@@ -71,7 +76,7 @@ final class FailuresTest {
     }
 
     @Test
-    void m2_aFailureInTheCleanupAfterMainCounts() {
+    void aFailureInTheCleanupAfterMainCounts() {
         SimulationFailure failure = failureOf(world -> async(() -> {
             createTask(async(() -> {
                 try {
@@ -93,14 +98,14 @@ final class FailuresTest {
     }
 
     @Test
-    void m2_aRunThatNeverEndsSaysWhereItSpins() {
+    void aRunThatNeverEndsSaysWhereItSpins() {
         SimulationFailure failure = failureOf(world -> spin());
         assertThat(failure).hasCauseThat().hasMessageThat().containsMatch("(?s)limit of 500 steps.*FailuresTest.spin");
         assertThat(failure.story()).containsMatch("499.000 s +main +from FailuresTest.java:\\d+ to FailuresTest");
     }
 
     @Test
-    void m2_theStoryMarksEachFaultEvenAnEarlyOne() {
+    void theStoryMarksEachFaultEvenAnEarlyOne() {
         SimulationFailure failure = failureOf(world -> async(() -> {
             world.host("db", spin());
             world.partition("test", "db");
@@ -116,7 +121,7 @@ final class FailuresTest {
     }
 
     @Test
-    void m2_aFailureIsToldWithNoNeedlessSwitch() {
+    void aFailureIsToldWithNoNeedlessSwitch() {
         SimulationFailure failure = failureOf(world -> async(() -> {
             await(gather(IntStream.range(0, 8).mapToObj(i -> sleep(0)).toList()));
             StringBuilder order = new StringBuilder();
@@ -128,7 +133,7 @@ final class FailuresTest {
     }
 
     @Test
-    void m2_thePropertyOverridesTheCode() {
+    void thePropertyOverridesTheCode() {
         List<Integer> draws = new ArrayList<>();
         Scenario draw = world -> result(draws.add(world.random().nextInt()));
         Simulation.create().seed(42).runs(1).explore(draw);
@@ -151,7 +156,7 @@ final class FailuresTest {
     }
 
     @Test
-    void m2_stateFromAnEarlierRunGetsNoSeed() {
+    void stateFromAnEarlierRunGetsNoSeed() {
         assertNotDeterministic(
                 "replay",
                 world -> async(() -> {
@@ -163,7 +168,7 @@ final class FailuresTest {
     }
 
     @Test
-    void m2_norDoesAThreadOrAForeignStage() {
+    void aThreadOrAForeignStageGetsNoSeed() {
         assertNotDeterministic("starts a thread", world -> async(() -> new Thread(() -> {}).start()));
         assertNotDeterministic("", world -> from(endedByAStranger()));
         assertNotDeterministic("completed a stage", world -> waitFor(from(endedByAStranger()), 9));
@@ -179,14 +184,14 @@ final class FailuresTest {
     }
 
     @Test
-    void m2_aStageThatIsTooSlowToShowItselfGetsAdvice() {
+    void aStageThatIsTooSlowToShowItselfGetsAdvice() {
         assertThat(failureOf(world -> waitFor(from(new CompletableFuture<Void>()), 60)))
                 .hasMessageThat()
                 .contains("If another thread ends that");
     }
 
     @Test
-    void m2_anExceptionThatLosesItsTraceOrLooksLikeAnInterruptStillGetsItsSeed() {
+    void anExceptionThatLosesItsTraceOrLooksLikeAnInterruptStillGetsItsSeed() {
         SimulationFailure failure = failureOf(world -> {
             NullPointerException thrown = new NullPointerException();
             if (++runsSoFar > 1) {
@@ -200,7 +205,7 @@ final class FailuresTest {
     }
 
     @Test
-    void m2_aFutureThatATaskCompletesIsNotForeign() {
+    void aFutureThatATaskCompletesIsNotForeign() {
         Simulation.create()
                 .explore(world -> async(() -> {
                     CompletableFuture<Integer> own = new CompletableFuture<>();
@@ -212,7 +217,7 @@ final class FailuresTest {
     }
 
     @Test
-    void m2_aBlockingCallThatWaitsForATaskIsToldSo() {
+    void aBlockingCallThatWaitsForATaskIsToldSo() {
         assertNotDeterministic("blocks", world -> {
             Semaphore gate = new Semaphore(0);
             return gather(toThread(() -> gate.acquire()), async(() -> {
@@ -223,7 +228,7 @@ final class FailuresTest {
     }
 
     @Test
-    void m4_aSubprocessAndAWorldThatIsKeptAreRefused() {
+    void aSubprocessAndAWorldThatIsKeptAreRefused() {
         List<World> kept = new ArrayList<>();
         SimulationFailure failure = failureOf(world -> {
             kept.add(world);

@@ -46,7 +46,11 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Rule M4. Each scenario checks for itself, under every seed. */
+/**
+ * The network in memory. Each scenario checks for itself, under every seed.
+ *
+ * @see "Semantics: A run has a network in memory"
+ */
 final class NetworkTest {
     private static final Simulation SIMULATION = Simulation.create().runs(300);
 
@@ -67,7 +71,7 @@ final class NetworkTest {
     }
 
     @Test
-    void m4_tcpKeepsItsBytesInOrderAndHoldsAWriterBack() {
+    void tcpKeepsItsBytesInOrderAndHoldsAWriterBack() {
         byte[] bytes = new byte[900_000];
         new Random(1).nextBytes(bytes);
         SIMULATION
@@ -87,7 +91,7 @@ final class NetworkTest {
     }
 
     @Test
-    void m4_aHostBindsOnlyItsOwnAddressesAndLoopbackIsItsOwn() {
+    void aHostBindsOnlyItsOwnAddressesAndLoopbackIsItsOwn() {
         SIMULATION.explore(world -> async(() -> {
             await(startEcho(world, "localhost"));
             await(AsyncTests.assertThrows(ConnectException.class, Tcp.connect("db", 80)));
@@ -103,7 +107,7 @@ final class NetworkTest {
     }
 
     @Test
-    void m4_aPartitionHoldsTcpBackAndDropsUdp() {
+    void aPartitionHoldsTcpBackAndDropsUdp() {
         SIMULATION.explore(world -> async(() -> {
             Udp far = await(world.host("db", Udp.bind("db", 53)));
             await(startEcho(world, "db"));
@@ -122,7 +126,7 @@ final class NetworkTest {
     }
 
     @Test
-    void m4_udpCopiesWhatItSends() {
+    void udpCopiesWhatItSends() {
         SIMULATION.explore(world -> async(() -> {
             Udp udp = await(Udp.bind("0.0.0.0", 0));
             for (int times = 0; times < 20; times++) {
@@ -158,7 +162,7 @@ final class NetworkTest {
     }
 
     @Test
-    void m4_aCrashRunsNoCleanupResetsPeersAndFreesThePorts() {
+    void aCrashRunsNoCleanupResetsPeersAndFreesThePorts() {
         List<String> log = new ArrayList<>();
         SIMULATION.explore(world -> async(() -> {
             AsyncQueue<String> shared = new AsyncQueue<>();
@@ -179,7 +183,7 @@ final class NetworkTest {
     }
 
     @Test
-    void m4_aCallbackBelongsToItsHostAndDiesWithIt() {
+    void aCallbackBelongsToItsHostAndDiesWithIt() {
         SIMULATION.explore(world -> async(() -> {
             List<String> log = new ArrayList<>();
             Promise<Task<Server>> listening = new Promise<>();
@@ -208,13 +212,13 @@ final class NetworkTest {
     }
 
     @Test
-    void m4_aCrashHidesAnExceptionThatWasToBeCaughtButNoError() {
+    void aCrashHidesAnExceptionThatWasToBeCaughtButNoError() {
         SIMULATION.explore(crashAsItFails(new IOException()));
         assertThrows(SimulationFailure.class, () -> SIMULATION.explore(crashAsItFails(new AssertionError())));
     }
 
     @Test
-    void m4_aMisspeltPartitionFailsTheRun() {
+    void aMisspeltPartitionFailsTheRun() {
         assertThat(assertThrows(
                         SimulationFailure.class,
                         () -> SIMULATION.explore(world -> async(() -> world.partition("test", "bd")))))
@@ -223,7 +227,7 @@ final class NetworkTest {
     }
 
     @Test
-    void m4_aHostThatCrashesItselfStopsAtItsNextSuspension() {
+    void aHostThatCrashesItselfStopsAtItsNextSuspension() {
         SIMULATION.explore(world -> async(() -> {
             await(AsyncTests.assertThrows(CancelledError.class, world.host("db", async(() -> {
                 world.crash("db");

@@ -27,6 +27,11 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Other executors run on the loop"
+ */
 @SuppressWarnings({"FutureReturnValueIgnored", "blocking-call"})
 final class OtherExecutorsTest {
     private static final Executor LATER = CompletableFuture.delayedExecutor(1, TimeUnit.HOURS);
@@ -37,7 +42,7 @@ final class OtherExecutorsTest {
     }
 
     @AsyncTest
-    void m8_aFuturesTimersAndPoolRunOnTheLoop(Loop loop) {
+    void aFuturesTimersAndPoolRunOnTheLoop(Loop loop) {
         assertThat(await(CompletableFuture.supplyAsync(Thread::currentThread, LATER)))
                 .isEqualTo(Thread.currentThread());
         Thread pooled = await(CompletableFuture.supplyAsync(() -> 1).thenApplyAsync(one -> Thread.currentThread()));
@@ -51,13 +56,13 @@ final class OtherExecutorsTest {
     }
 
     @AsyncTest
-    void m8_aBlockingCallOfATestMayWaitForARealPool() {
+    void aBlockingCallOfATestMayWaitForARealPool() {
         assertThat(await(toThread(() -> CompletableFuture.supplyAsync(() -> 1).join())))
                 .isEqualTo(1);
     }
 
     @Test
-    void m8_aSingleThreadKeepsItsOrderAndAPoolDoesNot() {
+    void aSingleThreadKeepsItsOrderAndAPoolDoesNot() {
         assertThat(ordersOn(Executors.newSingleThreadExecutor())).containsExactly("abc");
         assertThat(ordersOn(Executors.newSingleThreadScheduledExecutor())).containsExactly("abc");
         assertThat(ordersOn(Executors.newFixedThreadPool(3))).hasSize(6);
@@ -78,7 +83,7 @@ final class OtherExecutorsTest {
     }
 
     @AsyncTest
-    void m8_aPeriodicJobRunsUntilItIsCancelledOrItsExecutorIsShutDown() {
+    void aPeriodicJobRunsUntilItIsCancelledOrItsExecutorIsShutDown() {
         ScheduledExecutorService executor = Executors.newScheduledThreadPool(1);
         AtomicInteger cancelled = new AtomicInteger();
         AtomicInteger shutDown = new AtomicInteger();
@@ -93,7 +98,7 @@ final class OtherExecutorsTest {
     }
 
     @Test
-    void m8_aJobHasNoContextButStaysOnItsHost() {
+    void aJobHasNoContextButStaysOnItsHost() {
         Simulation.create()
                 .runs(20)
                 .explore(world -> async(() -> {
@@ -111,14 +116,14 @@ final class OtherExecutorsTest {
     }
 
     @Test
-    void m8_theStoryNamesAJob() {
+    void theStoryNamesAJob() {
         assertThat(failureOf(world -> async(() -> await(new CompletableFuture<Void>().orTimeout(2, TimeUnit.SECONDS))))
                         .getMessage())
                 .containsMatch("2.000 s +orTimeout-1 +ends");
     }
 
     @Test
-    void m8_aTimerIsRefusedEvenIfThatIsCaught() {
+    void aTimerIsRefusedEvenIfThatIsCaught() {
         Timer timer = new Timer(true);
         TimerTask nothing = new TimerTask() {
             @Override
@@ -131,7 +136,7 @@ final class OtherExecutorsTest {
     }
 
     @Test
-    void m8_aJoinThatCouldNeverEndIsRefused() {
+    void aJoinThatCouldNeverEndIsRefused() {
         assertThat(failureOf(world ->
                         async(() -> CompletableFuture.runAsync(() -> {}).join())))
                 .hasMessageThat()

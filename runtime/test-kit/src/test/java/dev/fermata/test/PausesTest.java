@@ -16,6 +16,11 @@ import java.util.LongSummaryStatistics;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Pauses make timers and tasks late"
+ */
 @SuppressWarnings("try")
 final class PausesTest {
     private static final Simulation PAUSING = Simulation.create().pauses(Duration.ofMillis(5));
@@ -35,7 +40,7 @@ final class PausesTest {
     }
 
     @Test
-    void m7_nothingIsLaterThanTheLongestPause_howeverPausesCombine() {
+    void nothingIsLaterThanTheLongestPause_howeverPausesCombine() {
         LongSummaryStatistics lateness = new LongSummaryStatistics();
         PAUSING.explore(world -> gather(world.host("a", gather(tick(lateness), tick(lateness))), tick(lateness)));
 
@@ -57,7 +62,7 @@ final class PausesTest {
     }
 
     @Test
-    void m7_aStalledTaskCanTimeOut_andATimeoutCanComeLate() {
+    void aStalledTaskCanTimeOut_andATimeoutCanComeLate() {
         assertThat(winners(Simulation.create(), 8)).containsExactly("work");
         assertThat(winners(PAUSING, 8)).containsExactly("work", "timeout");
         assertThat(winners(Simulation.create(), 12)).containsExactly("timeout");
@@ -75,7 +80,7 @@ final class PausesTest {
     }
 
     @Test
-    void m7_aStallBreaksNoOtherRule() {
+    void aStallBreaksNoOtherRule() {
         PAUSING.explore(world -> async(() -> {
             AsyncLock lock = new AsyncLock();
             List<Integer> asked = new ArrayList<>();
@@ -90,7 +95,7 @@ final class PausesTest {
     }
 
     @Test
-    void m7_timeMovesOnWhileTasksOnlyYield_howeverFarOffTheTimerIs() {
+    void timeMovesOnWhileTasksOnlyYield_howeverFarOffTheTimerIs() {
         Exploration passed = Simulation.create()
                 .runs(2)
                 .stepLimit(20_000)

@@ -20,7 +20,11 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Each planted bug is found and replays, and its corrected twin passes. It prints how many runs each took. */
+/**
+ * Each planted bug is found and replays, and its corrected twin passes. It prints how many runs each took.
+ *
+ * @see "Semantics: The seed decides a run"
+ */
 final class PlantedBugsTest {
     private static final int TWIN_RUNS = Integer.getInteger("twins.runs", 1_000);
 
@@ -42,7 +46,7 @@ final class PlantedBugsTest {
 
     @ParameterizedTest
     @MethodSource("bugs")
-    void m1_theBugIsFoundAndReplays(Method bug) {
+    void theBugIsFoundAndReplays(Method bug) {
         Scenario buggy = scenario(bug, false);
         SimulationFailure found =
                 assertThrows(SimulationFailure.class, () -> Simulation.create().explore(buggy));
@@ -73,7 +77,7 @@ final class PlantedBugsTest {
 
     @ParameterizedTest
     @MethodSource("bugs")
-    void m1_itsTwinPasses(Method bug) {
+    void itsTwinPasses(Method bug) {
         AtomicInteger runs = new AtomicInteger();
         Simulation.create().runs(TWIN_RUNS).explore(world -> {
             runs.incrementAndGet();

@@ -37,7 +37,16 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Rules M1 and M3: what a seed decides, and the rules that no seed may break. */
+/**
+ * What a seed decides, and the rules that no seed may break.
+ *
+ * @see "Semantics: Time counts from the await"
+ * @see "Semantics: A race ends as its first child does"
+ * @see "Semantics: A failure that nobody awaits is reported"
+ * @see "Semantics: Waiters are served in order"
+ * @see "Semantics: The seed decides a run"
+ * @see "Semantics: cancelAnywhere cancels at most once"
+ */
 @SuppressWarnings({"try", "UnusedVariable"}) // A permit is only held.
 final class SchedulesTest {
     /** The distinct logs of 1,000 runs. */
@@ -67,7 +76,7 @@ final class SchedulesTest {
     }
 
     @Test
-    void m1_everyOrderOfTurnsTiesAndCallsIsReached() {
+    void everyOrderOfTurnsTiesAndCallsIsReached() {
         assertThat(logs(log -> three(log, Asyncio::done))).hasSize(6);
         assertThat(logs(log -> three(log, () -> sleep(1)))).hasSize(6);
         assertThat(logs(log -> gather(toThread(() -> log.append("t")), note(log, "a", sleep(0)))))
@@ -78,14 +87,14 @@ final class SchedulesTest {
     }
 
     @Test
-    void m1_inOrderKeepsTheUsualOrder() {
+    void inOrderKeepsTheUsualOrder() {
         assertThat(logs(Simulation.create().inOrder(), (world, log) -> three(log, () -> sleep(1))))
                 .containsExactly("abc");
     }
 
     /** A seed that is in a bug report must mean the same run on another JDK, and this test runs on three. */
     @Test
-    void m1_aSeedIsTheSameRunEverywhere() {
+    void aSeedIsTheSameRunEverywhere() {
         Set<String> runs = logs(
                 Simulation.create().seed(7).runs(3),
                 (world, log) -> async(() -> {
@@ -98,19 +107,19 @@ final class SchedulesTest {
     }
 
     @Test
-    void s4_aRaceStillStartsInOrder() {
+    void aRaceStillStartsInOrder() {
         assertThat(logs(log -> race(note(log, "a", done()), note(log, "b", done()))))
                 .containsExactly("a");
     }
 
     @Test
-    void t7_noTaskOvertakesItsOwnDeadline() {
+    void noTaskOvertakesItsOwnDeadline() {
         assertThat(logs(log -> gather(sleep(0), sleep(0), gatherSettled(waitFor(note(log, "late", sleep(0)), 0)))))
                 .containsExactly("");
     }
 
     @Test
-    void e3_tasksThatAreReadyStillGetTheirTurnBeforeTheReport() {
+    void tasksThatAreReadyStillGetTheirTurnBeforeTheReport() {
         assertThat(logs(log -> async(() -> {
                     Task<Object> failing = createTask(failed(new IOException()));
                     createTask(sleep(0));
@@ -121,7 +130,7 @@ final class SchedulesTest {
     }
 
     @Test
-    void s5_waitersAreStillServedInOrderOfArrival() {
+    void waitersAreStillServedInOrderOfArrival() {
         assertThat(logs(log -> async(() -> {
                     AsyncQueue<Integer> queue = new AsyncQueue<>(2);
                     AsyncSemaphore permits = new AsyncSemaphore(0);
@@ -140,7 +149,7 @@ final class SchedulesTest {
     }
 
     @Test
-    void m1_callbacksKeepTheirOrderAndTimeWaitsForReadyTasks() {
+    void callbacksKeepTheirOrderAndTimeWaitsForReadyTasks() {
         assertThat(logs(log -> async(() -> {
                     "abc".chars().forEach(name -> getEventLoop().execute(() -> log.append((char) name)));
                     await(gather(sleep(0), toThread(() -> 1)));
@@ -152,7 +161,7 @@ final class SchedulesTest {
     }
 
     @Test
-    void m3_eachOfTheFirstTwentySuspensionsIsReachedBothWays() {
+    void eachOfTheFirstTwentySuspensionsIsReachedBothWays() {
         Set<String> seen = logs(
                 Simulation.create(),
                 (world, log) -> async(() -> {
@@ -174,7 +183,7 @@ final class SchedulesTest {
     }
 
     @Test
-    void m3_itCancelsOnceReachesIntoChildrenAndWaitsForTheCleanup() {
+    void cancelAnywhereCancelsOnceReachesIntoChildrenAndWaitsForTheCleanup() {
         Set<String> seen = logs(
                 Simulation.create(),
                 (world, log) -> note(log, "!", world.cancelAnywhere(async(() -> {

@@ -17,7 +17,12 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Checks the exhaustive search on seeded programs. A program is a list of tasks, each a list of awaits that log as they end. */
+/**
+ * Checks the exhaustive search on seeded programs. A program is a list of tasks, each a list of awaits that log as they
+ * end.
+ *
+ * @see "Semantics: An exhaustive search tries every choice"
+ */
 @SuppressWarnings("try")
 final class SearchPropertyTest {
     private static final int PROGRAMS = Integer.getInteger("search.count", 40);
@@ -127,7 +132,7 @@ final class SearchPropertyTest {
     }
 
     @Test
-    void m6_itReachesJustTheOrdersThatBruteForceDoes() {
+    void itReachesJustTheOrdersThatBruteForceDoes() {
         for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
             List<List<Wait>> program = program(new Random(seed * 7919), MODELLED, 3);
             Set<String> expected = new HashSet<>();
@@ -140,7 +145,7 @@ final class SearchPropertyTest {
     }
 
     @Test
-    void m6_noRandomRunReachesAnOutcomeThatACompleteSearchHasMissed() {
+    void noRandomRunReachesAnOutcomeThatACompleteSearchHasMissed() {
         for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
             List<List<Wait>> program = program(new Random(seed * 7919), Wait.values().length, 2);
 

@@ -12,13 +12,18 @@ import dev.fermata.net.Udp;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A failed run can be replayed"
+ */
 final class StoryTest {
     private static SimulationFailure failureOf(Scenario scenario) {
         return assertThrows(SimulationFailure.class, () -> Simulation.create().explore(scenario));
     }
 
     @Test
-    void m2_anInvariantIsCheckedAfterEveryStep() {
+    void anInvariantIsCheckedAfterEveryStep() {
         SimulationFailure failure = failureOf(world -> async(() -> {
             int[] inside = {0};
             world.always("nobody is inside", () -> inside[0] == 0);
@@ -34,7 +39,7 @@ final class StoryTest {
     }
 
     @Test
-    void m2_aReportIsToldWithTheStepThatCausedIt_howeverLongAgo() {
+    void aReportIsToldWithTheStepThatCausedIt_howeverLongAgo() {
         SimulationFailure failure = failureOf(world -> async(() -> {
             createTask(async(() -> {
                         new Promise<Void>().fail(new IllegalStateException("refused"));
@@ -61,7 +66,7 @@ final class StoryTest {
     }
 
     @Test
-    void m2_heartbeatsAreFolded_andDontPushOutTheMessageThatDiffers() {
+    void heartbeatsAreFolded_andDontPushOutTheMessageThatDiffers() {
         SimulationFailure failure = failureOf(world -> async(() -> {
             world.host("b", listen());
             try (var socket = await(Udp.bind("test", 1))) {

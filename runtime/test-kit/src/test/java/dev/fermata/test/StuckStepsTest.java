@@ -10,6 +10,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A failed run can be replayed"
+ * @see "Semantics: Other executors run on the loop"
+ * @see "Semantics: An async test fails as a run does"
+ */
 @SuppressWarnings("blocking-call")
 final class StuckStepsTest {
     private volatile boolean ready;
@@ -33,14 +40,14 @@ final class StuckStepsTest {
     }
 
     @Test
-    void m2_aLoopThatNeverSuspendsFailsARunWithItsLine() {
+    void aLoopThatNeverSuspendsFailsARunWithItsLine() {
         SimulationFailure failure = assertThrows(
                 SimulationFailure.class, () -> Simulation.create().runs(1).explore(world -> async(() -> spin())));
         assertThat(failure).hasMessageThat().contains("StuckStepsTest.java:" + line + " never suspends");
     }
 
     @Test
-    void m5_noCatchHidesIt() {
+    void noCatchHidesIt() {
         AssertionError failure = assertThrows(
                 AssertionError.class,
                 () -> AsyncTests.runBody(async(() -> {
@@ -54,7 +61,7 @@ final class StuckStepsTest {
     }
 
     @Test
-    void m8_aStepThatBlocksForAJobOnTheLoopIsInterrupted() {
+    void aStepThatBlocksForAJobOnTheLoopIsInterrupted() {
         Throwable failure = assertThrows(
                 Throwable.class,
                 () -> AsyncTests.runBody(async(() -> {

@@ -27,7 +27,11 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.testkit.engine.EngineTestKit;
 
-/** Rule M5, after a timeout on a separate thread. */
+/**
+ * An async test after a timeout on a separate thread.
+ *
+ * @see "Semantics: An async test fails as a run does"
+ */
 final class TimeoutsTest {
     private static final ThreadLocal<Boolean> ASKED_FOR = ThreadLocal.withInitial(() -> false);
     private static final List<String> EVENTS = new CopyOnWriteArrayList<>();
@@ -138,7 +142,7 @@ final class TimeoutsTest {
     }
 
     @Test
-    void m5_theTestEndsThenItsTearDownRunsThenItsTasksStop() {
+    void theTestEndsThenItsTearDownRunsThenItsTasksStop() {
         assertThat(timeOut("waits")).containsMatch("(?s)The tasks stood at.*TimingOut.waits");
         assertThat(EVENTS)
                 .containsExactly("test ends", "tear-down", "server stops")
@@ -146,7 +150,7 @@ final class TimeoutsTest {
     }
 
     @Test
-    void m5_aStepThatIgnoresInterruptsHoldsUpOnlyItsOwnLoop() {
+    void aStepThatIgnoresInterruptsHoldsUpOnlyItsOwnLoop() {
         assertThat(timeOut("blocks")).contains("ignores interrupts");
         assertThat(EVENTS).containsExactly("tear-down on another loop");
 
@@ -158,7 +162,7 @@ final class TimeoutsTest {
     }
 
     @Test
-    void m5_cleanupThatHangsAfterATimeoutDoesNotHangTheBuild() {
+    void cleanupThatHangsAfterATimeoutDoesNotHangTheBuild() {
         assertThat(timeOut("leavesCleanupThatHangs")).contains("still cleaning up");
         SERVER_STOPPED.acquireUninterruptibly();
         assertThat(EVENTS).containsExactly("tear-down", "server stops").inOrder();

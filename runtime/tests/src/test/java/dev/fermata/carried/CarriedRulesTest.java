@@ -37,7 +37,12 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Carriers are for the whole JVM, so these tests run last. */
+/**
+ * Carriers are for the whole JVM, so these tests run last.
+ *
+ * @see "Semantics: A loop survives its tasks"
+ * @see "Semantics: Each task has its own context"
+ */
 @Order(Integer.MAX_VALUE)
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SAME_THREAD) // The set-up is for the test's own thread.
 final class CarriedRulesTest {
@@ -78,7 +83,7 @@ final class CarriedRulesTest {
     }
 
     @Test
-    void x1_aTaskStartsWithItsMakersValueAndKeepsItsOwn() {
+    void aTaskStartsWithItsMakersValueAndKeepsItsOwn() {
         loop.run(async(() -> {
             log.add(seen());
             setBoth("early");
@@ -94,7 +99,7 @@ final class CarriedRulesTest {
     }
 
     @Test
-    void x1_callbacksAndTheExceptionHandlerHaveTheThreadsValue() {
+    void callbacksAndTheExceptionHandlerHaveTheThreadsValue() {
         loop.setExceptionHandler((reporter, context) -> log.add("handler " + seen()));
         loop.run(async(() -> {
             setBoth("task");
@@ -111,7 +116,7 @@ final class CarriedRulesTest {
     }
 
     @Test
-    void x1_aFutureStartsWithTheValueOfThePlainThreadThatAskedForIt() throws Exception {
+    void aFutureStartsWithTheValueOfThePlainThreadThatAskedForIt() throws Exception {
         USER.set("one");
         CompletableFuture<String> one = future();
         USER.remove();
@@ -121,7 +126,7 @@ final class CarriedRulesTest {
     }
 
     @Test
-    void x1_aCarrierMovesAContextOfItsOwn() {
+    void aCarrierMovesAContextOfItsOwn() {
         TenantCarrier.TENANT.set("thread");
         assertThat(loop.run(gather(tenant("a"), tenant("b"))))
                 .containsExactly("thread a", "thread b")
@@ -138,7 +143,7 @@ final class CarriedRulesTest {
     }
 
     @Test
-    void x1_aCarrierThatIsAddedLaterCountsFromTheNextTask() {
+    void aCarrierThatIsAddedLaterCountsFromTheNextTask() {
         ThreadLocal<String> late = new ThreadLocal<>();
         loop.run(async(() -> {
             TaskLocal.carry(late);
@@ -153,7 +158,7 @@ final class CarriedRulesTest {
     }
 
     @Test
-    void r8_aCarrierThatThrowsIsReportedAndTheOthersGoOn() {
+    void aCarrierThatThrowsIsReportedAndTheOthersGoOn() {
         loop.setExceptionHandler(
                 (reporter, context) -> log.add(context.exception().orElseThrow().getMessage()));
         String outcome = loop.run(async(() -> {
@@ -165,7 +170,7 @@ final class CarriedRulesTest {
     }
 
     @Test
-    void x1_aSubscriptionHasItsSubscribersValueAndItsSignalsTheThreads() {
+    void aSubscriptionHasItsSubscribersValueAndItsSignalsTheThreads() {
         Flow.Publisher<String> publisher = publish(CarriedRulesTest::changing);
         loop.run(async(() -> {
             setBoth("subscriber");
@@ -194,7 +199,7 @@ final class CarriedRulesTest {
     }
 
     @Test
-    void x2_toThreadSeesTheCallersValuesAndLeavesNone() throws Exception {
+    void toThreadSeesTheCallersValuesAndLeavesNone() throws Exception {
         ExecutorService worker = Executors.newSingleThreadExecutor();
         try {
             worker.submit(() -> USER.set("worker")).get();
@@ -230,7 +235,7 @@ final class CarriedRulesTest {
     }
 
     @Test
-    void x2_aCallSeesTheCallersValuesAndLeavesNone() throws Exception {
+    void aCallSeesTheCallersValuesAndLeavesNone() throws Exception {
         ScheduledExecutorService host = Executors.newSingleThreadScheduledExecutor();
         Loop other = Loop.on(host);
         try {

@@ -20,14 +20,19 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Unix domain sockets, and names with several addresses. */
+/**
+ * Unix domain sockets, and names with several addresses.
+ *
+ * @see "Semantics: A server gives each connection a task"
+ * @see "Semantics: Sockets don't hold up the loop"
+ */
 @EnabledOnOs(OS.LINUX)
 final class AddressRulesTest extends Scenario {
     @TempDir
     private Path folder;
 
     @Test
-    void n1_aUnixSocketWorksAndItsServerDeletesItsFile() {
+    void aUnixSocketWorksAndItsServerDeletesItsFile() {
         UnixDomainSocketAddress address = UnixDomainSocketAddress.of(folder.resolve("s"));
         loop.run(async(() -> {
             try (Server server = await(Tcp.listen(address, peer -> peer.write("hello")));
@@ -47,7 +52,7 @@ final class AddressRulesTest extends Scenario {
     }
 
     @Test
-    void n1_aServerLeavesItsSuccessorsFile() {
+    void aServerLeavesItsSuccessorsFile() {
         UnixDomainSocketAddress address = UnixDomainSocketAddress.of(folder.resolve("s"));
         loop.run(async(() -> {
             Server old = await(Tcp.listen(address, peer -> peer.write("old")));
@@ -60,7 +65,7 @@ final class AddressRulesTest extends Scenario {
     }
 
     @Test
-    void s11_aNameIsListenedOnAtEachAddressOfThisMachine() throws Exception {
+    void aNameIsListenedOnAtEachAddressOfThisMachine() throws Exception {
         // The first is reserved for documentation, so no machine has it.
         Path hosts = Files.writeString(folder.resolve("hosts"), "192.0.2.1 twin\n127.0.0.1 twin\n127.0.0.2 twin\n");
         try (ChildJvm child = ChildJvm.start("-Djdk.net.hosts.file=" + hosts, Twin.class)) {

@@ -18,7 +18,13 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Work on another loop is cancelled as often as it would be on the caller's, however the threads fall. */
+/**
+ * Work on another loop is cancelled as often as it would be on the caller's, however the threads fall.
+ *
+ * @see "Semantics: A cancel strikes at the next await"
+ * @see "Semantics: A further cancel interrupts cleanup"
+ * @see "Semantics: A run ends after all its tasks"
+ */
 final class CallCancelRulesTest {
     private final OtherLoop caller = new OtherLoop();
     private final OtherLoop called = new OtherLoop();
@@ -60,7 +66,7 @@ final class CallCancelRulesTest {
     }
 
     @Test
-    void c4_severalCancelsInOneTurnOfTheCallerThrowOnce() {
+    void severalCancelsInOneTurnOfTheCallerThrowOnce() {
         Task<?> task = started(called.loop.call(work()));
         get(caller.host.submit(() -> {
             task.cancel();
@@ -72,7 +78,7 @@ final class CallCancelRulesTest {
     }
 
     @Test
-    void c7_aLaterCancelInterruptsTheCleanupThoughTheCallersLoopWasIdle() {
+    void aLaterCancelInterruptsTheCleanupThoughTheCallersLoopWasIdle() {
         Task<?> task = started(gather(called.loop.call(work())));
         get(caller.host.submit(task::cancel));
         get(cleaningUp);
@@ -82,7 +88,7 @@ final class CallCancelRulesTest {
     }
 
     @Test
-    void l6_twoLoopsThatEndTogetherCancelTheWorkOnce() {
+    void twoLoopsThatEndTogetherCancelTheWorkOnce() {
         started(gather(called.loop.call(work())));
         var unused = called.loop.shutdown();
         get(cleaningUp);

@@ -29,6 +29,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A call runs work on another loop"
+ * @see "Semantics: A loop survives its tasks"
+ * @see "Semantics: What would deadlock says so"
+ * @see "Semantics: A cancel strikes at the next await"
+ * @see "Semantics: A further cancel interrupts cleanup"
+ * @see "Semantics: A cancel hides no failure"
+ * @see "Semantics: A value is received or discarded, once"
+ */
 final class CallRulesTest extends Scenario {
     private final LoopGroup group = LoopGroup.create(2);
     private final Loop other = group.next();
@@ -55,7 +66,7 @@ final class CallRulesTest extends Scenario {
     }
 
     @Test
-    void r9_joiningAGroupsShutdownOnOneOfItsLoopsThrows() throws Exception {
+    void joiningAGroupsShutdownOnOneOfItsLoopsThrows() throws Exception {
         CompletableFuture<Throwable> thrown = new CompletableFuture<>();
         group.next()
                 .execute(() -> thrown.complete(
@@ -64,7 +75,7 @@ final class CallRulesTest extends Scenario {
     }
 
     @Test
-    void p1_itIsLazyAndThrowsTheFailureItself() {
+    void aCallIsLazyAndThrowsTheFailureItself() {
         loop.run(async(() -> {
             Coroutine<String> call = loop.call(announce("ran"));
             await(sleepMs(10));
@@ -75,31 +86,31 @@ final class CallRulesTest extends Scenario {
     }
 
     @Test
-    void p1_theCallerGetsACancelAfterTheCleanup() {
+    void theCallerGetsACancelAfterTheCleanup() {
         runCancelling(loop.call(tidy("work", 5)), 10);
         assertLog("15 work cleaned up", "15 threw CancelledError");
     }
 
     @Test
-    void p1_aSwallowedCancelStillReachesTheCaller() {
+    void aSwallowedCancelStillReachesTheCaller() {
         runCancelling(loop.call(Asyncio.from(stubborn(5), value -> log("discarded " + value))), 10);
         assertLog("15 discarded survived", "15 threw CancelledError");
     }
 
     @Test
-    void c7_aSecondCancelInterruptsTheCleanup() {
+    void aSecondCancelInterruptsTheCleanup() {
         runCancelling(loop.call(tidy("work", 50)), 10, 20);
         assertLog("20 threw CancelledError");
     }
 
     @Test
-    void c8_aFailureOfCancelledWorkIsReported() {
+    void aFailureOfCancelledWorkIsReported() {
         runCancelling(loop.call(messy(5, failure)), 10);
         assertLog("15 reported failure", "15 threw CancelledError");
     }
 
     @Test
-    void c4_aCallThatIsCancelledBeforeItStartsNeverRuns() {
+    void aCallThatIsCancelledBeforeItStartsNeverRuns() {
         loop.run(async(() -> {
             Task<String> task = createTask(other.call(announce("ran")));
             task.cancel();
@@ -109,7 +120,7 @@ final class CallRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aValueThatIsNotPassedOnGoesBackOnItsOwnLoop() {
+    void aValueThatIsNotPassedOnGoesBackOnItsOwnLoop() {
         AsyncQueue<String> queue = new AsyncQueue<>();
         loop.run(async(() -> {
             await(other.call(queue.put("item")));
@@ -124,14 +135,14 @@ final class CallRulesTest extends Scenario {
     }
 
     @Test
-    void p1_aLoopThatHasEndedRejectsIt() throws Exception {
+    void aLoopThatHasEndedRejectsIt() throws Exception {
         other.shutdown().get();
         loop.run(logOutcome(other.call(announce("ran"))));
         assertLog("0 threw RejectedExecutionException");
     }
 
     @Test
-    void r8_aCallEndsWhenItsLoopLosesItsHost() {
+    void aCallEndsWhenItsLoopLosesItsHost() {
         ScheduledExecutorService host = Executors.newSingleThreadScheduledExecutor();
         Coroutine<Void> work = async(() -> {
             host.shutdown();
@@ -142,7 +153,7 @@ final class CallRulesTest extends Scenario {
     }
 
     @Test
-    void r2_noValueIsLostWhereverTheCancelFalls() {
+    void noValueIsLostWhereverTheCancelFalls() {
         AtomicInteger open = new AtomicInteger();
         Random random = new Random(1);
         Asyncio.run(async(() -> {

@@ -27,7 +27,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Traces of failures that begin outside the task that awaits them. */
+/**
+ * Traces of failures that begin outside the task that awaits them.
+ *
+ * @see "Semantics: A stack trace shows the awaiting callers"
+ */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class CallerTraceRulesTest extends Scenario {
     private static final Set<String> LANDMARKS = Set.of("origin", "child", "parent", "caller", "otherCaller");
@@ -84,7 +88,7 @@ final class CallerTraceRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"stage", "failed stage", "continuation"})
-    void d1_aForeignFailureShowsItsOriginAndThenTheAwaitingCallers(String source) {
+    void aForeignFailureShowsItsOriginAndThenTheAwaitingCallers(String source) {
         ArithmeticException foreign =
                 CompletableFuture.supplyAsync(CallerTraceRulesTest::origin).join();
         CompletableFuture<String> stage = new CompletableFuture<>();
@@ -99,7 +103,7 @@ final class CallerTraceRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"gather", "race", "group"})
-    void d1_aChildsTraceGoesOnIntoItsParents(String kind) {
+    void aChildsTraceGoesOnIntoItsParents(String kind) {
         Coroutine<Void> failing = child(after(5, () -> {
             throw origin();
         }));
@@ -109,7 +113,7 @@ final class CallerTraceRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"gather", "race", "group"})
-    void d1_aTimeoutShowsWhereAStuckChildStood(String kind) {
+    void aTimeoutShowsWhereAStuckChildStood(String kind) {
         Coroutine<Void> main = caller(waitForMs(parent(kind, child(sleep(60))), 5));
         TimeoutError thrown = assertThrows(TimeoutError.class, () -> loop.run(main));
         assertThat(landmarksOf(thrown))
@@ -120,7 +124,7 @@ final class CallerTraceRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"stage", "failed", "gather"})
-    void d1_anExceptionThatIsAwaitedManyTimesShowsOneChain(String source) {
+    void anExceptionThatIsAwaitedManyTimesShowsOneChain(String source) {
         ArithmeticException shared = origin();
         Supplier<Coroutine<?>> wait = () -> switch (source) {
             case "stage" -> Asyncio.from(CompletableFuture.failedFuture(shared));

@@ -22,9 +22,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A cancel strikes at the next await"
+ * @see "Semantics: A cancelled task cleans up"
+ * @see "Semantics: A cancel goes to what is awaited"
+ * @see "Semantics: A further cancel interrupts cleanup"
+ * @see "Semantics: A cancel hides no failure"
+ */
 final class CancellationRulesTest extends Scenario {
     @Test
-    void c1_theErrorComesAtTheSuspendedAwaitAndNotDuringTheCall() {
+    void theErrorComesAtTheSuspendedAwaitAndNotDuringTheCall() {
         loop.run(async(() -> {
             Task<Void> task = createTask(logOutcome(sleep(60)));
             await(sleepMs(5));
@@ -35,7 +44,7 @@ final class CancellationRulesTest extends Scenario {
     }
 
     @Test
-    void c1_aRunningTaskGetsItAtTheNextAwaitThatSuspends() {
+    void aRunningTaskGetsItAtTheNextAwaitThatSuspends() {
         loop.run(async(() -> {
             currentTask().cancel();
             await(logOutcome(announce("direct")));
@@ -47,7 +56,7 @@ final class CancellationRulesTest extends Scenario {
     }
 
     @Test
-    void c2_finallyRunsAndMayAwaitAndTheAwaiterGetsTheError() {
+    void finallyRunsAndMayAwaitAndTheAwaiterGetsTheError() {
         loop.run(async(() -> {
             Task<String> task = createTask(tidy("task", 10));
             createTask(after(5, task::cancel));
@@ -59,7 +68,7 @@ final class CancellationRulesTest extends Scenario {
     }
 
     @Test
-    void c3_aTaskThatSwallowsTheErrorIsNotCancelled() {
+    void aTaskThatSwallowsTheErrorIsNotCancelled() {
         loop.run(async(() -> {
             Task<String> task = createTask(stubborn(10));
             createTask(after(5, task::cancel));
@@ -69,7 +78,7 @@ final class CancellationRulesTest extends Scenario {
     }
 
     @Test
-    void c3_catchExceptionLetsItPassAndItCanBeRethrown() {
+    void catchExceptionLetsItPassAndItCanBeRethrown() {
         runCancelling(
                 async(() -> {
                     try {
@@ -86,7 +95,7 @@ final class CancellationRulesTest extends Scenario {
     }
 
     @Test
-    void c4_cancelledBeforeFirstStepNeverStarts() {
+    void cancelledBeforeFirstStepNeverStarts() {
         loop.run(async(() -> {
             Task<String> task = createTask(announce("never"));
             task.cancel();
@@ -96,19 +105,19 @@ final class CancellationRulesTest extends Scenario {
     }
 
     @Test
-    void c4_cancelsBeforeTheTaskNextRunsCountAsOne() {
+    void cancelsBeforeTheTaskNextRunsCountAsOne() {
         runCancelling(awaiting(tidy("task", 10)), 5, 5, 5);
         assertLog("15 task cleaned up", "15 threw CancelledError");
     }
 
     @Test
-    void c4_aLaterCancelInterruptsTheCleanup() {
+    void aLaterCancelInterruptsTheCleanup() {
         runCancelling(tidy("task", 10), 5, 8);
         assertLog("8 threw CancelledError");
     }
 
     @Test
-    void c4_cancellingAFinishedTaskChangesNothing() {
+    void cancellingAFinishedTaskChangesNothing() {
         loop.run(async(() -> {
             Task<String> task = createTask(valueAfter(1, "value"));
             await(task);
@@ -118,25 +127,25 @@ final class CancellationRulesTest extends Scenario {
     }
 
     @Test
-    void c5_theCancelGoesToTheAwaitedTask() {
+    void theCancelGoesToTheAwaitedTask() {
         runCancelling(async(() -> await(createTask(tidy("inner", 10)))), 5);
         assertLog("15 inner cleaned up", "15 threw CancelledError");
     }
 
     @Test
-    void c5_theWaiterGetsTheValueOfATaskThatSwallowsIt() {
+    void theWaiterGetsTheValueOfATaskThatSwallowsIt() {
         runCancelling(async(() -> await(createTask(stubborn(10)))), 5);
         assertLog("15 got survived");
     }
 
     @Test
-    void c5_theWaiterGetsTheFailureOfTheAwaitedTasksCleanup() {
+    void theWaiterGetsTheFailureOfTheAwaitedTasksCleanup() {
         runCancelling(async(() -> await(createTask(messy(10, failure)))), 5);
         assertLog("15 threw failure");
     }
 
     @Test
-    void c5_theCancelGoesToTheAwaitedPromiseAndSoToItsOtherWaiters() {
+    void theCancelGoesToTheAwaitedPromiseAndSoToItsOtherWaiters() {
         Promise<String> promise = new Promise<>();
         runCancelling(
                 async(() -> {
@@ -149,7 +158,7 @@ final class CancellationRulesTest extends Scenario {
     }
 
     @Test
-    void c6_aCancelBetweenTheCompletionAndTheWaitersTurnStillThrows() {
+    void aCancelBetweenTheCompletionAndTheWaitersTurnStillThrows() {
         loop.run(async(() -> {
             Promise<String> promise = new Promise<>();
             Task<Void> waiter = createTask(logOutcome(promise));
@@ -163,7 +172,7 @@ final class CancellationRulesTest extends Scenario {
     }
 
     @Test
-    void c6_theFailureThatTheWaiterMissedCountsAsUnawaited() {
+    void theFailureThatTheWaiterMissedCountsAsUnawaited() {
         loop.run(async(() -> {
             Task<String> failing = createTask(failAfter(5, failure));
             Task<Void> waiter = createTask(logOutcome(failing));
@@ -174,13 +183,13 @@ final class CancellationRulesTest extends Scenario {
     }
 
     @Test
-    void c7_anEnclosingDeadlineInterruptsCleanup() {
+    void anEnclosingDeadlineInterruptsCleanup() {
         loop.run(logOutcome(waitForMs(waitForMs(tidy("work", 100), 5), 20)));
         assertLog("20 threw TimeoutError");
     }
 
     @Test
-    void c7_whoeverWaitsForInterruptedCleanupStillWaitsForItsEnd() {
+    void whoeverWaitsForInterruptedCleanupStillWaitsForItsEnd() {
         Coroutine<Void> twoStageCleanup = async(() -> {
             try {
                 await(sleep(60));
@@ -193,51 +202,51 @@ final class CancellationRulesTest extends Scenario {
     }
 
     @Test
-    void c7_anUnwindingWaitForAddsNoCancelAtItsDeadline() {
+    void anUnwindingWaitForAddsNoCancelAtItsDeadline() {
         runCancelling(waitForMs(waitForMs(tidy("work", 100), 20), 10), 5);
         assertLog("105 work cleaned up", "105 threw CancelledError");
     }
 
     @Test
-    void c7_anUnwindingGatherAddsNoCancelForAFurtherFailure() {
+    void anUnwindingGatherAddsNoCancelForAFurtherFailure() {
         loop.run(logOutcome(gather(failAfter(5, failure), messy(1, new IOException("more")), tidy("slow", 100))));
         assertLog("105 slow cleaned up", "105 threw failure");
     }
 
     @Test
-    void c7_anUnwindingWaitForPassesOnACancelFromOutside() {
+    void anUnwindingWaitForPassesOnACancelFromOutside() {
         runCancelling(waitForMs(tidy("work", 100), 5), 20);
         assertLog("20 threw CancelledError");
     }
 
     @Test
-    void c8_aFailureInACancelledWaitForGoesToTheHandler() {
+    void aFailureInACancelledWaitForGoesToTheHandler() {
         runCancelling(waitFor(messy(10, failure), 60), 5);
         assertLog("15 reported failure", "15 threw CancelledError");
     }
 
     @Test
-    void c8_theFailureOfATaskInACancelledWaitForIsReportedOnce() {
+    void theFailureOfATaskInACancelledWaitForIsReportedOnce() {
         runCancelling(async(() -> await(waitFor(createTask(messy(10, failure)).named("inner"), 60))), 5);
         assertLog("15 reported failure", "15 threw CancelledError");
         assertThat(reports.get(0).task().orElseThrow().name()).isEqualTo("inner");
     }
 
     @Test
-    void c8_aCancelDuringAFailedGathersCleanupSendsTheFailureToTheHandler() {
+    void aCancelDuringAFailedGathersCleanupSendsTheFailureToTheHandler() {
         runCancelling(gather(failAfter(5, failure), tidy("slow", 100)), 20);
         assertLog("20 reported failure", "20 threw CancelledError");
     }
 
     @Test
-    void c8_whatIsSuppressedOnTheErrorIsReportedOnceForAChainOfTasks() {
+    void whatIsSuppressedOnTheErrorIsReportedOnceForAChainOfTasks() {
         runCancelling(async(() -> await(createTask(holdsBrokenResource()))), 5);
         assertLog("5 reported failure", "5 threw CancelledError");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"waitFor", "gather", "nested"})
-    void c9_cancelledBeforeItsFirstStepItStillCancelsAndAwaitsItsTasks(String kind) {
+    void cancelledBeforeItsFirstStepItStillCancelsAndAwaitsItsTasks(String kind) {
         loop.run(async(() -> {
             Task<String> given = createTask(tidy("given", 10));
             await(sleep(0));
@@ -254,7 +263,7 @@ final class CancellationRulesTest extends Scenario {
     }
 
     @Test
-    void c9_aTaskThatCancelsItselfAndReturnsKeepsItsResult() {
+    void aTaskThatCancelsItselfAndReturnsKeepsItsResult() {
         runCancelling(async(() -> currentTask().cancel()));
         assertLog("0 got true");
     }

@@ -26,7 +26,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** One cancel never cuts cleanup. */
+/**
+ * One cancel never cuts cleanup.
+ *
+ * @see "Semantics: One cancel never cuts cleanup"
+ */
 @SuppressWarnings({"try", "UnusedVariable"}) // Resources are not named in their blocks.
 final class CleanupRulesTest extends Scenario {
     @Async
@@ -73,27 +77,27 @@ final class CleanupRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"finally", "closeAsync", "stop"})
-    void v2_theFirstCancelWaitsAndStrikesAtTheNextSuspension(String how) {
+    void theFirstCancelWaitsAndStrikesAtTheNextSuspension(String how) {
         runCancelling(thenSleep(workThenClean(how)), 15);
         assertLog("30 cleaned", "30 worked", "30 threw CancelledError");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"finally", "closeAsync", "stop"})
-    void v2_aFurtherOneInterrupts(String how) {
+    void aFurtherOneInterrupts(String how) {
         runCancelling(thenSleep(workThenClean(how)), 15, 25);
         assertLog("25 threw CancelledError");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"finally", "closeAsync", "stop"})
-    void v2_aDeadlineWaitsToo(String how) {
+    void aDeadlineWaitsToo(String how) {
         loop.run(logOutcome(waitForMs(thenSleep(workThenClean(how)), 15)));
         assertLog("30 cleaned", "30 worked", "30 threw TimeoutError");
     }
 
     @Test
-    void v2_aLoopThatSuspendsOnlyInCleanupStillEnds() {
+    void aLoopThatSuspendsOnlyInCleanupStillEnds() {
         loop.run(logOutcome(waitForMs(
                 async(() -> {
                     for (int round = 0; round < 1000; round++) {
@@ -109,19 +113,19 @@ final class CleanupRulesTest extends Scenario {
     }
 
     @Test
-    void v2_twoCancelsInOneTurnAreOne() {
+    void twoCancelsInOneTurnAreOne() {
         runCancelling(thenSleep(workThenClean("finally")), 15, 15);
         assertLog("30 cleaned", "30 worked", "30 threw CancelledError");
     }
 
     @Test
-    void v2_aDeadlineThatNeverStrikesStaysInsideItsScope() {
+    void aDeadlineThatNeverStrikesStaysInsideItsScope() {
         loop.run(logOutcome(thenSleep(waitForMs(workThenClean("finally"), 15))));
         assertLog("30 cleaned", "30 worked", "130 got slept");
     }
 
     @Test
-    void v2_anEarlierTimeoutIsNotTheFirstCancel() {
+    void anEarlierTimeoutIsNotTheFirstCancel() {
         runCancelling(
                 async(() -> {
                     await(gatherSettled(sleepMs(0)));
@@ -133,13 +137,13 @@ final class CleanupRulesTest extends Scenario {
     }
 
     @Test
-    void v2_aCancelThatAnAwaitedTaskHeldBackIsNotLost() {
+    void aCancelThatAnAwaitedTaskHeldBackIsNotLost() {
         runCancelling(async(() -> await(thenSleep(createTask(workThenClean("finally"))))), 15);
         assertLog("30 cleaned", "30 worked", "30 threw CancelledError");
     }
 
     @Test
-    void v2_theCleanupsOwnTimeoutWorks() {
+    void theCleanupsOwnTimeoutWorks() {
         loop.run(logOutcome(async(() -> {
             try {
                 log("working");
@@ -154,7 +158,7 @@ final class CleanupRulesTest extends Scenario {
 
     @Test
     @SuppressWarnings("UnnecessaryMethodReference") // It hides the group.
-    void v2_aGroupThatWaitsForItsTasksIsCancelledAlsoBehindAnotherResource() {
+    void aGroupThatWaitsForItsTasksIsCancelledAlsoBehindAnotherResource() {
         runCancelling(
                 async(() -> {
                     TaskGroup group = TaskGroup.open();
@@ -177,7 +181,7 @@ final class CleanupRulesTest extends Scenario {
     }
 
     @Test
-    void v2_anEmitInAFinallyDoesNotProtectTheConsumer() {
+    void anEmitInAFinallyDoesNotProtectTheConsumer() {
         runCancelling(
                 async(() -> {
                     for (String item : awaitEach(emitsInFinally())) {
@@ -189,7 +193,7 @@ final class CleanupRulesTest extends Scenario {
     }
 
     @Test
-    void v2_aShutdownIsOneCancelAlsoIfAnOwnerSendsItAgain() {
+    void aShutdownIsOneCancelAlsoIfAnOwnerSendsItAgain() {
         loop.run(async(() -> {
             Task<String> worker = createTask(tidy("worker", 20));
             createTask(async(() -> {
@@ -206,7 +210,7 @@ final class CleanupRulesTest extends Scenario {
     }
 
     @Test
-    void v2_aFutureThatHasEndedCancelsNothingMore() {
+    void aFutureThatHasEndedCancelsNothingMore() {
         loop.run(async(() -> {
             CompletableFuture<String> future = futureOf(tidy("method", 10));
             await(after(5, () -> future.cancel(true)));

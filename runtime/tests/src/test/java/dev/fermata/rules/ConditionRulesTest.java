@@ -24,7 +24,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rule W3 for conditions. */
+/**
+ * Conditions.
+ *
+ * @see "Semantics: Waiters are served in order"
+ * @see "Semantics: Conditions and barriers survive a cancel"
+ * @see "Semantics: Virtual time jumps to the next timer"
+ */
 @SuppressWarnings({"try", "UnusedVariable"}) // A permit is only held.
 final class ConditionRulesTest extends Scenario {
     private AsyncLock lock = new AsyncLock();
@@ -56,7 +62,7 @@ final class ConditionRulesTest extends Scenario {
     }
 
     @Test
-    void w3_signalsGoInOrderOfArrivalAndAFailedTestWaitsOn() {
+    void signalsGoInOrderOfArrivalAndAFailedTestWaitsOn() {
         loop.run(async(() -> {
             List.of("a", "b", "c").forEach(name -> createTask(buy(name)));
             await(sleepMs(10));
@@ -69,7 +75,7 @@ final class ConditionRulesTest extends Scenario {
     }
 
     @Test
-    void w3_theLockIsHeldAgainHoweverOftenItIsCancelled() {
+    void theLockIsHeldAgainHoweverOftenItIsCancelled() {
         loop.run(async(() -> {
             Task<Void> buyer = createTask(buy("a"));
             await(sleep(0));
@@ -85,7 +91,7 @@ final class ConditionRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void w3_aCancelDoesNotUseASignalUp(boolean beforeItRuns) {
+    void aCancelDoesNotUseASignalUp(boolean beforeItRuns) {
         loop.run(async(() -> {
             Task<Void> first = createTask(buy("a"));
             Task<Void> second = createTask(buy("b"));
@@ -103,7 +109,7 @@ final class ConditionRulesTest extends Scenario {
     }
 
     @Test
-    void w3_misuseThrowsAndLeavesTheLockFree() {
+    void misuseThrowsAndLeavesTheLockFree() {
         loop.run(async(() -> {
             await(logOutcome(stocked.waitUntil(() -> true)));
             Task<Void> outlivesThePermit;
@@ -130,7 +136,7 @@ final class ConditionRulesTest extends Scenario {
     }
 
     @Test
-    void s9_aSignalThatNeverComesIsADeadlock() {
+    void aSignalThatNeverComesIsADeadlock() {
         assertThat(assertThrows(IllegalStateException.class, () -> loop.run(buy("a"))))
                 .hasMessageThat()
                 .contains("a signal of a condition");
@@ -149,7 +155,7 @@ final class ConditionRulesTest extends Scenario {
     }
 
     @Test
-    void p2_theConditionOfASharedLockLosesNoSignalAcrossLoops() {
+    void theConditionOfASharedLockLosesNoSignalAcrossLoops() {
         lock = AsyncLock.shared();
         stocked = lock.newCondition();
         LoopGroup group = LoopGroup.create(2);

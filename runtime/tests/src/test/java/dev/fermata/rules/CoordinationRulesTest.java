@@ -27,7 +27,13 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** Rule S5, and {@link AsyncEvent}. */
+/**
+ * Locks, semaphores, queues and {@link AsyncEvent}.
+ *
+ * @see "Semantics: A loop belongs to one thread"
+ * @see "Semantics: Waiters are served in order"
+ * @see "Semantics: A closed queue gives up its items first"
+ */
 @SuppressWarnings({"try", "UnusedVariable"}) // A permit is not named in its block.
 final class CoordinationRulesTest extends Scenario {
     private final AsyncLock lock = new AsyncLock();
@@ -43,7 +49,7 @@ final class CoordinationRulesTest extends Scenario {
     }
 
     @Test
-    void s5_aSemaphoreServesInOrderWithoutBarging() {
+    void aSemaphoreServesInOrderWithoutBarging() {
         AsyncSemaphore two = new AsyncSemaphore(2);
         loop.run(gather(
                 async(() -> {
@@ -58,7 +64,7 @@ final class CoordinationRulesTest extends Scenario {
     }
 
     @Test
-    void s5_aWokenWaiterThatIsCancelledPassesThePermitOnAndAPermitReleasesOnce() {
+    void aWokenWaiterThatIsCancelledPassesThePermitOnAndAPermitReleasesOnce() {
         loop.run(async(() -> {
             Permit permit = await(lock.acquire());
             Task<Void> first = createTask(hold("first", lock.acquire()));
@@ -75,7 +81,7 @@ final class CoordinationRulesTest extends Scenario {
     }
 
     @Test
-    void s5_aLockIsNotReentrant() {
+    void aLockIsNotReentrant() {
         loop.run(async(() -> {
             try (var held = await(lock.acquire())) {
                 await(logOutcome(waitForMs(lock.acquire(), 10)));
@@ -86,7 +92,7 @@ final class CoordinationRulesTest extends Scenario {
     }
 
     @Test
-    void s5_itemsOfCancelledTakersKeepTheirOrder() {
+    void itemsOfCancelledTakersKeepTheirOrder() {
         loop.run(async(() -> {
             List<Task<String>> takers = List.of(createTask(queue.take()), createTask(queue.take()));
             await(sleep(0));
@@ -99,7 +105,7 @@ final class CoordinationRulesTest extends Scenario {
     }
 
     @Test
-    void s5_aCancelledPutAddsNothingAndNoPutOvertakesAWaitingOne() {
+    void aCancelledPutAddsNothingAndNoPutOvertakesAWaitingOne() {
         loop.run(async(() -> {
             await(gather(queue.put("a"), queue.put("b")));
             Task<Void> cancelled = createTask(queue.put("wrong"));
@@ -115,7 +121,7 @@ final class CoordinationRulesTest extends Scenario {
     }
 
     @Test
-    void s5_closingRefusesThoseWhoWaitButKeepsTheItems() {
+    void closingRefusesThoseWhoWaitButKeepsTheItems() {
         AsyncQueue<String> empty = new AsyncQueue<>();
         loop.run(async(() -> {
             await(gather(queue.put("a"), queue.put("b")));
@@ -138,7 +144,7 @@ final class CoordinationRulesTest extends Scenario {
     }
 
     @Test
-    void s5_theLastItemOfAClosedQueueSurvivesItsTakersCancel() {
+    void theLastItemOfAClosedQueueSurvivesItsTakersCancel() {
         loop.run(async(() -> {
             Task<String> first = createTask(queue.take());
             Task<String> second = createTask(queue.take());
@@ -152,7 +158,7 @@ final class CoordinationRulesTest extends Scenario {
     }
 
     @Test
-    void s5_leavingAwaitEachDoesNotCloseTheQueue() {
+    void leavingAwaitEachDoesNotCloseTheQueue() {
         loop.run(async(() -> {
             await(queue.put("a"));
             for (String item : awaitEach(queue)) {
@@ -165,7 +171,7 @@ final class CoordinationRulesTest extends Scenario {
     }
 
     @Test
-    void l5_aQueueBelongsToTheLoopThatFirstUsesIt() {
+    void aQueueBelongsToTheLoopThatFirstUsesIt() {
         loop.run(async(() -> {
             await(queue.put("a"));
             await(logOutcome(toThread(queue::poll)));

@@ -23,7 +23,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rule W3 for barriers, a queue's {@code join} and priorities, and a semaphore's {@code release}. */
+/**
+ * Barriers, a queue's {@code join} and priorities, and a semaphore's {@code release}.
+ *
+ * @see "Semantics: Waiters are served in order"
+ * @see "Semantics: Conditions and barriers survive a cancel"
+ * @see "Semantics: A queue can count work and sort it"
+ */
 final class CountingRulesTest extends Scenario {
     @Async
     private static Coroutine<Integer> arriveAfter(long ms, AsyncBarrier barrier) {
@@ -32,7 +38,7 @@ final class CountingRulesTest extends Scenario {
     }
 
     @Test
-    void w3_aBarrierNumbersThoseWhoStayAndCanBeUsedAgain() {
+    void aBarrierNumbersThoseWhoStayAndCanBeUsedAgain() {
         AsyncBarrier barrier = new AsyncBarrier(3);
         loop.run(async(() -> {
             createTask(logOutcome(waitForMs(barrier.arrive(), 15)));
@@ -48,7 +54,7 @@ final class CountingRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void w3_joinWaitsForEachItemEvenOneThatWasGivenBack(boolean shared) {
+    void joinWaitsForEachItemEvenOneThatWasGivenBack(boolean shared) {
         AsyncQueue<String> jobs = shared ? AsyncQueue.shared(9) : new AsyncQueue<>();
         loop.run(async(() -> {
             await(jobs.join());
@@ -67,7 +73,7 @@ final class CountingRulesTest extends Scenario {
     }
 
     @Test
-    void s5_aPriorityQueueGivesTheLeastFirstAndKeepsTiesInOrder() {
+    void aPriorityQueueGivesTheLeastFirstAndKeepsTiesInOrder() {
         AsyncQueue<String> queue = AsyncQueue.priority(Comparator.comparing(String::length));
         loop.run(async(() -> {
             Task<String> waiting = createTask(queue.take());
@@ -81,7 +87,7 @@ final class CountingRulesTest extends Scenario {
     }
 
     @Test
-    void s5_aComparatorThatThrowsFailsThatPutAlone() {
+    void aComparatorThatThrowsFailsThatPutAlone() {
         AsyncQueue<String> queue = AsyncQueue.priority(Comparator.comparing(Integer::parseInt), 1);
         loop.run(async(() -> {
             Task<String> waiting = createTask(queue.take());
@@ -96,7 +102,7 @@ final class CountingRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void s5_releaseAddsAPermitFromAnyThread(boolean shared) {
+    void releaseAddsAPermitFromAnyThread(boolean shared) {
         AsyncSemaphore credits = shared ? AsyncSemaphore.shared(0) : new AsyncSemaphore(0);
         credits.release();
         loop.run(async(() -> {

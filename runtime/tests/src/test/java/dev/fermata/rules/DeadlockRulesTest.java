@@ -25,7 +25,12 @@ import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What would block or spin for ever, and says so instead. */
+/**
+ * What would block or spin for ever, and says so instead.
+ *
+ * @see "Semantics: What would deadlock says so"
+ * @see "Semantics: A run ends after all its tasks"
+ */
 final class DeadlockRulesTest extends Scenario {
     private static void assertRefusesToBlock(CompletableFuture<?> future) {
         for (Executable wait : List.<Executable>of(future::join, future::get, () -> future.get(1, TimeUnit.HOURS))) {
@@ -37,7 +42,7 @@ final class DeadlockRulesTest extends Scenario {
 
     @Test
     @SuppressWarnings("blocking-call")
-    void r9_aTaskCannotBlockOnAFutureOfItsOwnLoopUntilThatIsFinished() {
+    void aTaskCannotBlockOnAFutureOfItsOwnLoopUntilThatIsFinished() {
         loop.run(async(() -> {
             for (CompletableFuture<String> future :
                     List.of(futureOf(valueAfter(5, "called")), loop.submit(valueAfter(5, "submitted")))) {
@@ -50,7 +55,7 @@ final class DeadlockRulesTest extends Scenario {
     }
 
     @Test
-    void r9_aHostsThreadCannotBlockOnItsLoop() throws Exception {
+    void aHostsThreadCannotBlockOnItsLoop() throws Exception {
         ScheduledExecutorService host = Executors.newSingleThreadScheduledExecutor();
         try {
             Loop hosted = Loop.on(host);
@@ -65,7 +70,7 @@ final class DeadlockRulesTest extends Scenario {
     }
 
     @Test
-    void r9_theSharedLoopCannotBlockOnItself() {
+    void theSharedLoopCannotBlockOnItself() {
         CompletableFuture<String> outer = futureOf(async(() -> {
             CompletableFuture<String> inner = futureOf(valueAfter(1, "inner"));
             assertRefusesToBlock(inner);
@@ -91,7 +96,7 @@ final class DeadlockRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"finally", "whenDone"})
-    void r9_aShutdownThatKeepsMeetingNewTasksEndsWithAReport(String restartedIn) {
+    void aShutdownThatKeepsMeetingNewTasksEndsWithAReport(String restartedIn) {
         loop.setExceptionHandler((source, context) -> reports.add(context));
         String value = loop.run(async(() -> {
             if (restartedIn.equals("finally")) {
@@ -106,7 +111,7 @@ final class DeadlockRulesTest extends Scenario {
     }
 
     @Test
-    void r9_aPromiseCompletedFromAnotherThreadDeliversOrThrows() {
+    void aPromiseCompletedFromAnotherThreadDeliversOrThrows() {
         loop.run(async(() -> {
             for (int round = 0; round < 3_000; round++) {
                 Promise<String> promise = new Promise<>();

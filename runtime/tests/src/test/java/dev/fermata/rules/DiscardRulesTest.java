@@ -41,7 +41,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Who gets a value from a callback or a stage when its waiter doesn't. */
+/**
+ * Who gets a value from a callback or a stage when its waiter doesn't.
+ *
+ * @see "Semantics: A value is received or discarded, once"
+ * @see "Semantics: A stage's late value can be released"
+ */
 @SuppressWarnings({"try", "UnusedVariable"})
 final class DiscardRulesTest extends Scenario {
     private final List<String> discarded = new ArrayList<>();
@@ -71,14 +76,14 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r2_theFirstValueArrivesAndTheOthersAreDiscarded() {
+    void theFirstValueArrivesAndTheOthersAreDiscarded() {
         runAndLinger(lease(5, "a", "b", "c"));
         assertLog("5 got a");
         assertThat(discarded).containsExactly("b", "c");
     }
 
     @Test
-    void r2_theFailuresAmongDiscardedOutcomesAreReportedOnce() {
+    void theFailuresAmongDiscardedOutcomesAreReportedOnce() {
         runAndLinger(async(() -> {
             Task<Void> cancelled = createTask(sleep(60));
             cancelled.cancel();
@@ -92,14 +97,14 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aLateValueIsDiscarded() {
+    void aLateValueIsDiscarded() {
         runAndLinger(waitForMs(lease(20, "a"), 5));
         assertLog("5 threw TimeoutError");
         assertThat(discarded).containsExactly("a");
     }
 
     @Test
-    void r2_aValueIsDiscardedEvenIfOnDiscardIsSetAfterItInStart() {
+    void aValueIsDiscardedEvenIfOnDiscardIsSetAfterItInStart() {
         runAndLinger(Asyncio.<String>suspend(continuation -> {
             continuation.fail(failure);
             continuation.resume("a");
@@ -110,7 +115,7 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aValueThatACancelOvertakesIsDiscarded() {
+    void aValueThatACancelOvertakesIsDiscarded() {
         AtomicReference<Continuation<String>> waiting = new AtomicReference<>();
         Coroutine<String> waiter = suspend(continuation -> {
             continuation.onDiscard(discarded::add);
@@ -122,21 +127,21 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aFailedGatherDiscardsItsEarlyAndLateValues() {
+    void aFailedGatherDiscardsItsEarlyAndLateValues() {
         runAndLinger(gather(lease(1, "early"), failAfter(5, failure), lease(20, "late")));
         assertLog("5 threw failure");
         assertThat(discarded).containsExactly("early", "late");
     }
 
     @Test
-    void r2_aRaceDiscardsAllButTheWinner() {
+    void aRaceDiscardsAllButTheWinner() {
         runAndLinger(race(lease(5, "winner"), lease(5, "tied"), lease(20, "late")));
         assertLog("5 got winner");
         assertThat(discarded).containsExactly("tied", "late");
     }
 
     @Test
-    void r2_asCompletedDiscardsWhatItsConsumerLeaves() {
+    void asCompletedDiscardsWhatItsConsumerLeaves() {
         runAndLinger(async(() -> {
             for (String value :
                     awaitEach(asCompleted(List.of(lease(1, "taken"), lease(2, "left"), lease(20, "late"))))) {
@@ -163,7 +168,7 @@ final class DiscardRulesTest extends Scenario {
     /** The value comes at 3 ms and is passed on by 7 ms, so the cancel meets it at each point on its way. */
     @ParameterizedTest
     @ValueSource(strings = {"gather", "gatherSettled", "race", "waitFor", "shield"})
-    void r2_throughAnyTwoCombinatorsAValueArrivesOrIsDiscardedOnce(String outer) {
+    void throughAnyTwoCombinatorsAValueArrivesOrIsDiscardedOnce(String outer) {
         for (String inner : List.of("gather", "gatherSettled", "race", "waitFor", "shield")) {
             for (int cancelMs = 1; cancelMs <= 8; cancelMs++) {
                 for (int turnsLater = 0; turnsLater < 6; turnsLater++) {
@@ -191,7 +196,7 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r2_theValueOfATaskIsKeptAndOneThatCodePassesOnIsDiscarded() {
+    void theValueOfATaskIsKeptAndOneThatCodePassesOnIsDiscarded() {
         runAndLinger(async(() -> {
             Task<String> task = createTask(lease(1, "task"));
             await(gatherSettled(gather(
@@ -206,7 +211,7 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r2_onDiscardRunsOnTheLoopsThreadAndOnTheResumersOnceTheLoopHasEnded() {
+    void onDiscardRunsOnTheLoopsThreadAndOnTheResumersOnceTheLoopHasEnded() {
         List<Thread> threads = new CopyOnWriteArrayList<>();
         AtomicReference<Continuation<String>> abandoned = new AtomicReference<>();
         Coroutine<String> waiter = suspend(continuation -> {
@@ -226,14 +231,14 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r3_aStagesValueThatArrivesIsNotDiscarded() {
+    void aStagesValueThatArrivesIsNotDiscarded() {
         runAndLinger(Asyncio.from(completedFuture("a"), discarded::add));
         assertLog("0 got a");
         assertThat(discarded).isEmpty();
     }
 
     @Test
-    void r3_aTimeoutLeavesTheStageRunningAndDiscardsItsValue() {
+    void aTimeoutLeavesTheStageRunningAndDiscardsItsValue() {
         CompletableFuture<String> stage = new CompletableFuture<>();
         runAndLinger(
                 gatherSettled(waitForMs(Asyncio.from(stage, discarded::add), 5), after(20, () -> stage.complete("a"))));
@@ -242,7 +247,7 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r3_aStagesValueThatACancelOvertakesIsDiscarded() {
+    void aStagesValueThatACancelOvertakesIsDiscarded() {
         CompletableFuture<String> stage = new CompletableFuture<>();
         overtake(Asyncio.from(stage, discarded::add), () -> stage.complete("a"));
         assertLog("5 threw CancelledError");
@@ -251,7 +256,7 @@ final class DiscardRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"alone", "gather", "gatherSettled", "race", "waitFor", "shield"})
-    void r3_aStagesValueIsDiscardedEvenIfTheWaitNeverStarted(String combinator) {
+    void aStagesValueIsDiscardedEvenIfTheWaitNeverStarted(String combinator) {
         CompletableFuture<String> stage = new CompletableFuture<>();
         Coroutine<String> wait = Asyncio.from(stage, discarded::add);
         runAndLinger(async(() -> {
@@ -263,7 +268,7 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r3_aStagesValueIsDiscardedIfItsGatherIsRefused() {
+    void aStagesValueIsDiscardedIfItsGatherIsRefused() {
         Coroutine<Void> twice = sleep(1);
         runAndLinger(gather(
                 Asyncio.from(completedFuture("a"), discarded::add),
@@ -283,7 +288,7 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r3_aTryLeavesItsStageRunningAndClosesALateValue() throws IOException {
+    void aTryLeavesItsStageRunningAndClosesALateValue() throws IOException {
         CompletableFuture<Closeable> stage = new CompletableFuture<>();
         runCancelling(using(stage), 5);
         AtomicBoolean isClosed = new AtomicBoolean();
@@ -292,21 +297,21 @@ final class DiscardRulesTest extends Scenario {
     }
 
     @Test
-    void r3_aPlainAwaitClosesNothing() {
+    void aPlainAwaitClosesNothing() {
         CompletableFuture<Closeable> stage = new CompletableFuture<>();
         overtake(async(() -> await(stage)), () -> stage.complete(() -> log("closed")));
         assertLog("5 threw CancelledError");
     }
 
     @Test
-    void r3_aResourceThatACancelOvertakesIsClosed() throws IOException {
+    void aResourceThatACancelOvertakesIsClosed() throws IOException {
         CompletableFuture<Closeable> stage = new CompletableFuture<>();
         overtake(using(stage), () -> stage.complete(() -> log("closed")));
         assertLog("5 closed", "5 threw CancelledError");
     }
 
     @Test
-    void r3_anAsyncResourceThatACancelOvertakesIsClosed() {
+    void anAsyncResourceThatACancelOvertakesIsClosed() {
         CompletableFuture<AsyncCloseable> stage = new CompletableFuture<>();
         Coroutine<Void> user = async(() -> {
             try (var resource = await(stage)) {

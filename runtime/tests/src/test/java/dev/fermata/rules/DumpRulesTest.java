@@ -26,6 +26,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A dump shows what each task waits for"
+ */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class DumpRulesTest extends Scenario {
     @Async
@@ -52,7 +57,7 @@ final class DumpRulesTest extends Scenario {
     }
 
     @Test
-    void d2_aDumpShowsEachTasksAge() {
+    void aDumpShowsEachTasksAge() {
         String dump = loop.run(async(() -> {
             await(sleep(5));
             createTask(idle("older"));
@@ -66,7 +71,7 @@ final class DumpRulesTest extends Scenario {
     }
 
     @Test
-    void d2_aDumpShowsWhatEachTaskWaitsFor() {
+    void aDumpShowsWhatEachTaskWaitsFor() {
         AsyncLock lock = new AsyncLock();
         String dump = loop.run(async(() -> {
             Task<Void> first = createTask(named(
@@ -88,7 +93,7 @@ final class DumpRulesTest extends Scenario {
     }
 
     @Test
-    void d2_childrenStandUnderTheirParentAndEachLevelIsOldestFirst() {
+    void childrenStandUnderTheirParentAndEachLevelIsOldestFirst() {
         String dump = loop.run(async(() -> {
             createTask(named("parent", async(() -> {
                 try (TaskGroup group = TaskGroup.open()) {
@@ -117,7 +122,7 @@ final class DumpRulesTest extends Scenario {
     }
 
     @Test
-    void d2_dumpAllCoversEveryLiveLoop() {
+    void dumpAllCoversEveryLiveLoop() {
         ScheduledExecutorService host = Executors.newSingleThreadScheduledExecutor();
         CompletableFuture<Void> shared = futureOf(idle("on-shared"));
         try {

@@ -34,10 +34,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Coroutines that are finished from the start, and the ways in which a generator or a queue ends. */
+/**
+ * Coroutines that are finished from the start, and the ways in which a generator or a queue ends.
+ *
+ * @see "Semantics: A coroutine runs once, when it is awaited"
+ * @see "Semantics: A closed queue gives up its items first"
+ * @see "Semantics: A generator that is cut off or left cleans up"
+ */
 final class EndingRulesTest extends Scenario {
     @Test
-    void r5_finishedCoroutinesCanBeUsedAgainOnAnyLoop() {
+    void finishedCoroutinesCanBeUsedAgainOnAnyLoop() {
         Coroutine<String> value = result("value");
         Coroutine<Void> nothing = done();
         Coroutine<String> broken = failed(failure);
@@ -57,7 +63,7 @@ final class EndingRulesTest extends Scenario {
     }
 
     @Test
-    void r5_aTaskThatIsCancelledBeforeItStartsDoesNotUseUpAFinishedCoroutine() {
+    void aTaskThatIsCancelledBeforeItStartsDoesNotUseUpAFinishedCoroutine() {
         Coroutine<String> value = result("value");
         loop.run(async(() -> {
             createTask(value).cancel();
@@ -87,7 +93,7 @@ final class EndingRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void r6_aGeneratorThatACancelEndedDoesNotPassForFinished(boolean delegated) {
+    void aGeneratorThatACancelEndedDoesNotPassForFinished(boolean delegated) {
         AsyncIterator<String> items = delegated ? delegatingTo(twoItems()) : twoItems();
         Coroutine<Void> main = async(() -> {
             await(items.next());
@@ -103,14 +109,14 @@ final class EndingRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void r6_aGeneratorThatWasLeftCleansUpBeforeRunReturns(boolean delegated) {
+    void aGeneratorThatWasLeftCleansUpBeforeRunReturns(boolean delegated) {
         AsyncIterator<String> left = delegated ? delegatingTo(twoItems()) : twoItems();
         loop.run(logOutcome(left.next()));
         assertLog("0 got Optional[first]", "1 cleaned up");
     }
 
     @Test
-    void r6_aGeneratorThatAnotherHasReturnedCanStillBeUsed() {
+    void aGeneratorThatAnotherHasReturnedCanStillBeUsed() {
         AsyncIterator<Integer> inner = countdown(3);
         AsyncIterator<Integer> outer = stoppingAfterwards(inner);
         loop.run(async(() -> {
@@ -138,7 +144,7 @@ final class EndingRulesTest extends Scenario {
 
     /** If each item passed through the whole chain, this would outlast the time limit of a test. */
     @Test
-    void r6_aLongChainOfReturnsBetweenGeneratorsEnds() {
+    void aLongChainOfReturnsBetweenGeneratorsEnds() {
         int count = loop.run(async(() -> {
             int seen = 0;
             for (int left : awaitEach(countdown(500_000))) {
@@ -162,7 +168,7 @@ final class EndingRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 90_000})
-    void r6_returnsFromInsideATryUnwindInnermostFirst(int stopAt) {
+    void returnsFromInsideATryUnwindInnermostFirst(int stopAt) {
         List<Integer> left = new ArrayList<>();
         loop.run(async(() -> {
             for (int item : awaitEach(guardedCountdown(100_000, left))) {
@@ -176,7 +182,7 @@ final class EndingRulesTest extends Scenario {
     }
 
     @Test
-    void s5_aQueueClosedWithAFailureThrowsItAfterTheItemsLeft() {
+    void aQueueClosedWithAFailureThrowsItAfterTheItemsLeft() {
         AsyncQueue<String> queue = new AsyncQueue<>();
         loop.run(async(() -> {
             queue.offer("left");
@@ -190,14 +196,14 @@ final class EndingRulesTest extends Scenario {
     }
 
     @Test
-    void s5_takersThatAlreadyWaitGetTheQueuesFailure() {
+    void takersThatAlreadyWaitGetTheQueuesFailure() {
         AsyncQueue<String> queue = new AsyncQueue<>();
         loop.run(gather(logOutcome(queue.take()), logOutcome(queue.next()), after(5, () -> queue.close(failure))));
         assertLog("5 threw failure", "5 threw failure");
     }
 
     @Test
-    void s5_theFirstCloseOfAQueueWins() {
+    void theFirstCloseOfAQueueWins() {
         AsyncQueue<String> broken = new AsyncQueue<>();
         AsyncQueue<String> finished = new AsyncQueue<>();
         loop.run(async(() -> {

@@ -26,9 +26,16 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: An await reads as a blocking call"
+ * @see "Semantics: A failure that nobody awaits is reported"
+ * @see "Semantics: Reports go to the exception handler"
+ */
 final class ExceptionRulesTest extends Scenario {
     @Test
-    void e1_aCatchAroundAnAwaitGetsTheSameObjectCheckedOrNot() {
+    void aCatchAroundAnAwaitGetsTheSameObjectCheckedOrNot() {
         List<Throwable> thrown = List.of(failure, new IllegalStateException(), new AssertionError());
         List<Throwable> caught = new ArrayList<>();
         loop.run(async(() -> {
@@ -44,7 +51,7 @@ final class ExceptionRulesTest extends Scenario {
     }
 
     @Test
-    void e2_aTaskThrowsItsExceptionAtEveryAwait() {
+    void aTaskThrowsItsExceptionAtEveryAwait() {
         loop.run(async(() -> {
             Task<String> task = createTask(failAfter(5, failure));
             await(gather(logOutcome(task), logOutcome(task)));
@@ -55,7 +62,7 @@ final class ExceptionRulesTest extends Scenario {
     }
 
     @Test
-    void e2_whatTheCallOfCreateTaskThrowsIsTheTasksFailure() {
+    void whatTheCallOfCreateTaskThrowsIsTheTasksFailure() {
         Callable<Coroutine<String>> call = () -> {
             throw failure;
         };
@@ -64,14 +71,14 @@ final class ExceptionRulesTest extends Scenario {
     }
 
     @Test
-    void e3_byDefaultTheTraceGoesToSystemErrAndTheLoopGoesOn() {
+    void byDefaultTheTraceGoesToSystemErrAndTheLoopGoesOn() {
         loop.setExceptionHandler(null);
         assertThat(errorOutputOfAnUnawaitedFailure())
                 .containsMatch("(?s)worker failed.*IOException: failure\\s+at dev.fermata.rules");
     }
 
     @Test
-    void e3_theReportComesOnceAfterTheReadyTasksAndBeforeLaterTimersAndALaterAwaitStillThrows() {
+    void theReportComesOnceAfterTheReadyTasksAndBeforeLaterTimersAndALaterAwaitStillThrows() {
         loop.run(async(() -> {
             Task<String> task = createTask(failAtOnce(failure));
             createTask(announce("ready"));
@@ -83,7 +90,7 @@ final class ExceptionRulesTest extends Scenario {
     }
 
     @Test
-    void e3_aTaskThatWasReadyAtTheFailureCanStillTakeIt() {
+    void aTaskThatWasReadyAtTheFailureCanStillTakeIt() {
         loop.run(async(() -> {
             Task<String> task = createTask(failAtOnce(failure));
             await(sleep(0));
@@ -94,7 +101,7 @@ final class ExceptionRulesTest extends Scenario {
     }
 
     @Test
-    void e3_theReportComesAtTheEndOfTheRunIfThatIsSooner() {
+    void theReportComesAtTheEndOfTheRunIfThatIsSooner() {
         loop.run(async(() -> {
             createTask(failAtOnce(failure));
             await(sleep(0));
@@ -104,7 +111,7 @@ final class ExceptionRulesTest extends Scenario {
     }
 
     @Test
-    void e3_cancelledTasksMainAndDeliveredChildrenAreNotReported() {
+    void cancelledTasksMainAndDeliveredChildrenAreNotReported() {
         Coroutine<String> main = async(() -> {
             createTask(sleep(60)).cancel();
             await(gatherSettled(gather(failAfter(1, failure)), waitFor(createTask(failAfter(1, failure)), 1)));
@@ -115,7 +122,7 @@ final class ExceptionRulesTest extends Scenario {
     }
 
     @Test
-    void e3_aFailedPromiseThatNobodyAwaitedIsReportedAtTheEnd() {
+    void aFailedPromiseThatNobodyAwaitedIsReportedAtTheEnd() {
         Promise<String> ignored = new Promise<>();
         loop.run(async(() -> {
             Promise<String> awaitedLate = new Promise<>();
@@ -131,7 +138,7 @@ final class ExceptionRulesTest extends Scenario {
     }
 
     @Test
-    void e4_aHandlerReplacesTheDefaultAndGetsTheMessageExceptionAndTask() {
+    void aHandlerReplacesTheDefaultAndGetsTheMessageExceptionAndTask() {
         assertThat(errorOutputOfAnUnawaitedFailure()).isEmpty();
         ExceptionContext context = reports.get(0);
         assertThat(context.message()).contains("worker");
@@ -140,7 +147,7 @@ final class ExceptionRulesTest extends Scenario {
     }
 
     @Test
-    void e4_aWarningHasNoException() {
+    void aWarningHasNoException() {
         ExceptionContext warning = new ExceptionContext("careful", Optional.empty(), Optional.empty());
         loop.setExceptionHandler((reporter, context) -> {
             reports.add(context);
@@ -152,7 +159,7 @@ final class ExceptionRulesTest extends Scenario {
     }
 
     @Test
-    void e5_ifTheHandlerThrowsBothExceptionsGoToSystemErrAndTheLoopGoesOn() {
+    void ifTheHandlerThrowsBothExceptionsGoToSystemErrAndTheLoopGoesOn() {
         loop.setExceptionHandler((reporter, context) -> {
             throw new IllegalStateException("handler bug");
         });

@@ -31,7 +31,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whoever is quick, or comes late, doesn't get ahead of those who wait. */
+/**
+ * Whoever is quick, or comes late, doesn't get ahead of those who wait.
+ *
+ * @see "Semantics: Tasks switch only when one suspends"
+ * @see "Semantics: Waiters are served in order"
+ * @see "Semantics: A cancelled read loses nothing"
+ * @see "Semantics: Sockets don't hold up the loop"
+ */
 @SuppressWarnings({"try", "UnusedVariable"})
 final class FairnessRulesTest extends Scenario {
     private static final String HOST = "127.0.0.1";
@@ -45,7 +52,7 @@ final class FairnessRulesTest extends Scenario {
     }
 
     @Test
-    void r7_aLockGoesToItsWokenWaiterBeforeANewcomer() {
+    void aLockGoesToItsWokenWaiterBeforeANewcomer() {
         AsyncLock lock = new AsyncLock();
         loop.run(async(() -> {
             try (Permit held = await(lock.acquire())) {
@@ -60,7 +67,7 @@ final class FairnessRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void r7_aSparePermitDoesNotLetANewcomerPassAWokenWaiter(boolean wokenIsCancelled) {
+    void aSparePermitDoesNotLetANewcomerPassAWokenWaiter(boolean wokenIsCancelled) {
         AsyncSemaphore two = new AsyncSemaphore(2);
         loop.run(async(() -> {
             List<Permit> held = await(gather(two.acquire(), two.acquire()));
@@ -84,7 +91,7 @@ final class FairnessRulesTest extends Scenario {
     @ParameterizedTest
     @ValueSource(strings = {"connect", "write"})
     @SuppressWarnings("blocking-call")
-    void r10_ioThatFinishesAtOnceLetsTasksAndTimersRun(String operation) throws IOException {
+    void ioThatFinishesAtOnceLetsTasksAndTimersRun(String operation) throws IOException {
         try (ServerSocket sink = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             boolean timerFired = Loop.create().run(async(() -> {
                 try (Connection open = await(Tcp.connect(HOST, sink.getLocalPort()));
@@ -107,7 +114,7 @@ final class FairnessRulesTest extends Scenario {
     }
 
     @Test
-    void r10_aNameLookUpDoesNotQueueBehindToThread() {
+    void aNameLookUpDoesNotQueueBehindToThread() {
         CountDownLatch never = new CountDownLatch(1);
         loop.run(async(() -> {
             for (int i = 0; i < 200; i++) {
@@ -123,7 +130,7 @@ final class FairnessRulesTest extends Scenario {
     }
 
     @Test
-    void s10_thousandsOfReadersOfOneConnectionAreServedInOrder() {
+    void thousandsOfReadersOfOneConnectionAreServedInOrder() {
         List<String> lines =
                 IntStream.range(0, 20_000).mapToObj(String::valueOf).toList();
         List<String> read = loop.run(async(() -> {

@@ -28,6 +28,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A return awaits what it is given"
+ * @see "Semantics: A coroutine keeps only what it needs"
+ * @see "Semantics: Depth doesn't depend on the stack"
+ */
 final class FrameRulesTest extends Scenario {
     private static final int DEPTH_LIMIT = 1_280_000;
     private static final int CHAIN = 100_000;
@@ -35,7 +42,7 @@ final class FrameRulesTest extends Scenario {
     private int deepest;
 
     @Test
-    void j2_resultAndDoneOutsideAsyncCodeAreFinishedCoroutines() {
+    void resultAndDoneOutsideAsyncCodeAreFinishedCoroutines() {
         Coroutine<String> value = result("value");
         Coroutine<Void> nothing = done();
         loop.run(async(() -> {
@@ -48,13 +55,13 @@ final class FrameRulesTest extends Scenario {
     }
 
     @Test
-    void j2_awaitingNullThrowsAtThatAwait() {
+    void awaitingNullThrowsAtThatAwait() {
         loop.run(logOutcome(null));
         assertLog("0 threw NullPointerException");
     }
 
     @Test
-    void j6_finishedCoroutinesHoldNothing() {
+    void finishedCoroutinesHoldNothing() {
         List<WeakReference<Object>> payloads = new ArrayList<>();
         Supplier<Object> payload = () -> {
             Object made = new Object();
@@ -98,13 +105,13 @@ final class FrameRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void j7_awaitsNestAMillionDeep(boolean leafSuspends) {
+    void awaitsNestAMillionDeep(boolean leafSuspends) {
         assertThat(loop.run(descend(1_000_000, leafSuspends ? valueAfter(1, 0) : result(0))))
                 .isEqualTo(1_000_000);
     }
 
     @Test
-    void j7_deepAwaitsGiveNoOtherTaskATurn() {
+    void deepAwaitsGiveNoOtherTaskATurn() {
         loop.run(async(() -> {
             createTask(announce("never"));
             log(await(descend(1_000, result(0))));
@@ -120,7 +127,7 @@ final class FrameRulesTest extends Scenario {
     }
 
     @Test
-    void j7_runawayRecursionOverflowsAtTheLimit() {
+    void runawayRecursionOverflowsAtTheLimit() {
         assertThrows(StackOverflowError.class, () -> loop.run(runaway(1)));
         assertThat(deepest).isEqualTo(DEPTH_LIMIT);
     }
@@ -143,13 +150,13 @@ final class FrameRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"task", "gather", "waitFor"})
-    void j7_aCancelPassesThroughALongChain(String kind) {
+    void aCancelPassesThroughALongChain(String kind) {
         runCancelling(chain(CHAIN, kind), 5);
         assertLog("15 leaf cleaned up", "15 threw CancelledError");
     }
 
     @Test
-    void j7_theEndOfMainCancelsALongChainOfTasksOnce() {
+    void theEndOfMainCancelsALongChainOfTasksOnce() {
         loop.run(async(() -> {
             createTask(chain(CHAIN, "task"));
             await(sleepMs(5));

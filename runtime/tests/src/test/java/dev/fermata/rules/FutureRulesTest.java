@@ -27,13 +27,23 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
-/** Rules S6, S7 and S9. */
+/**
+ * Stages, threads and futures, also in virtual time.
+ *
+ * @see "Semantics: Tasks switch only when one suspends"
+ * @see "Semantics: A cancel strikes at the next await"
+ * @see "Semantics: A stack trace shows the awaiting callers"
+ * @see "Semantics: Any stage can be awaited"
+ * @see "Semantics: A method that returns a future starts a task"
+ * @see "Semantics: A toThread call never outlives its await"
+ * @see "Semantics: Virtual time jumps to the next timer"
+ */
 final class FutureRulesTest extends Scenario {
     private final CompletableFuture<String> stage = new CompletableFuture<>();
     private final AsyncEvent started = new AsyncEvent();
 
     @Test
-    void s6_aStageResumesOnTheLoopAndThrowsTheCause() {
+    void aStageResumesOnTheLoopAndThrowsTheCause() {
         Thread own = Thread.currentThread();
         loop.run(async(() -> {
             createTask(toThread(() -> stage.completeExceptionally(failure)));
@@ -44,7 +54,7 @@ final class FutureRulesTest extends Scenario {
     }
 
     @Test
-    void l2_aCompletedStageDoesNotSuspend() {
+    void aCompletedStageDoesNotSuspend() {
         loop.run(async(() -> {
             createTask(announce("wrong"));
             log(await(CompletableFuture.completedStage("now")));
@@ -53,7 +63,7 @@ final class FutureRulesTest extends Scenario {
     }
 
     @Test
-    void s6_cancellingOneWaiterLeavesTheStageToTheOthers() {
+    void cancellingOneWaiterLeavesTheStageToTheOthers() {
         loop.run(gather(
                 logOutcome(waitForMs(Asyncio.owned(stage), 10)),
                 logOutcome(Asyncio.from(stage)),
@@ -62,7 +72,7 @@ final class FutureRulesTest extends Scenario {
     }
 
     @Test
-    void c6_aStagesFailureIsReportedIfACancelOvertakesIt() {
+    void aStagesFailureIsReportedIfACancelOvertakesIt() {
         loop.run(async(() -> {
             Task<String> waiter = createTask(Asyncio.from(stage));
             await(sleep(0));
@@ -74,7 +84,7 @@ final class FutureRulesTest extends Scenario {
     }
 
     @Test
-    void s6_cancellingToThreadInterruptsTheCallAndWaitsForIt() {
+    void cancellingToThreadInterruptsTheCallAndWaitsForIt() {
         AtomicBoolean returned = new AtomicBoolean();
         loop.run(async(() -> {
             Task<Void> call = createTask(toThread(() -> {
@@ -94,7 +104,7 @@ final class FutureRulesTest extends Scenario {
     }
 
     @Test
-    void s6_aCallCancelledBeforeAThreadComesNeverRuns() {
+    void aCallCancelledBeforeAThreadComesNeverRuns() {
         List<Runnable> queued = new ArrayList<>();
         loop.run(async(() -> {
             Task<Void> call = createTask(toThread(queued::add, () -> log("wrong")));
@@ -107,7 +117,7 @@ final class FutureRulesTest extends Scenario {
     }
 
     @Test
-    void j5_aFailureOfToThreadShowsWhoAwaitedIt() {
+    void aFailureOfToThreadShowsWhoAwaitedIt() {
         IOException thrown = assertThrows(
                 IOException.class,
                 () -> loop.run(awaiting(toThread((Block) () -> {
@@ -123,20 +133,20 @@ final class FutureRulesTest extends Scenario {
     }
 
     @Test
-    void s7_aFutureMethodRunsOnTheRunningLoopAndItsFailureGoesToTheFutureAlone() {
+    void aFutureMethodRunsOnTheRunningLoopAndItsFailureGoesToTheFutureAlone() {
         loop.run(logOutcome(async(() -> await(asFuture(failAfter(3_600_000, failure))))));
         assertLog("3600000 threw failure");
     }
 
     @Test
-    void s7_withoutALoopItRunsOnASharedDaemon() {
+    void withoutALoopItRunsOnASharedDaemon() {
         Thread first = asFuture(async(() -> Thread.currentThread())).join();
         assertThat(first.isDaemon()).isTrue();
         assertThat(asFuture(async(() -> Thread.currentThread())).join()).isSameInstanceAs(first);
     }
 
     @Test
-    void s7_cancellingTheFutureCancelsTheTaskWhoseFailureIsThenReported() {
+    void cancellingTheFutureCancelsTheTaskWhoseFailureIsThenReported() {
         loop.run(async(() -> {
             CompletableFuture<String> future = asFuture(messy(5, failure));
             await(sleepMs(10));
@@ -147,7 +157,7 @@ final class FutureRulesTest extends Scenario {
     }
 
     @Test
-    void s9_timeStandsStillForToThreadButNotForAStage() {
+    void timeStandsStillForToThreadButNotForAStage() {
         loop.run(async(() -> {
             await(logOutcome(waitForMs(
                     toThread(() -> CompletableFuture.supplyAsync(() -> "x").join()), 1)));
@@ -157,7 +167,7 @@ final class FutureRulesTest extends Scenario {
     }
 
     @Test
-    void s9_anAwaitedStageIsNoDeadlock() {
+    void anAwaitedStageIsNoDeadlock() {
         Thread own = Thread.currentThread();
         new Thread(() -> {
                     while (own.getState() != Thread.State.WAITING) {
@@ -170,7 +180,7 @@ final class FutureRulesTest extends Scenario {
     }
 
     @Test
-    void s9_aDeadlockThrowsWithTheDump() {
+    void aDeadlockThrowsWithTheDump() {
         var thrown = assertThrows(IllegalStateException.class, () -> loop.run(awaiting(started.whenSet())));
         assertThat(thrown).hasMessageThat().containsMatch("Task-1 .*\n\tat .*awaiting\\(Scenario.java:\\d+\\)");
     }

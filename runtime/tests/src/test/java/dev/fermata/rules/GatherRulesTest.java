@@ -21,29 +21,34 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A gather stops at the first failure"
+ */
 final class GatherRulesTest extends Scenario {
     private final IOException second = new IOException("second");
 
     @Test
-    void g1_childrenStartInArgumentOrder() {
+    void childrenStartInArgumentOrder() {
         loop.run(gather(announce("a"), announce("b"), announce("c")));
         assertLog("0 a", "0 b", "0 c");
     }
 
     @Test
-    void g1_childrenRunConcurrentlyAndResultsKeepArgumentOrderAndNulls() {
+    void childrenRunConcurrentlyAndResultsKeepArgumentOrderAndNulls() {
         loop.run(logOutcome(gather(valueAfter(30, "a"), valueAfter(10, null), valueAfter(20, "c"))));
         assertLog("30 got [a, null, c]");
     }
 
     @Test
-    void g1_noChildrenGiveAnEmptyList() {
+    void noChildrenGiveAnEmptyList() {
         loop.run(async(() -> log(await(gather()) + " " + await(gatherSettled(new ArrayList<Task<String>>())))));
         assertLog("0 [] []");
     }
 
     @Test
-    void g1_aTaskOrPromiseMayBeNamedTwice() {
+    void aTaskOrPromiseMayBeNamedTwice() {
         loop.run(async(() -> {
             Task<String> task = createTask(valueAfter(5, "t"));
             Promise<String> promise = new Promise<>();
@@ -54,7 +59,7 @@ final class GatherRulesTest extends Scenario {
     }
 
     @Test
-    void g1_aCoroutineNamedTwiceIsRefusedBeforeAnyChildStarts() {
+    void aCoroutineNamedTwiceIsRefusedBeforeAnyChildStarts() {
         loop.run(async(() -> {
             Coroutine<String> twice = announce("never");
             await(logOutcome(gather(twice, twice)));
@@ -64,13 +69,13 @@ final class GatherRulesTest extends Scenario {
     }
 
     @Test
-    void g2_aFailureCancelsTheOthersAndIsThrownAfterTheirCleanup() {
+    void aFailureCancelsTheOthersAndIsThrownAfterTheirCleanup() {
         loop.run(logOutcome(gather(tidy("slow", 20), failAfter(5, failure), tidy("quick", 10))));
         assertLog("15 quick cleaned up", "25 slow cleaned up", "25 threw failure");
     }
 
     @Test
-    void g2_aChildThatFailedEarlierStopsTheOthersFromStarting() {
+    void aChildThatFailedEarlierStopsTheOthersFromStarting() {
         Promise<String> failed = new Promise<>();
         failed.fail(failure);
         loop.run(logOutcome(gather(announce("never"), failed, new Promise<String>())));
@@ -78,7 +83,7 @@ final class GatherRulesTest extends Scenario {
     }
 
     @Test
-    void g2_aChildCancelledFromElsewhereCountsAsFailed() {
+    void aChildCancelledFromElsewhereCountsAsFailed() {
         loop.run(async(() -> {
             Task<String> child = createTask(valueAfter(100, "never"));
             createTask(after(5, child::cancel));
@@ -89,7 +94,7 @@ final class GatherRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void g3_aCancelledWaiterWaitsForEveryChildEvenOneThatSwallowsIt(boolean settled) {
+    void aCancelledWaiterWaitsForEveryChildEvenOneThatSwallowsIt(boolean settled) {
         List<Coroutine<String>> children = List.of(tidy("slow", 20), stubborn(30), tidy("quick", 10));
         Coroutine<?> all = settled ? gatherSettled(children) : gather(children);
         runCancelling(all, 5);
@@ -97,13 +102,13 @@ final class GatherRulesTest extends Scenario {
     }
 
     @Test
-    void g3_waitForGatherIsOneDeadline() {
+    void waitForGatherIsOneDeadline() {
         loop.run(logOutcome(waitForMs(gather(tidy("a", 20), valueAfter(1, "b"), stubborn(10)), 5)));
         assertLog("25 a cleaned up", "25 threw TimeoutError");
     }
 
     @Test
-    void g4_gatherSettledListsFailuresAndCancellationsAndCancelsNobody() {
+    void gatherSettledListsFailuresAndCancellationsAndCancelsNobody() {
         CancelledError cancel = new CancelledError();
         List<Outcome<String>> outcomes =
                 loop.run(gatherSettled(failAfter(1, failure), failAfter(2, cancel), valueAfter(3, "value")));
@@ -115,7 +120,7 @@ final class GatherRulesTest extends Scenario {
     }
 
     @Test
-    void g4_theShutdownPatternLetsMainsOwnOutcomeThrough() {
+    void theShutdownPatternLetsMainsOwnOutcomeThrough() {
         loop.run(logOutcome(async(() -> {
             Task<String> background = createTask(tidy("background", 10));
             try {
@@ -129,20 +134,20 @@ final class GatherRulesTest extends Scenario {
     }
 
     @Test
-    void g5_furtherFailuresButNotCancellationsAreSuppressed() {
+    void furtherFailuresButNotCancellationsAreSuppressed() {
         loop.run(logOutcome(gather(messy(10, second), failAfter(5, failure), sleep(60))));
         assertThat(failure.getSuppressed()).asList().containsExactly(second);
         assertLog("15 threw failure");
     }
 
     @Test
-    void g5_whenACancellationIsThrownTheyGoToTheHandler() {
+    void whenACancellationIsThrownTheyGoToTheHandler() {
         loop.run(logOutcome(gather(failAfter(5, new CancelledError()), messy(10, second))));
         assertLog("15 reported second", "15 threw CancelledError");
     }
 
     @Test
-    void g5_nothingIsSuppressedOnItselfOrTwice() {
+    void nothingIsSuppressedOnItselfOrTwice() {
         loop.run(async(() -> {
             Task<String> twice = createTask(messy(1, second));
             await(logOutcome(gather(failAfter(5, failure), messy(1, failure), twice, twice)));

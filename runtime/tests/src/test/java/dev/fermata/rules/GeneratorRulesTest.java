@@ -24,7 +24,14 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
-/** Generators and users' own async resources. */
+/**
+ * Generators and users' own async resources.
+ *
+ * @see "Semantics: A return awaits what it is given"
+ * @see "Semantics: A stack trace shows the awaiting callers"
+ * @see "Semantics: A generator runs only for its consumer"
+ * @see "Semantics: A generator that is cut off or left cleans up"
+ */
 final class GeneratorRulesTest extends Scenario {
     @Async
     private AsyncIterator<Integer> numbers(boolean cleanupFails) throws IOException {
@@ -61,37 +68,37 @@ final class GeneratorRulesTest extends Scenario {
     }
 
     @Test
-    void s8_runsOnlyAsFarAsItsConsumerAsks() throws IOException {
+    void runsOnlyAsFarAsItsConsumerAsks() throws IOException {
         loop.run(logOutcome(consume(numbers(false), 0)));
         assertLog("10 making 1", "10 using 1", "1020 making 2", "1020 using 2", "2120 closed", "2120 got null");
     }
 
     @Test
-    void s8_leavingEarlyRunsItsFinallyFirst() throws IOException {
+    void leavingEarlyRunsItsFinallyFirst() throws IOException {
         loop.run(logOutcome(consume(numbers(false), 1)));
         assertLog("10 making 1", "10 using 1", "1110 closed", "1110 got null");
     }
 
     @Test
-    void s8_aCancelledConsumerStopsIt() throws IOException {
+    void aCancelledConsumerStopsIt() throws IOException {
         runCancelling(consume(numbers(false), 0), 500);
         assertLog("10 making 1", "10 using 1", "600 closed", "600 threw CancelledError");
     }
 
     @Test
-    void s8_aCancelDuringTheStopIsNotLost() throws IOException {
+    void aCancelDuringTheStopIsNotLost() throws IOException {
         runCancelling(waitFor(consume(numbers(false), 1), 60), 1050);
         assertLog("10 making 1", "10 using 1", "1110 closed", "1110 threw CancelledError");
     }
 
     @Test
-    void s8_aFailedCleanupIsThrown() throws IOException {
+    void aFailedCleanupIsThrown() throws IOException {
         loop.run(logOutcome(consume(numbers(true), 1)));
         assertLog("10 making 1", "10 using 1", "1110 closed", "1110 threw failure");
     }
 
     @Test
-    void s8_aFailedCleanupIsSuppressedOnTheConsumersOwnFailure() {
+    void aFailedCleanupIsSuppressedOnTheConsumersOwnFailure() {
         ArithmeticException thrown = assertThrows(
                 ArithmeticException.class,
                 () -> loop.run(async(() -> {
@@ -103,7 +110,7 @@ final class GeneratorRulesTest extends Scenario {
     }
 
     @Test
-    void s8_stoppedBeforeItsFirstItemItNeverStarts() throws IOException {
+    void stoppedBeforeItsFirstItemItNeverStarts() throws IOException {
         AsyncIterator<Integer> items = numbers(false);
         loop.run(async(() -> {
             await(items.stop());
@@ -119,7 +126,7 @@ final class GeneratorRulesTest extends Scenario {
     }
 
     @Test
-    void j2_returningAnotherIteratorEmitsItsItems() throws IOException {
+    void returningAnotherIteratorEmitsItsItems() throws IOException {
         loop.run(consume(zeroThenNumbers(), 1));
         assertLog("0 using 0", "1010 making 1", "1010 using 1", "2110 closed");
     }
@@ -138,7 +145,7 @@ final class GeneratorRulesTest extends Scenario {
     }
 
     @Test
-    void s8_emittingAfterTheConsumerHasLeftIsRefused() {
+    void emittingAfterTheConsumerHasLeftIsRefused() {
         loop.run(logOutcome(consume(stubborn(), 1)));
         assertLog("0 using 1", "1000 closed", "1000 threw IllegalStateException");
     }
@@ -155,7 +162,7 @@ final class GeneratorRulesTest extends Scenario {
     }
 
     @Test
-    void j5_aTraceShowsTheGeneratorAndThenItsConsumer() {
+    void aTraceShowsTheGeneratorAndThenItsConsumer() {
         IOException thrown = assertThrows(IOException.class, () -> loop.run(consume(failing(), 0)));
         assertThat(Arrays.stream(thrown.getStackTrace())
                         .map(StackTraceElement::getMethodName)
@@ -191,7 +198,7 @@ final class GeneratorRulesTest extends Scenario {
     }
 
     @Test
-    void r6_theLoopsEndLetsTheCleanupOfACollectedGeneratorFinish() {
+    void theLoopsEndLetsTheCleanupOfACollectedGeneratorFinish() {
         AtomicBoolean cleaning = new AtomicBoolean();
         loop.run(async(() -> {
             await(slowToCleanUp(cleaning).next());

@@ -26,7 +26,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The library's own permits, items and connections, when they are not passed on. */
+/**
+ * The library's own permits, items and connections, when they are not passed on.
+ *
+ * @see "Semantics: A value is received or discarded, once"
+ */
 final class GivingBackRulesTest extends Scenario {
     private final AsyncQueue<String> queue = new AsyncQueue<>(3);
 
@@ -35,7 +39,7 @@ final class GivingBackRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aGatherOfLocksThatTimesOutReleasesTheOneItHad() {
+    void aGatherOfLocksThatTimesOutReleasesTheOneItHad() {
         AsyncLock free = new AsyncLock();
         AsyncLock taken = new AsyncLock();
         loop.run(async(() -> {
@@ -47,7 +51,7 @@ final class GivingBackRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aPermitThatComesAfterItsShieldWasLeftIsReleased() {
+    void aPermitThatComesAfterItsShieldWasLeftIsReleased() {
         AsyncSemaphore one = new AsyncSemaphore(1);
         loop.run(async(() -> {
             Permit held = await(one.acquire());
@@ -60,7 +64,7 @@ final class GivingBackRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"open", "full", "closed"})
-    void r2_itemsGoBackToTheHeadOfTheirQueueInOrder(String state) {
+    void itemsGoBackToTheHeadOfTheirQueueInOrder(String state) {
         List<String> later = state.equals("full") ? List.of("d", "e", "f") : List.of("d");
         loop.run(async(() -> {
             Stream.of("a", "b", "c").forEach(queue::offer);
@@ -75,7 +79,7 @@ final class GivingBackRulesTest extends Scenario {
     }
 
     @Test
-    void r2_itemsKeepTheirOrderWhateverTheOrderOfTheArguments() {
+    void itemsKeepTheirOrderWhateverTheOrderOfTheArguments() {
         loop.run(async(() -> {
             Stream.of("a", "b", "c").forEach(queue::offer);
             await(logOutcome(gather(gather(queue.take()), queue.take(), shield(queue.take()), failAfter(5, failure))));
@@ -85,7 +89,7 @@ final class GivingBackRulesTest extends Scenario {
     }
 
     @Test
-    void r2_anItemThatGoesBackWakesATaker() {
+    void anItemThatGoesBackWakesATaker() {
         loop.run(async(() -> {
             queue.offer("a");
             createTask(gatherSettled(waitForMs(gather(queue.take(), sleep(1)), 5)));
@@ -97,7 +101,7 @@ final class GivingBackRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aRaceThatIsCancelledWhileItsLoserCleansUpPutsTheItemBack() {
+    void aRaceThatIsCancelledWhileItsLoserCleansUpPutsTheItemBack() {
         loop.run(async(() -> {
             createTask(after(1, () -> queue.offer("a")));
             await(logOutcome(waitForMs(race(queue.take(), tidy("loser", 100)), 5)));
@@ -107,7 +111,7 @@ final class GivingBackRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aConnectionIsClosed() {
+    void aConnectionIsClosed() {
         Promise<Void> accepted = new Promise<>();
         Promise<String> lastLine = new Promise<>();
         loop.run(async(() -> {

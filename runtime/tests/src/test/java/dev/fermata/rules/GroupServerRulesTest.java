@@ -41,7 +41,12 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Rule S11 for a server on a group of loops. The test's own thread is the client, and has no loop. */
+/**
+ * A server on a group of loops. The test's own thread is the client, and has no loop.
+ *
+ * @see "Semantics: A run ends after all its tasks"
+ * @see "Semantics: A server gives each connection a task"
+ */
 final class GroupServerRulesTest {
     private static final String HOST = InetAddress.getLoopbackAddress().getHostAddress();
     private static final int END = -1;
@@ -144,7 +149,7 @@ final class GroupServerRulesTest {
     }
 
     @Test
-    void s11_connectionsGoToEachLoopInTurnAndCloseWithTheirHandler() throws IOException {
+    void connectionsGoToEachLoopInTurnAndCloseWithTheirHandler() throws IOException {
         Server server = listen(this::echo);
         for (int i = 0; i < 4; i++) {
             finish(greeted(server));
@@ -154,7 +159,7 @@ final class GroupServerRulesTest {
     }
 
     @Test
-    void s11_handlersStartWithTheListenersTaskLocals() throws IOException {
+    void handlersStartWithTheListenersTaskLocals() throws IOException {
         TaskLocal<String> local = new TaskLocal<>();
         Server server = get(listener.submit(async(() -> {
             local.set("listener");
@@ -173,7 +178,7 @@ final class GroupServerRulesTest {
     }
 
     @Test
-    void s11_aFailedHandlerIsReportedOnceToTheListenerAndTheServerGoesOn() throws Exception {
+    void aFailedHandlerIsReportedOnceToTheListenerAndTheServerGoesOn() throws Exception {
         // The kind that a loop refuses work with, which must not make the server try another loop.
         Exception failure = new RejectedExecutionException();
         Server server = listen(peer -> {
@@ -186,7 +191,7 @@ final class GroupServerRulesTest {
     }
 
     @Test
-    void s11_closeFreesThePortAndServesAConnectionThatWasOnItsWay() throws IOException {
+    void closeFreesThePortAndServesAConnectionThatWasOnItsWay() throws IOException {
         Server server = listen(this::echo);
         Future<Void> forever = listener.submit(server.serveForever());
         Socket client = onItsWay(server);
@@ -202,7 +207,7 @@ final class GroupServerRulesTest {
     }
 
     @Test
-    void s11_aHandlerCanCloseTheServerAndAnyLoopCanAwaitItsEnd() throws IOException {
+    void aHandlerCanCloseTheServerAndAnyLoopCanAwaitItsEnd() throws IOException {
         CompletableFuture<Server> own = new CompletableFuture<>();
         Server server = listen(peer -> {
             get(own).close();
@@ -222,7 +227,7 @@ final class GroupServerRulesTest {
     }
 
     @Test
-    void s11_cancellingServeForeverAwaitsTheCleanupOnEveryLoop() throws IOException {
+    void cancellingServeForeverAwaitsTheCleanupOnEveryLoop() throws IOException {
         Server server = listen(GroupServerRulesTest::linger);
         List<Socket> both = List.of(greeted(server), greeted(server));
         Future<Boolean> cancelled = listener.submit(async(() -> {
@@ -242,7 +247,7 @@ final class GroupServerRulesTest {
     }
 
     @Test
-    void s11_aCancelClosesAConnectionThatWasOnItsWay() throws IOException {
+    void aCancelClosesAConnectionThatWasOnItsWay() throws IOException {
         Server server = listen(this::echo);
         Socket client = onItsWay(server);
         listener.submit(server.serveForever()).cancel(true);
@@ -253,7 +258,7 @@ final class GroupServerRulesTest {
     }
 
     @Test
-    void s11_aLoopThatEndsClosesAConnectionOnItsWayThereAndIsPassedOver() throws IOException {
+    void aLoopThatEndsClosesAConnectionOnItsWayThereAndIsPassedOver() throws IOException {
         Server server = listen(this::echo);
         Socket client = onItsWay(server);
         Future<Void> ended = first.shutdown();
@@ -266,7 +271,7 @@ final class GroupServerRulesTest {
     }
 
     @Test
-    void s11_aListenerThatGivesUpItsCleanupClosesAConnectionThatWasOnItsWay() throws Exception {
+    void aListenerThatGivesUpItsCleanupClosesAConnectionThatWasOnItsWay() throws Exception {
         CompletableFuture<Server> started = new CompletableFuture<>();
         CompletableFuture<Void> cleaningUp = new CompletableFuture<>();
         Coroutine<Void> main = async(() -> {
@@ -295,7 +300,7 @@ final class GroupServerRulesTest {
     }
 
     @Test
-    void s11_theEndOfTheListenersLoopCancelsAndAwaitsTheHandlers() throws IOException {
+    void theEndOfTheListenersLoopCancelsAndAwaitsTheHandlers() throws IOException {
         Socket client = greeted(listen(GroupServerRulesTest::linger));
         Future<Void> ended = listener.shutdown();
         assertThat(read(client)).isEqualTo('?');
@@ -305,7 +310,7 @@ final class GroupServerRulesTest {
     }
 
     @Test
-    void l6_aGroupThatAlsoListensCancelsEachHandlerOnceAsItShutsDown() throws IOException {
+    void aGroupThatAlsoListensCancelsEachHandlerOnceAsItShutsDown() throws IOException {
         Server server = get(first.submit(Tcp.listen(group, HOST, 0, GroupServerRulesTest::linger)));
         List<Socket> both = List.of(greeted(server), greeted(server));
         // The second loop starts its handler's cleanup before the listener hears of the shutdown.
@@ -321,7 +326,7 @@ final class GroupServerRulesTest {
     }
 
     @Test
-    void s11_aServerWhoseGroupHasEndedSaysSoAndCloses() throws Exception {
+    void aServerWhoseGroupHasEndedSaysSoAndCloses() throws Exception {
         Server server = listen(this::echo);
         Future<Void> forever = listener.submit(server.serveForever());
         get(group.shutdown());

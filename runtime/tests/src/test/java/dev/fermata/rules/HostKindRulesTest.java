@@ -33,7 +33,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Hosts with habits of their own: a Netty pipeline, which drops what nobody handles, and a pool of threads. */
+/**
+ * Hosts with habits of their own: a Netty pipeline, which drops what nobody handles, and a pool of threads.
+ *
+ * @see "Semantics: A host's call runs its task at once"
+ * @see "Semantics: Loops on one host are independent"
+ */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class HostKindRulesTest {
     /** Adds the handler of the data only once it has been told that some has come. */
@@ -50,7 +55,7 @@ final class HostKindRulesTest {
     }
 
     @Test
-    void h1_aHandlerThatATaskAddsGetsTheDataOfTheSameNettyCallback() throws Exception {
+    void aHandlerThatATaskAddsGetsTheDataOfTheSameNettyCallback() throws Exception {
         EventLoopGroup group = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
         Loop loop = Loop.on(group.next());
         loop.submit(done()).join();
@@ -96,7 +101,7 @@ final class HostKindRulesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"JDK pool", "disguised pool", "Netty group"})
-    void h2_aHostWithSeveralThreadsWorksOrIsRefusedWithAdvice(String kind) {
+    void aHostWithSeveralThreadsWorksOrIsRefusedWithAdvice(String kind) {
         ScheduledExecutorService pool = switch (kind) {
             case "JDK pool" -> Executors.newScheduledThreadPool(4);
             case "disguised pool" ->

@@ -36,7 +36,12 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each test runs on the JDK's executor and on a Netty event loop. */
+/**
+ * Each test runs on the JDK's executor and on a Netty event loop.
+ *
+ * @see "Semantics: A host's call runs its task at once"
+ * @see "Semantics: Loops on one host are independent"
+ */
 @ParameterizedClass
 @ValueSource(strings = {"JDK", "Netty"})
 @SuppressWarnings("FutureReturnValueIgnored")
@@ -94,20 +99,20 @@ final class HostRulesTest {
     }
 
     @Test
-    void h1_aStagesWaiterRunsBeforeCompleteReturns() throws Exception {
+    void aStagesWaiterRunsBeforeCompleteReturns() throws Exception {
         waiting(loop, Asyncio.from(stage));
         assertHostCallLogs(() -> stage.complete("woke"), "woke", "returned");
     }
 
     @Test
-    void h1_aWaiterBehindATimeoutAndARaceRunsBeforeCompleteReturns() throws Exception {
+    void aWaiterBehindATimeoutAndARaceRunsBeforeCompleteReturns() throws Exception {
         waiting(loop, waitFor(race(Asyncio.from(stage), new Promise<>()), 3600.0));
         assertHostCallLogs(() -> stage.complete("woke"), "woke", "returned");
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void h1_aContinuationsWaiterRunsBeforeResumeOrFailReturns(boolean resumes) throws Exception {
+    void aContinuationsWaiterRunsBeforeResumeOrFailReturns(boolean resumes) throws Exception {
         AtomicReference<Continuation<String>> continuation = new AtomicReference<>();
         waiting(loop, suspend(continuation::set));
         if (resumes) {
@@ -118,7 +123,7 @@ final class HostRulesTest {
     }
 
     @Test
-    void h1_aMethodThatReturnsAFutureRunsUpToItsFirstSuspension() throws Exception {
+    void aMethodThatReturnsAFutureRunsUpToItsFirstSuspension() throws Exception {
         assertHostCallLogs(
                 () -> Scenario.futureOf(async(() -> {
                     log.add("began");
@@ -131,17 +136,17 @@ final class HostRulesTest {
     }
 
     @Test
-    void h1_executeOnlyQueues() throws Exception {
+    void executeOnlyQueues() throws Exception {
         assertHostCallLogs(() -> loop.execute(() -> log.add("ran")), "returned", "ran");
     }
 
     @Test
-    void h1_submitOnlyQueues() throws Exception {
+    void submitOnlyQueues() throws Exception {
         assertHostCallLogs(() -> loop.submit(logging(result("ran"))), "returned", "ran");
     }
 
     @Test
-    void h1_cancelOnlyQueues() throws Exception {
+    void cancelOnlyQueues() throws Exception {
         Task<Void> task = loop.submit(async(() -> createTask(logging(Asyncio.from(stage)))))
                 .join();
         settled(loop);
@@ -149,14 +154,14 @@ final class HostRulesTest {
     }
 
     @Test
-    void h1_cancellingATasksFutureOnlyQueues() throws Exception {
+    void cancellingATasksFutureOnlyQueues() throws Exception {
         CompletableFuture<Void> waiter = waiting(loop, Asyncio.from(stage));
         assertHostCallLogs(() -> waiter.cancel(true), "returned", "CancelledError");
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void h1_callsInsideATaskOnlyQueueEvenForAnotherLoopOfTheThread(boolean sameLoop) {
+    void callsInsideATaskOnlyQueueEvenForAnotherLoopOfTheThread(boolean sameLoop) {
         CompletableFuture<Void> waiter = waiting(loop, Asyncio.from(stage));
         Loop caller = sameLoop ? loop : Loop.on(host);
         caller.submit(async(() -> {
@@ -172,7 +177,7 @@ final class HostRulesTest {
     }
 
     @Test
-    void h1_aCallGoesToTheOldestLiveLoopOfTheThread() throws Exception {
+    void aCallGoesToTheOldestLiveLoopOfTheThread() throws Exception {
         Loop second = settled(Loop.on(host));
         Loop third = settled(Loop.on(host));
         Callable<Loop> call =
@@ -186,7 +191,7 @@ final class HostRulesTest {
     }
 
     @Test
-    void h2_insideATaskTheCurrentLoopIsItsOwn() throws Exception {
+    void insideATaskTheCurrentLoopIsItsOwn() throws Exception {
         Loop second = Loop.on(host);
         CompletableFuture<List<Loop>> seen = second.submit(async(() -> {
             await(stage);
@@ -202,7 +207,7 @@ final class HostRulesTest {
     }
 
     @Test
-    void h2_shuttingOneLoopDownLeavesTheOthersTasksRunning() throws Exception {
+    void shuttingOneLoopDownLeavesTheOthersTasksRunning() throws Exception {
         Loop second = Loop.on(host);
         waiting(loop, Asyncio.from(stage));
         waiting(second, Asyncio.from(new CompletableFuture<>()));

@@ -28,6 +28,12 @@ import java.util.concurrent.SubmissionPublisher;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A value is received or discarded, once"
+ * @see "Semantics: Streams keep backpressure"
+ */
 final class IterateRulesTest extends Scenario {
     private final Source source = new Source();
     private final AsyncIterator<Integer> items = Adapters.iterate(source, 4, item -> log("discarded " + item));
@@ -74,7 +80,7 @@ final class IterateRulesTest extends Scenario {
     }
 
     @Test
-    void a4_itSubscribesAtTheFirstNextAndKeepsToItsPrefetch() {
+    void itSubscribesAtTheFirstNextAndKeepsToItsPrefetch() {
         loop.run(async(() -> {
             await(sleepMs(5));
             createTask(after(10, () -> source.send(1, 2, 3, 4)));
@@ -92,7 +98,7 @@ final class IterateRulesTest extends Scenario {
     }
 
     @Test
-    void a4_theItemsComeBeforeAFailure() {
+    void theItemsComeBeforeAFailure() {
         readWhile(99, () -> {
             source.send(1, 2);
             source.subscriber.onError(failure);
@@ -101,20 +107,20 @@ final class IterateRulesTest extends Scenario {
     }
 
     @Test
-    void a4_leavingEarlyCancelsAndDiscardsTheRest() {
+    void leavingEarlyCancelsAndDiscardsTheRest() {
         readWhile(1, () -> source.send(1, 2));
         source.send(3);
         assertLog("0 requested 4", "10 item 1", "10 cancelled", "10 discarded 2", "10 got the end", "10 discarded 3");
     }
 
     @Test
-    void a4_aCancelOfTheReaderCancelsTheSubscription() {
+    void aCancelOfTheReaderCancelsTheSubscription() {
         runCancelling(read(99), 10);
         assertLog("0 requested 4", "10 cancelled", "10 threw CancelledError");
     }
 
     @Test
-    void a4_aFailureThatTheReaderNeverReachesIsReported() {
+    void aFailureThatTheReaderNeverReachesIsReported() {
         readWhile(1, () -> {
             source.send(1);
             source.subscriber.onError(failure);
@@ -123,7 +129,7 @@ final class IterateRulesTest extends Scenario {
     }
 
     @Test
-    void a4_itSurvivesANextThatTimesOutAndIsCancelledWithItsLoop() {
+    void itSurvivesANextThatTimesOutAndIsCancelledWithItsLoop() {
         loop.run(async(() -> {
             await(logOutcome(waitForMs(items.next(), 5)));
             source.send(1);
@@ -133,7 +139,7 @@ final class IterateRulesTest extends Scenario {
     }
 
     @Test
-    void r2_itemsThatAGatherDropsGoBackInOrder() {
+    void itemsThatAGatherDropsGoBackInOrder() {
         loop.run(async(() -> {
             createTask(after(1, () -> source.send(1, 2)));
             await(gatherSettled(gather(items.next(), items.next(), failAfter(5, failure))));
@@ -188,7 +194,7 @@ final class IterateRulesTest extends Scenario {
     }
 
     @Test
-    void a4_aPublisherThatNeverRunsOutLetsACancelStrike() {
+    void aPublisherThatNeverRunsOutLetsACancelStrike() {
         Flow.Publisher<Integer> endless = subscriber -> subscriber.onSubscribe(new Flow.Subscription() {
             @Override
             public void request(long count) {
@@ -212,7 +218,7 @@ final class IterateRulesTest extends Scenario {
     }
 
     @Test
-    void a4_itemsFromOtherThreadsArriveInOrder() {
+    void itemsFromOtherThreadsArriveInOrder() {
         List<Integer> sent = IntStream.range(0, 20_000).boxed().toList();
         List<Integer> received = new ArrayList<>();
         SubmissionPublisher<Integer> publisher = new SubmissionPublisher<>();

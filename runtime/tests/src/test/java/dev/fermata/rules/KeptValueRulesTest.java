@@ -36,7 +36,18 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
-/** A value isn't lost on the way. */
+/**
+ * A value isn't lost on the way.
+ *
+ * @see "Semantics: Tasks switch only when one suspends"
+ * @see "Semantics: An idle loop keeps nothing"
+ * @see "Semantics: A Timeout puts a deadline on a block"
+ * @see "Semantics: Ticks don't drift"
+ * @see "Semantics: A value is received or discarded, once"
+ * @see "Semantics: A stage's late value can be released"
+ * @see "Semantics: Conditions and barriers survive a cancel"
+ * @see "Semantics: A toThread call never outlives its await"
+ */
 @SuppressWarnings({"try", "UnusedVariable"}) // Scopes are not named in their blocks.
 final class KeptValueRulesTest extends Scenario {
     private final AsyncSemaphore pool = new AsyncSemaphore(3);
@@ -47,7 +58,7 @@ final class KeptValueRulesTest extends Scenario {
     }
 
     @Test
-    void v5_eachFormPassesOnTheWayToDiscard() {
+    void eachFormPassesOnTheWayToDiscard() {
         loop.run(gatherSettled(gather(
                 borrow(100_000), awaiting(borrow(1)), async(() -> await(pool.acquire())), failAfter(1, failure))));
         assertThat(pool.available()).isEqualTo(3);
@@ -65,7 +76,7 @@ final class KeptValueRulesTest extends Scenario {
     }
 
     @Test
-    void v5_aValueThatCleanupKeepsFromItsCallerIsDiscarded() {
+    void aValueThatCleanupKeepsFromItsCallerIsDiscarded() {
         runCancelling(
                 async(() -> {
                     await(logOutcome(borrowThen(failAfter(1, failure))));
@@ -77,7 +88,7 @@ final class KeptValueRulesTest extends Scenario {
     }
 
     @Test
-    void r3_aTryClosesWhatItsBlockingCallReturnsAfterACancel() {
+    void aTryClosesWhatItsBlockingCallReturnsAfterACancel() {
         runCancelling(async(() -> {
             Task<?> self = currentTask();
             try (AutoCloseable connection = await(toThread(() -> {
@@ -101,7 +112,7 @@ final class KeptValueRulesTest extends Scenario {
     }
 
     @Test
-    void v5_aValueFromElsewhereDoesNotGoToTheSource() {
+    void aValueFromElsewhereDoesNotGoToTheSource() {
         AsyncQueue<String> queue = new AsyncQueue<>();
         loop.run(gatherSettled(gather(takeOrElse(queue), failAfter(5, failure))));
         assertThat(queue.size()).isEqualTo(0);
@@ -115,7 +126,7 @@ final class KeptValueRulesTest extends Scenario {
     }
 
     @Test
-    void v5_aCallThatOutlastsItsDeadlineGivesItsValueAndTheDeadlineStillHolds() {
+    void aCallThatOutlastsItsDeadlineGivesItsValueAndTheDeadlineStillHolds() {
         List<String> got = new ArrayList<>();
         AtomicReference<Timeout> deadline = new AtomicReference<>();
         Coroutine<Void> main = async(() -> {
@@ -133,7 +144,7 @@ final class KeptValueRulesTest extends Scenario {
     }
 
     @Test
-    void v5_aPartyWhoseDeadlineFallsAsTheLastOneComesHasPassed() {
+    void aPartyWhoseDeadlineFallsAsTheLastOneComesHasPassed() {
         AsyncBarrier barrier = new AsyncBarrier(2);
         loop.run(async(() -> {
             Task<Integer> first = createTask(barrier.arrive());
@@ -146,7 +157,7 @@ final class KeptValueRulesTest extends Scenario {
     }
 
     @Test
-    void v5_theTickOfACancelledWaitComesNext() {
+    void theTickOfACancelledWaitComesNext() {
         loop.run(async(() -> {
             AsyncIterator<Long> ticks = every(Duration.ofMillis(10));
             await(gatherSettled(waitForMs(ticks.next(), 5)));
@@ -158,7 +169,7 @@ final class KeptValueRulesTest extends Scenario {
     }
 
     @Test
-    void v7_eachScopeWhoseDeadlineHasPassedIsExpired() {
+    void eachScopeWhoseDeadlineHasPassedIsExpired() {
         List<Timeout> scopes = new ArrayList<>();
         loop.run(logOutcome(async(() -> {
             try (Timeout outer = Timeout.at(Duration.ofMillis(5));
@@ -172,7 +183,7 @@ final class KeptValueRulesTest extends Scenario {
     }
 
     @Test
-    void r10_anAbandonedShieldOfATakeLeavesNoTask() {
+    void anAbandonedShieldOfATakeLeavesNoTask() {
         AsyncQueue<String> queue = new AsyncQueue<>();
         loop.run(async(() -> {
             await(gatherSettled(waitForMs(shield(queue.take()), 1)));
@@ -183,7 +194,7 @@ final class KeptValueRulesTest extends Scenario {
     }
 
     @Test
-    void v8_aConsumerOfASharedQueueThatIsNeverEmptyCanBeCancelled() {
+    void aConsumerOfASharedQueueThatIsNeverEmptyCanBeCancelled() {
         AsyncQueue<Integer> jobs = AsyncQueue.shared(2);
         jobs.offer(0);
         loop.run(logOutcome(waitForMs(
@@ -198,7 +209,7 @@ final class KeptValueRulesTest extends Scenario {
     }
 
     @Test
-    void v8_callsThatWaitForFuturesDoNotUseUpThePool() {
+    void callsThatWaitForFuturesDoNotUseUpThePool() {
         int calls = 100;
         CountDownLatch allInside = new CountDownLatch(calls);
         List<Coroutine<Boolean>> reports = new ArrayList<>();

@@ -25,7 +25,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Loops at the limits of heap, stack and descriptors, each in a child JVM. */
+/**
+ * Loops at the limits of heap, stack and descriptors, each in a child JVM.
+ *
+ * @see "Semantics: A loop survives its tasks"
+ * @see "Semantics: An idle loop keeps nothing"
+ * @see "Semantics: Sockets don't hold up the loop"
+ */
 final class LimitsTest {
     private static List<String> outputOf(ChildJvm child) throws InterruptedException {
         try (child) {
@@ -35,20 +41,20 @@ final class LimitsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"run", "shared", "hosted"})
-    void r8_aTaskThatFillsTheHeapFailsAlone(String loop) throws Exception {
+    void aTaskThatFillsTheHeapFailsAlone(String loop) throws Exception {
         assertThat(outputOf(ChildJvm.start("-Xmx16m", FullHeapProgram.class, loop)))
                 .containsAtLeast("culprit: OutOfMemoryError", "bystander: unhurt");
     }
 
     @Test
-    void r8_aStackOverflowWhileWakingATaskDoesNotStrandIt() throws Exception {
+    void aStackOverflowWhileWakingATaskDoesNotStrandIt() throws Exception {
         assertThat(outputOf(ChildJvm.start("-Xint", OverflowProgram.class)))
                 .containsAtLeast("offer", "close", "complete", "set", "resume", "cancel");
     }
 
     @Test
     @EnabledOnOs(OS.LINUX)
-    void r8_aServerThatRunsOutOfDescriptorsCarriesOn() throws Exception {
+    void aServerThatRunsOutOfDescriptorsCarriesOn() throws Exception {
         try (ChildJvm child = ChildJvm.withDescriptors(96, DescriptorProgram.class, "serve")) {
             int port = Integer.parseInt(child.readLine());
             // Unlike a jar, the folder of classes that this runs from needs a descriptor to load each one.
@@ -77,7 +83,7 @@ final class LimitsTest {
 
     @Test
     @EnabledOnOs(OS.LINUX)
-    void r10_closedSocketsGiveTheirDescriptorsBack() throws Exception {
+    void closedSocketsGiveTheirDescriptorsBack() throws Exception {
         assertThat(outputOf(ChildJvm.withDescriptors(256, DescriptorProgram.class, "reconnect")))
                 .containsExactly("finished");
     }
@@ -95,7 +101,7 @@ final class LimitsTest {
                 "toThread",
                 "failed promises"
             })
-    void r10_finishedWorkDoesNotFillASmallHeap(String work) throws Exception {
+    void finishedWorkDoesNotFillASmallHeap(String work) throws Exception {
         assertThat(outputOf(ChildJvm.start("-Xmx12m", LongLivedProgram.class, work)))
                 .containsExactly("finished");
     }
@@ -103,7 +109,7 @@ final class LimitsTest {
     /** The JVM reads names from a pipe that nobody writes, so the look-up never ends. */
     @Test
     @EnabledOnOs(OS.LINUX)
-    void r10_aLookUpThatHangsDoesNotHoldRunAfterItsTimeout(@TempDir Path folder) throws Exception {
+    void aLookUpThatHangsDoesNotHoldRunAfterItsTimeout(@TempDir Path folder) throws Exception {
         Path hosts = folder.resolve("hosts");
         assertThat(new ProcessBuilder("mkfifo", hosts.toString()).start().waitFor())
                 .isEqualTo(0);

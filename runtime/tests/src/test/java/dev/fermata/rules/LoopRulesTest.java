@@ -33,9 +33,20 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A coroutine runs once, when it is awaited"
+ * @see "Semantics: A wrong build fails with advice"
+ * @see "Semantics: Tasks switch only when one suspends"
+ * @see "Semantics: Tasks and timers take turns in order"
+ * @see "Semantics: A loop belongs to one thread"
+ * @see "Semantics: A run ends after all its tasks"
+ * @see "Semantics: Virtual time jumps to the next timer"
+ */
 final class LoopRulesTest extends Scenario {
     @Test
-    void l1_callingRunsNothingUntilAwaitedRunOrMadeATask() {
+    void callingRunsNothingUntilAwaitedRunOrMadeATask() {
         Coroutine<String> awaited = announce("awaited");
         Coroutine<String> spawned = announce("spawned");
         Coroutine<Void> main = async(() -> {
@@ -49,7 +60,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l1_aSecondUseOfACoroutineThrows() {
+    void aSecondUseOfACoroutineThrows() {
         loop.run(async(() -> {
             for (Coroutine<?> once : List.of(valueAfter(0, 1), sleep(0), waitFor(sleep(0), 1), gather())) {
                 await(once);
@@ -61,7 +72,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l1_aSecondUseLeavesTheFirstRunning() {
+    void aSecondUseLeavesTheFirstRunning() {
         loop.run(async(() -> {
             Coroutine<String> once = valueAfter(10, "value");
             Task<String> task = createTask(once);
@@ -73,7 +84,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l1_tasksAndPromisesCanBeAwaitedRepeatedly() {
+    void tasksAndPromisesCanBeAwaitedRepeatedly() {
         loop.run(async(() -> {
             Task<String> task = createTask(valueAfter(5, "t"));
             Promise<String> promise = new Promise<>();
@@ -84,7 +95,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l2_aCoroutineRunsAtOnceInTheSameTask() {
+    void aCoroutineRunsAtOnceInTheSameTask() {
         loop.run(async(() -> {
             createTask(announce("other"));
             Task<?> inner = await(async(() -> currentTask()));
@@ -95,7 +106,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l2_awaitingWhatIsFinishedDoesNotSuspend() {
+    void awaitingWhatIsFinishedDoesNotSuspend() {
         loop.run(async(() -> {
             Task<String> task = createTask(announce("t"));
             await(task);
@@ -109,7 +120,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l3_tasksStartInOrderAfterTheCreatorSuspends() {
+    void tasksStartInOrderAfterTheCreatorSuspends() {
         loop.run(async(() -> {
             createTask(announce("a"));
             createTask(() -> announce("b"));
@@ -120,7 +131,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l3_timersFireByDeadlineThenInTheOrderSet() {
+    void timersFireByDeadlineThenInTheOrderSet() {
         loop.run(gather(
                 after(20, () -> log("late")),
                 after(10, () -> log("a")),
@@ -131,7 +142,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l3_aBusyTaskNeitherStarvesATimerNorMakesItEarly() {
+    void aBusyTaskNeitherStarvesATimerNorMakesItEarly() {
         long elapsed = Loop.create().run(async(() -> {
             long start = System.nanoTime();
             Task<Void> timer = createTask(sleepMs(5));
@@ -144,7 +155,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l3_anIdleLoopParksItsThread() throws InterruptedException {
+    void anIdleLoopParksItsThread() throws InterruptedException {
         Thread thread = new Thread(() -> assertThrows(KeyboardInterrupt.class, () -> Asyncio.run(sleep(3600.0))));
         thread.start();
         while (thread.isAlive() && thread.getState() != Thread.State.TIMED_WAITING) {
@@ -157,7 +168,7 @@ final class LoopRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(doubles = {0, -1, Double.NEGATIVE_INFINITY})
-    void l4_sleepOfZeroOrLessYieldsOnce(double seconds) {
+    void sleepOfZeroOrLessYieldsOnce(double seconds) {
         loop.run(async(() -> {
             createTask(announce("ahead"));
             createTask(after(0, () -> log("behind")));
@@ -169,13 +180,13 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l4_nanIsRefused() {
+    void nanIsRefused() {
         assertThrows(IllegalArgumentException.class, () -> loop.run(sleep(Double.NaN)));
         assertThrows(IllegalArgumentException.class, () -> loop.run(waitFor(sleep(1), Double.NaN)));
     }
 
     @Test
-    void l4_hugeDurationsWaitForEver() {
+    void hugeDurationsWaitForEver() {
         loop.run(async(() -> {
             await(sleep(1));
             List<Task<Void>> sleepers = List.of(
@@ -190,7 +201,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l4_secondsAreRoundedToTheNearestNanosecond() {
+    void secondsAreRoundedToTheNearestNanosecond() {
         loop.run(async(() -> {
             await(sleep(1.4e-9));
             assertThat(loop.time().toNanos()).isEqualTo(1);
@@ -200,7 +211,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l5_getEventLoopOutsideARunGivesTheLoopOfTheNextRun() {
+    void getEventLoopOutsideARunGivesTheLoopOfTheNextRun() {
         Loop next = getEventLoop();
         assertThat(getEventLoop()).isSameInstanceAs(next);
         assertThat(loop.run(async(() -> getEventLoop()))).isSameInstanceAs(loop);
@@ -209,7 +220,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l5_aLoopRunsOnce() {
+    void aLoopRunsOnce() {
         loop.run(sleep(0));
         Coroutine<String> spared = announce("spared");
         assertRefused("Loop.create()", () -> loop.run(spared));
@@ -217,7 +228,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l5_runInsideARunningLoopIsRefused() {
+    void runInsideARunningLoopIsRefused() {
         loop.run(async(() -> {
             assertRefused("Use await", () -> Asyncio.run(sleep(0)));
             assertRefused("Use await", () -> Loop.create().run(sleep(0)));
@@ -226,14 +237,14 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l5_createTaskAndCurrentTaskNeedARunningLoop() {
+    void createTaskAndCurrentTaskNeedARunningLoop() {
         assertRefused("Asyncio.run", () -> createTask(sleep(0)));
         assertRefused("Asyncio.run", () -> createTask(() -> sleep(0)));
         assertRefused("Asyncio.run", Asyncio::currentTask);
     }
 
     @Test
-    void l5_aTaskCannotAwaitItself() {
+    void aTaskCannotAwaitItself() {
         loop.run(async(() -> {
             await(logOutcome(currentTask()));
             await(logOutcome(waitFor(currentTask(), 1)));
@@ -244,7 +255,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l5_aForeignThreadCannotTouchATaskOrPromise() {
+    void aForeignThreadCannotTouchATaskOrPromise() {
         Promise<String> promise = new Promise<>();
         loop.run(async(() -> {
             Task<String> task = createTask(awaiting(promise));
@@ -264,14 +275,14 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l5_aPromiseBelongsToTheLoopThatFirstUsesIt() {
+    void aPromiseBelongsToTheLoopThatFirstUsesIt() {
         Promise<String> promise = new Promise<>();
         loop.run(async(() -> promise.isDone()));
         assertRefused("has ended", () -> Asyncio.run(promise));
     }
 
     @Test
-    void l6_leftoverTasksAreCancelledInCreationOrderAndAwaited() {
+    void leftoverTasksAreCancelledInCreationOrderAndAwaited() {
         String value = loop.run(async(() -> {
             createTask(tidy("a", 10));
             createTask(tidy("b", 10));
@@ -284,7 +295,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l6_tasksMadeDuringTheCleanupGoInTheNextRoundAndThenMainsFailureIsThrown() {
+    void tasksMadeDuringTheCleanupGoInTheNextRoundAndThenMainsFailureIsThrown() {
         Coroutine<String> main = async(() -> {
             createTask(async(() -> {
                 try {
@@ -301,7 +312,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l6_tasksThatAwaitEachOtherStillEnd() {
+    void tasksThatAwaitEachOtherStillEnd() {
         List<Task<?>> ring = new ArrayList<>();
         loop.run(async(() -> {
             ring.add(createTask(async(() -> await(ring.get(1)))));
@@ -312,7 +323,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void l7_awaitAndAsyncThatWereNotRewrittenNameTheBuildStep() {
+    void awaitAndAsyncThatWereNotRewrittenNameTheBuildStep() {
         assertRefused("stale classes", () -> callUnprocessed("await", Awaitable.class));
         assertRefused("annotationProcessorPaths", () -> callUnprocessed("await", Awaitable.class));
         assertRefused("annotationProcessorPaths", () -> callUnprocessed("await", Awaitable.class, Class.class));
@@ -321,7 +332,7 @@ final class LoopRulesTest extends Scenario {
     }
 
     @Test
-    void s9_virtualTimeWithNothingToJumpToThrowsTheTaskDumpAfterTheCleanup() {
+    void virtualTimeWithNothingToJumpToThrowsTheTaskDumpAfterTheCleanup() {
         Coroutine<Void> main = async(() -> {
             currentTask().named("stuck");
             try {

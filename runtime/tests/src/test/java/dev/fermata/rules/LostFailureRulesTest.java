@@ -37,7 +37,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Failures that something else replaces, or that nobody is there to see. */
+/**
+ * Failures that something else replaces, or that nobody is there to see.
+ *
+ * @see "Semantics: A cancel hides no failure"
+ * @see "Semantics: A gather stops at the first failure"
+ * @see "Semantics: A try awaits an async close"
+ * @see "Semantics: A failure that nobody awaits is reported"
+ * @see "Semantics: A method that returns a future starts a task"
+ */
 @SuppressWarnings({"try", "UnusedVariable", "FutureReturnValueIgnored"})
 final class LostFailureRulesTest extends Scenario {
     private Set<Throwable> reachableAfter(Class<? extends Throwable> expected, Coroutine<?> main) {
@@ -89,14 +97,14 @@ final class LostFailureRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"finally", "closeAsync", "stop"})
-    void r4_aTimeoutThatInterruptsCleanupKeepsTheFailure(String cleanup) {
+    void aTimeoutThatInterruptsCleanupKeepsTheFailure(String cleanup) {
         assertThat(reachableAfter(TimeoutError.class, waitForMs(waitForMs(failsThenCleansUpSlowly(cleanup), 3), 5)))
                 .contains(failure);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"finally", "closeAsync", "stop"})
-    void r4_aCancelThatInterruptsCleanupKeepsTheFailure(String cleanup) {
+    void aCancelThatInterruptsCleanupKeepsTheFailure(String cleanup) {
         Coroutine<Void> main = async(() -> {
             Task<?> task = createTask(failsThenCleansUpSlowly(cleanup));
             await(after(3, task::cancel));
@@ -107,7 +115,7 @@ final class LostFailureRulesTest extends Scenario {
     }
 
     @Test
-    void r4_aSiblingsFailureThatInterruptsCleanupKeepsEachFailureOnItsWayOut() {
+    void aSiblingsFailureThatInterruptsCleanupKeepsEachFailureOnItsWayOut() {
         IOException inner = new IOException("inner");
         Coroutine<?> main = gather(
                 waitForMs(failsThenAwaits(failure, failsThenAwaits(inner, sleep(60))), 3),
@@ -117,7 +125,7 @@ final class LostFailureRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"when called", "at once", "later"})
-    void r4_aCloseAsyncThatThrowsAnotherKeepsTheFailure(String when) {
+    void aCloseAsyncThatThrowsAnotherKeepsTheFailure(String when) {
         ArithmeticException another = new ArithmeticException();
         AsyncCloseable resource = thrown -> switch (when) {
             case "when called" -> throw another;
@@ -132,7 +140,7 @@ final class LostFailureRulesTest extends Scenario {
     }
 
     @Test
-    void r4_aCloseAsyncThatRethrowsTheFailureAddsNothing() {
+    void aCloseAsyncThatRethrowsTheFailureAddsNothing() {
         assertThat(reachableAfter(IOException.class, failsInside(Asyncio::failed)))
                 .containsExactly(failure);
         assertThat(failure.getSuppressed()).isEmpty();
@@ -150,7 +158,7 @@ final class LostFailureRulesTest extends Scenario {
     }
 
     @Test
-    void c8_eachFailingCleanupOfDeeplyNestedGathersIsKept() {
+    void eachFailingCleanupOfDeeplyNestedGathersIsKept() {
         Set<Throwable> kept = reachableAfter(Throwable.class, waitForMs(nestedGathers(10_000), 5));
         assertThat(kept.stream().filter(ArithmeticException.class::isInstance).count())
                 .isEqualTo(10_000);
@@ -166,12 +174,12 @@ final class LostFailureRulesTest extends Scenario {
     }
 
     @Test
-    void g5_aFailureThatClimbsManyGathersKeepsEveryOther() {
+    void aFailureThatClimbsManyGathersKeepsEveryOther() {
         assertThat(reachableAfter(IOException.class, failingThrough(1_000))).hasSize(1_001);
     }
 
     @Test
-    void g5_aFailureWithSuppressionTurnedOffDoesNotHideLaterOnes() {
+    void aFailureWithSuppressionTurnedOffDoesNotHideLaterOnes() {
         Throwable closed = new Throwable("first", null, false, true) {};
         assertThat(reachableAfter(Throwable.class, gather(failAfter(1, closed), messy(1, failure))))
                 .containsExactly(closed, failure);
@@ -179,7 +187,7 @@ final class LostFailureRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void e3_theFailedChildOfAGroupThatIsNeverClosedIsReported(boolean ownerOutlivesIt) {
+    void theFailedChildOfAGroupThatIsNeverClosedIsReported(boolean ownerOutlivesIt) {
         loop.run(async(() -> {
             createTask(async(() -> {
                 TaskGroup.open().createTask(failAfter(5, failure));
@@ -193,7 +201,7 @@ final class LostFailureRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void v4_aFailedFutureThatNobodyLooksAtIsReportedWithOrWithoutDebugMode(boolean debug) {
+    void aFailedFutureThatNobodyLooksAtIsReportedWithOrWithoutDebugMode(boolean debug) {
         System.setProperty("fermata.debug", String.valueOf(debug));
         Loop watched = Loop.withVirtualTime();
         System.clearProperty("fermata.debug");
@@ -213,7 +221,7 @@ final class LostFailureRulesTest extends Scenario {
     }
 
     @Test
-    void v3_orTimeoutOnAMethodsFutureCancelsItsTask() {
+    void orTimeoutOnAMethodsFutureCancelsItsTask() {
         Promise<String> gate = new Promise<>();
         CompletableFuture<Void> ended = new CompletableFuture<>();
         loop.run(async(() -> {

@@ -14,7 +14,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** JMX and JFR, each in a child JVM, since neither can be turned off again. */
+/**
+ * JMX and JFR, each in a child JVM, since neither can be turned off again.
+ *
+ * @see "Semantics: A dump shows what each task waits for"
+ */
 final class MonitoringTest {
     private static final String LOST = "orphan failed and nobody awaited it";
     private static final String LOG_CLASSES = "-Xlog:class+load::none";
@@ -53,7 +57,7 @@ final class MonitoringTest {
     }
 
     @Test
-    void d4_whileTheyAreOffNoClassOfTheirsIsLoaded() throws Exception {
+    void whileTheyAreOffNoClassOfTheirsIsLoaded() throws Exception {
         List<String> output = outputOf(List.of(LOG_CLASSES), MonitoredWork.class);
         assertThat(output).containsAtLeast(LOST, LOST);
         assertThat(String.join("\n", output)).contains("dev.fermata.internal.driver.Guest ");
@@ -65,7 +69,7 @@ final class MonitoringTest {
     }
 
     @Test
-    void d4_aPropertyKeepsThemOff() throws Exception {
+    void aPropertyKeepsThemOff() throws Exception {
         List<String> options = List.of(
                 LOG_CLASSES,
                 "-Dfermata.jfr=false",
@@ -79,7 +83,7 @@ final class MonitoringTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void d4_anImageWithoutTheirModulesRuns(boolean asked) throws Exception {
+    void anImageWithoutTheirModulesRuns(boolean asked) throws Exception {
         List<String> options = List.of(
                 "--limit-modules=java.base,jdk.unsupported", "-Dfermata.jmx=" + asked, "-Dfermata.jfr=" + asked);
         assertThat(outputOf(options, MonitoredWork.class).stream()
@@ -89,7 +93,7 @@ final class MonitoringTest {
     }
 
     @Test
-    void d4_anAgentThatStartsLaterGetsTheDumpOfIdleAndBlockedLoops() throws Exception {
+    void anAgentThatStartsLaterGetsTheDumpOfIdleAndBlockedLoops() throws Exception {
         try (ChildJvm child = ChildJvm.start(List.of(), MonitoredProgram.class, "late JMX")) {
             assertThat(child.readLine()).isEqualTo("ready");
             child.jcmd("ManagementAgent.start jmxremote.host=127.0.0.1 jmxremote.port=0 jmxremote.ssl=false"
@@ -103,7 +107,7 @@ final class MonitoringTest {
     }
 
     @Test
-    void d4_eachClassLoaderHasItsOwnBeanAndCanBeUnloaded() throws Exception {
+    void eachClassLoaderHasItsOwnBeanAndCanBeUnloaded() throws Exception {
         List<String> output = outputOf(List.of("-Dfermata.jmx=true"), MonitoredProgram.class, "redeploy");
         assertThat(output)
                 .containsAtLeast("[dev.fermata:type=Tasks,copy=1, dev.fermata:type=Tasks,copy=2]", "unloaded");
@@ -116,7 +120,7 @@ final class MonitoringTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"hosted", "own thread"})
-    void d5_aRecordingThatStartsLaterGetsEachEvent(String loop) throws Exception {
+    void aRecordingThatStartsLaterGetsEachEvent(String loop) throws Exception {
         Path file = folder.resolve("late.jfr");
         try (ChildJvm child = ChildJvm.start("-Djava.io.tmpdir=" + folder, MonitoredProgram.class, "late JFR", loop)) {
             assertThat(child.readLine()).isEqualTo("ready");
@@ -142,7 +146,7 @@ final class MonitoringTest {
     }
 
     @Test
-    void d5_aRecordingFromTheStartMissesNoFailureAndTakesNoDumpUnasked() throws Exception {
+    void aRecordingFromTheStartMissesNoFailureAndTakesNoDumpUnasked() throws Exception {
         Path file = folder.resolve("whole.jfr");
         assertThat(outputOf(List.of("-XX:StartFlightRecording:filename=" + file), MonitoredWork.class))
                 .containsAtLeast(LOST, LOST);
@@ -151,7 +155,7 @@ final class MonitoringTest {
     }
 
     @Test
-    void d5_theRecordingSetsTheThreshold() throws Exception {
+    void theRecordingSetsTheThreshold() throws Exception {
         assertThat(outputOf(List.of(), MonitoredProgram.class, "thresholds", folder.toString()))
                 .isEmpty();
         assertThat(slowSteps(folder.resolve(Duration.ofMillis(5) + ".jfr"))).hasSize(1);

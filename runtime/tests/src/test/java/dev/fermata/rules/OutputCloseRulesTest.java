@@ -28,7 +28,12 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Rule O4, for outputs. */
+/**
+ * Closing an output.
+ *
+ * @see "Semantics: A cancelled read loses nothing"
+ * @see "Semantics: A close delivers what was written"
+ */
 final class OutputCloseRulesTest {
     private final IOException full = new IOException("disk full");
 
@@ -45,7 +50,7 @@ final class OutputCloseRulesTest {
     }
 
     @Test
-    void o4_aFileIsWholeAfterItsTry(@TempDir Path folder) throws IOException {
+    void aFileIsWholeAfterItsTry(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("tea.gz");
         for (int round = 0; round < 50; round++) {
             OutputStream stream = new GZIPOutputStream(Files.newOutputStream(file));
@@ -71,7 +76,7 @@ final class OutputCloseRulesTest {
     }
 
     @Test
-    void o4_theTryThrowsTheFailureOfTheCloseAndNothingIsReported() {
+    void theTryThrowsTheFailureOfTheCloseAndNothingIsReported() {
         Loop loop = Loop.create();
         List<Object> reports = new ArrayList<>();
         loop.setExceptionHandler((source, report) -> reports.add(report));
@@ -81,7 +86,7 @@ final class OutputCloseRulesTest {
     }
 
     @Test
-    void o4_orSuppressesItOnThatOfItsBody() {
+    void orSuppressesItOnThatOfItsBody() {
         assertThat(assertThrows(IllegalStateException.class, () -> run(save(failed(new IllegalStateException()))))
                         .getSuppressed())
                 .asList()
@@ -89,14 +94,14 @@ final class OutputCloseRulesTest {
     }
 
     @Test
-    void o4_withNoLoopCloseThrowsIt() {
+    void withNoLoopCloseThrowsIt() {
         assertThat(assertThrows(UncheckedIOException.class, AsyncOutput.of(failsToClose)::close))
                 .hasCauseThat()
                 .isSameInstanceAs(full);
     }
 
     @Test
-    void n1_aPrintStreamHidesNoFailure() throws IOException {
+    void aPrintStreamHidesNoFailure() throws IOException {
         OutputStream closed = OutputStream.nullOutputStream();
         closed.close();
         assertThrows(

@@ -25,10 +25,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** What Fermata keeps on a thread, its own or the caller's. */
+/**
+ * What Fermata keeps on a thread, its own or the caller's.
+ *
+ * @see "Semantics: An idle loop keeps nothing"
+ * @see "Semantics: A generator that is cut off or left cleans up"
+ * @see "Semantics: Each task has its own context"
+ */
 final class OwnThreadsRulesTest extends Scenario {
     @Test
-    void v6_carryHoldsForTasksThatAreRunning() {
+    void carryHoldsForTasksThatAreRunning() {
         ThreadLocal<String> tenant = new ThreadLocal<>();
         tenant.set("the thread's");
         Function<String, Coroutine<String>> serve = name -> async(() -> {
@@ -44,7 +50,7 @@ final class OwnThreadsRulesTest extends Scenario {
     }
 
     @Test
-    void v9_workRunsWithItsCallersClassLoader() throws Exception {
+    void workRunsWithItsCallersClassLoader() throws Exception {
         Thread thread = Thread.currentThread();
         ClassLoader own = thread.getContextClassLoader();
         try {
@@ -61,7 +67,7 @@ final class OwnThreadsRulesTest extends Scenario {
     }
 
     @Test
-    void v9_anIdleLoopsThreadEndsAndTheLoopGoesOnOnAnother() throws Exception {
+    void anIdleLoopsThreadEndsAndTheLoopGoesOnOnAnother() throws Exception {
         Loop idle = Loop.create();
         Scheduler scheduler = Access.get().hostOf(idle).scheduler;
         Runner.startDaemon(scheduler, ThreadPool.daemons("idle"), 1_000_000);
@@ -86,7 +92,7 @@ final class OwnThreadsRulesTest extends Scenario {
     }
 
     @Test
-    void v8_anIdleLoopStopsAGeneratorThatWasLeft() throws Exception {
+    void anIdleLoopStopsAGeneratorThatWasLeft() throws Exception {
         CompletableFuture<String> closed = new CompletableFuture<>();
         assertThat(futureOf(rows(closed).next()).get()).hasValue("first");
         while (!closed.isDone()) {

@@ -19,13 +19,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
-/** Which futures a cancel reaches, and what their waits leave behind. */
+/**
+ * Which futures a cancel reaches, and what their waits leave behind.
+ *
+ * @see "Semantics: A failure that nobody awaits is reported"
+ * @see "Semantics: Any stage can be awaited"
+ * @see "Semantics: A cancel leaves a shared future alone"
+ */
 @SuppressWarnings("ReachabilityFenceUsage") // Nothing is checked after a failure.
 final class OwnershipRulesTest extends Scenario {
     private final CompletableFuture<String> stage = new CompletableFuture<>();
 
     @Test
-    void v1_aCallOrItsOnlyLocalIsCancelledAndItsCleanupAwaited() {
+    void aCallOrItsOnlyLocalIsCancelledAndItsCleanupAwaited() {
         loop.run(async(() -> {
             await(logOutcome(waitForMs(async(() -> await(futureOf(tidy("call", 5)))), 10)));
             CompletableFuture<String> local = futureOf(tidy("local", 5));
@@ -35,7 +41,7 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v1_aLocalThatIsPolledOrUsedAgainIsLeftAlone() {
+    void aLocalThatIsPolledOrUsedAgainIsLeftAlone() {
         loop.run(async(() -> {
             CompletableFuture<String> polled = futureOf(valueAfter(15, "polled"));
             for (int i = 0; i < 2; i++) {
@@ -49,7 +55,7 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v1_anOwnedStageIsCancelledUnlessAnotherDependsOnIt() {
+    void anOwnedStageIsCancelledUnlessAnotherDependsOnIt() {
         CompletableFuture<String> needed = new CompletableFuture<>();
         CompletableFuture<Integer> dependent = needed.thenApply(String::length);
         loop.run(gatherSettled(waitForMs(Asyncio.owned(stage), 1), waitForMs(Asyncio.owned(needed), 1)));
@@ -58,13 +64,13 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v1_aStageThatRefusesQuestionsCanBeOwned() {
+    void aStageThatRefusesQuestionsCanBeOwned() {
         loop.run(logOutcome(waitForMs(Asyncio.owned(stage.minimalCompletionStage()), 1)));
         assertLog("1 threw TimeoutError");
     }
 
     @Test
-    void v4_theFailureOfAFutureWhoseWaitersHaveLeftIsReported() {
+    void theFailureOfAFutureWhoseWaitersHaveLeftIsReported() {
         loop.run(async(() -> {
             List<CompletableFuture<String>> cache = List.of(futureOf(failAfter(10, failure)));
             await(logOutcome(waitForMs(Asyncio.from(cache.get(0)), 5)));
@@ -75,7 +81,7 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v4_aTimeoutOnAFutureIsNoLookAtItsFailure() {
+    void aTimeoutOnAFutureIsNoLookAtItsFailure() {
         loop.run(async(() -> {
             CompletableFuture<String> unseen = futureOf(failAfter(1, failure)).orTimeout(1, TimeUnit.HOURS);
             await(logOutcome(
@@ -86,7 +92,7 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v4_aCancelledErrorThatEndsATaskWhichNobodyCancelledIsReported() {
+    void aCancelledErrorThatEndsATaskWhichNobodyCancelledIsReported() {
         Promise<String> gate = new Promise<>();
         loop.run(async(() -> {
             createTask(awaiting(gate));
@@ -97,7 +103,7 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v4_anExceptionCollectsAHundredFailuresAndTheRestAreReported() {
+    void anExceptionCollectsAHundredFailuresAndTheRestAreReported() {
         loop.run(async(() -> {
             for (int i = 0; i < 150; i++) {
                 await(gatherSettled(gather(messy(1, new IOException("rollback")), failAfter(1, failure))));
@@ -108,7 +114,7 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v7_waitersResumeInOrderAndThoseThatLeftShareOneCallback() {
+    void waitersResumeInOrderAndThoseThatLeftShareOneCallback() {
         loop.run(async(() -> {
             for (int i = 0; i < 100; i++) {
                 await(race(Asyncio.from(stage), Asyncio.from(stage, this::log), valueAfter(0, "job")));

@@ -24,6 +24,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A loop survives its tasks"
+ * @see "Semantics: Streams keep backpressure"
+ * @see "Semantics: A returned publisher is cold"
+ */
 final class PublishRulesTest extends Scenario {
     private final Probe<Integer> probe = new Probe<>(item -> log("item " + item));
     private Task<?> task;
@@ -56,7 +63,7 @@ final class PublishRulesTest extends Scenario {
     }
 
     @Test
-    void a4_itNeitherStartsNorGoesPastAnEmitWithoutDemand() {
+    void itNeitherStartsNorGoesPastAnEmitWithoutDemand() {
         loop.run(async(() -> {
             countdown(2, 10).subscribe(probe);
             for (int i = 0; i < 3; i++) {
@@ -70,7 +77,7 @@ final class PublishRulesTest extends Scenario {
     }
 
     @Test
-    void a2_eachSubscriptionStartsFromTheOriginalArguments() {
+    void eachSubscriptionStartsFromTheOriginalArguments() {
         Flow.Publisher<Integer> two = countdown(2, 0);
         Probe<Integer> second = new Probe<>(item -> {});
         subscribe(two, 9, () -> {
@@ -84,7 +91,7 @@ final class PublishRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 9})
-    void a2_aCancelRunsTheCleanupOnceWhetherOrNotThereIsDemand(int demand) {
+    void aCancelRunsTheCleanupOnceWhetherOrNotThereIsDemand(int demand) {
         subscribe(countdown(9, 10), demand, () -> {
             probe.subscription.cancel();
             createTask(after(1, probe.subscription::cancel));
@@ -94,7 +101,7 @@ final class PublishRulesTest extends Scenario {
     }
 
     @Test
-    void a2_aCancelFromInsideOnNextDoesNotInterruptTheCleanup() {
+    void aCancelFromInsideOnNextDoesNotInterruptTheCleanup() {
         Probe<Integer> first = new Probe<>(item -> probe.subscription.cancel());
         subscribe(
                 subscriber -> {
@@ -120,27 +127,27 @@ final class PublishRulesTest extends Scenario {
     }
 
     @Test
-    void a4_anItemThatComesAfterTheCancelIsDiscarded() {
+    void anItemThatComesAfterTheCancelIsDiscarded() {
         subscribe(Adapters.publish(this::cancelsItsSubscription, item -> log("discarded " + item)), 9, () -> {});
         assertLog("0 discarded 1", "5 cleaned up");
     }
 
     @ParameterizedTest
     @ValueSource(ints = {1, 9})
-    void a2_aCancelFromElsewhereIsAnErrorAfterTheCleanup(int demand) {
+    void aCancelFromElsewhereIsAnErrorAfterTheCleanup(int demand) {
         subscribe(countdown(9, 10), demand, () -> task.cancel());
         assertLog("10 item 9", "20 cleaned up");
         assertThat(probe.signals).containsExactly(9, "CancellationException").inOrder();
     }
 
     @Test
-    void a2_theEndOfTheLoopIsAnError() {
+    void theEndOfTheLoopIsAnError() {
         subscribe(countdown(9, 10), 0, () -> {});
         assertThat(probe.signals).containsExactly("CancellationException");
     }
 
     @Test
-    void a4_whatTheCallThrowsGoesToOnError() {
+    void whatTheCallThrowsGoesToOnError() {
         subscribe(
                 publish(() -> {
                     throw failure;
@@ -158,14 +165,14 @@ final class PublishRulesTest extends Scenario {
     }
 
     @Test
-    void a4_aFailureAfterTheCancelIsReported() {
+    void aFailureAfterTheCancelIsReported() {
         subscribe(failsToCleanUp(), 1, () -> probe.subscription.cancel());
         assertLog("16 reported failure");
         assertThat(probe.signals).isEmpty();
     }
 
     @Test
-    void r8_aSubscriberThatThrowsIsCancelledAndReported() {
+    void aSubscriberThatThrowsIsCancelledAndReported() {
         Probe<Integer> throwing = new Probe<>(item -> {
             throw unchecked(failure);
         });
@@ -186,7 +193,7 @@ final class PublishRulesTest extends Scenario {
     }
 
     @Test
-    void a4_endlessItemsAndDemandLetOtherTasksRun() {
+    void endlessItemsAndDemandLetOtherTasksRun() {
         Probe<Integer> greedy = new Probe<>(item -> {});
         loop.run(async(() -> {
             endless().subscribe(greedy);
@@ -204,7 +211,7 @@ final class PublishRulesTest extends Scenario {
     }
 
     @Test
-    void a3_subscriptionsFromAPlainThreadAreSpreadOverOneLoopPerCore() throws Exception {
+    void subscriptionsFromAPlainThreadAreSpreadOverOneLoopPerCore() throws Exception {
         int cores = Runtime.getRuntime().availableProcessors();
         Set<Thread> threads = new HashSet<>();
         for (int i = 0; i < 3 * cores; i++) {

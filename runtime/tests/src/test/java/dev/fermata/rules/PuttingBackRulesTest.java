@@ -26,7 +26,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Rule O1. */
+/**
+ * A discarded read puts its bytes back.
+ *
+ * @see "Semantics: A cancelled read loses nothing"
+ */
 final class PuttingBackRulesTest {
     private static final String TEXT = "one\r\ntwo--three\nfour";
 
@@ -64,7 +68,7 @@ final class PuttingBackRulesTest {
     }
 
     @Test
-    void o1_everyKindOfReadIsPutBackInOrderWithItsSeparator() {
+    void everyKindOfReadIsPutBackInOrderWithItsSeparator() {
         ByteBuffer target = ByteBuffer.allocateDirect(3).position(1);
         run(async(() -> {
             await(drop(
@@ -81,7 +85,7 @@ final class PuttingBackRulesTest {
     }
 
     @Test
-    void o1_readsComeBackInTheStreamsOrderWhicheverIsDroppedFirst() {
+    void readsComeBackInTheStreamsOrderWhicheverIsDroppedFirst() {
         run(async(() -> {
             await(in.readExactly(1));
             List<Promise<Integer>> gates = List.of(new Promise<>(), new Promise<>(), new Promise<>());
@@ -108,7 +112,7 @@ final class PuttingBackRulesTest {
     }
 
     @Test
-    void o1_aReaderThatIsWaitingGetsThem() throws IOException {
+    void aReaderThatIsWaitingGetsThem() throws IOException {
         Pipe pipe = Pipe.open();
         pipe.sink().write(ByteBuffer.wrap("-a;bcd".getBytes(UTF_8)));
         run(async(() -> {

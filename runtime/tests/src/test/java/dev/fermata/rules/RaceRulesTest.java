@@ -18,10 +18,15 @@ import dev.fermata.sync.AsyncQueue;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Rules S3 and S4. */
+/**
+ * Shields and races.
+ *
+ * @see "Semantics: A shield keeps a cancel out"
+ * @see "Semantics: A race ends as its first child does"
+ */
 final class RaceRulesTest extends Scenario {
     @Test
-    void s3_theWaiterLeavesAtOnceAndTheWorkGoesOnUnderE3() {
+    void theWaiterLeavesAtOnceAndTheWorkGoesOnUnderE3() {
         loop.run(async(() -> {
             await(logOutcome(waitForMs(shield(failAfter(30, failure)), 10)));
             await(sleepMs(100));
@@ -30,7 +35,7 @@ final class RaceRulesTest extends Scenario {
     }
 
     @Test
-    void s3_shieldedWorkStartsEvenIfItsWaiterNeverDoesAndEndsUnderL6() {
+    void shieldedWorkStartsEvenIfItsWaiterNeverDoesAndEndsUnderL6() {
         loop.run(async(() -> {
             createTask(shield(tidy("a", 5))).cancel();
             await(sleepMs(10));
@@ -39,20 +44,20 @@ final class RaceRulesTest extends Scenario {
     }
 
     @Test
-    void s4_aRaceEndsAfterTheLosersAndReportsTheirFailures() {
+    void aRaceEndsAfterTheLosersAndReportsTheirFailures() {
         loop.run(logOutcome(race(tidy("a", 5), valueAfter(10, "b"), messy(20, failure))));
         assertLog("15 a cleaned up", "30 reported failure", "30 got b");
     }
 
     @Test
-    void s4_aFailureCanWin() {
+    void aFailureCanWin() {
         loop.run(logOutcome(race(tidy("a", 5), failAfter(10, failure))));
         assertLog("15 a cleaned up", "15 threw failure");
         assertThrows(IllegalArgumentException.class, () -> race(List.of()));
     }
 
     @Test
-    void s4_aRaceOfTwoTakesLosesNoItem() {
+    void aRaceOfTwoTakesLosesNoItem() {
         AsyncQueue<String> left = new AsyncQueue<>();
         AsyncQueue<String> right = new AsyncQueue<>();
         loop.run(async(() -> {
@@ -76,25 +81,25 @@ final class RaceRulesTest extends Scenario {
     }
 
     @Test
-    void s4_asCompletedKeepsTheFinishingOrderForASlowConsumer() {
+    void asCompletedKeepsTheFinishingOrderForASlowConsumer() {
         loop.run(logOutcome(consume(9, 50, List.of(failAfter(30, failure), valueAfter(20, "b"), valueAfter(10, "a")))));
         assertLog("10 a", "60 b", "110 threw failure");
     }
 
     @Test
-    void s4_asCompletedLeftEarlyCancelsAndAwaitsTheRestAndReportsFailures() {
+    void asCompletedLeftEarlyCancelsAndAwaitsTheRestAndReportsFailures() {
         loop.run(logOutcome(consume(1, 20, List.of(tidy("a", 5), valueAfter(10, "b"), failAfter(20, failure)))));
         assertLog("10 b", "35 a cleaned up", "35 reported failure", "35 got null");
     }
 
     @Test
-    void s4_cancellingTheConsumerCancelsTheRest() {
+    void cancellingTheConsumerCancelsTheRest() {
         runCancelling(consume(9, 0, List.of(tidy("a", 5))), 10);
         assertLog("15 a cleaned up", "15 threw CancelledError");
     }
 
     @Test
-    void s4_aFailureInAnAbandonedIteratorIsReportedAtTheEnd() {
+    void aFailureInAnAbandonedIteratorIsReportedAtTheEnd() {
         loop.run(async(() -> {
             log(await(asCompleted(List.of(valueAfter(10, "a"), failAfter(20, failure)))
                     .next()));

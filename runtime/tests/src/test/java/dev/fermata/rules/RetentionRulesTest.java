@@ -18,11 +18,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a running loop lets go of. {@link LimitsTest} has the cases that need a small heap. */
+/**
+ * What a running loop lets go of. {@link LimitsTest} has the cases that need a small heap.
+ *
+ * @see "Semantics: An idle loop keeps nothing"
+ * @see "Semantics: A failure that nobody awaits is reported"
+ */
 final class RetentionRulesTest extends Scenario {
     @ParameterizedTest
     @ValueSource(ints = {1, -1})
-    void r10_finishedTimeoutsLeaveNoAlarmsOnTheHost(int deadlineStep) {
+    void finishedTimeoutsLeaveNoAlarmsOnTheHost(int deadlineStep) {
         ScheduledThreadPoolExecutor host = new ScheduledThreadPoolExecutor(1);
         try {
             Loop hosted = Loop.on(host);
@@ -39,7 +44,7 @@ final class RetentionRulesTest extends Scenario {
     }
 
     @Test
-    void r10_aFailedPromiseIsReportedOnceNobodyCanReachIt() {
+    void aFailedPromiseIsReportedOnceNobodyCanReachIt() {
         Promise<String> reachable = new Promise<>();
         loop.run(async(() -> {
             reachable.fail(new IOException("awaited in the end"));

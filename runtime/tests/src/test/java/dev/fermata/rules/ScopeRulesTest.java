@@ -27,7 +27,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rules S1 and S2, and {@link TaskLocal}. */
+/**
+ * Task groups, timeouts of blocks and {@link TaskLocal}.
+ *
+ * @see "Semantics: A further cancel interrupts cleanup"
+ * @see "Semantics: A cancel hides no failure"
+ * @see "Semantics: A Timeout puts a deadline on a block"
+ * @see "Semantics: A TaskGroup waits for its tasks"
+ */
 @SuppressWarnings({"try", "UnusedVariable"}) // A scope is often not named in its block.
 final class ScopeRulesTest extends Scenario {
     @Async
@@ -49,7 +56,7 @@ final class ScopeRulesTest extends Scenario {
     }
 
     @Test
-    void s1_theExitWaitsAlsoForTasksAddedMeanwhile() {
+    void theExitWaitsAlsoForTasksAddedMeanwhile() {
         loop.run(async(() -> {
             try (var group = TaskGroup.open()) {
                 group.createTask(after(10, () -> group.createTask(after(10, () -> log("late")))));
@@ -60,7 +67,7 @@ final class ScopeRulesTest extends Scenario {
     }
 
     @Test
-    void s1_aFailureCancelsTheOthersAndTheBodyAndCarriesFurtherOnes() {
+    void aFailureCancelsTheOthersAndTheBodyAndCarriesFurtherOnes() {
         IOException second = new IOException("second");
         IOException third = new IOException("third");
         loop.run(logOutcome(grouped(messy(30, third), failAfter(10, failure), tidy("a", 5), messy(20, second))));
@@ -69,13 +76,13 @@ final class ScopeRulesTest extends Scenario {
     }
 
     @Test
-    void s1_theBodysFailureCancelsTheTasks() {
+    void theBodysFailureCancelsTheTasks() {
         loop.run(logOutcome(grouped(failAfter(10, failure), tidy("a", 5))));
         assertLog("15 a cleaned up", "15 threw failure");
     }
 
     @Test
-    void s1_aBodyThatAwaitsTheFailingTaskIsCancelledAllTheSame() {
+    void aBodyThatAwaitsTheFailingTaskIsCancelledAllTheSame() {
         loop.run(logOutcome(async(() -> {
             try (var group = TaskGroup.open()) {
                 try {
@@ -90,7 +97,7 @@ final class ScopeRulesTest extends Scenario {
     }
 
     @Test
-    void c7_aTaskThatTheBodyAwaitsIsCancelledOnce() {
+    void aTaskThatTheBodyAwaitsIsCancelledOnce() {
         loop.run(logOutcome(async(() -> {
             try (var group = TaskGroup.open()) {
                 group.createTask(failAfter(10, failure));
@@ -101,7 +108,7 @@ final class ScopeRulesTest extends Scenario {
     }
 
     @Test
-    void s1_aTaskCancelledOnItsOwnIsNoFailure() {
+    void aTaskCancelledOnItsOwnIsNoFailure() {
         loop.run(async(() -> {
             try (var group = TaskGroup.open()) {
                 createTask(after(10, group.createTask(tidy("a", 5))::cancel));
@@ -113,25 +120,25 @@ final class ScopeRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(longs = {0, 100})
-    void c8_anOutsideCancelWinsOverAFailure(long bodyMs) {
+    void anOutsideCancelWinsOverAFailure(long bodyMs) {
         runCancelling(grouped(sleepMs(bodyMs), tidy("a", 20), messy(5, failure)), 10);
         assertLog("30 a cleaned up", "30 reported failure", "30 threw CancelledError");
     }
 
     @Test
-    void c7_anUnwindingGroupPassesOnAnOutsideCancel() {
+    void anUnwindingGroupPassesOnAnOutsideCancel() {
         runCancelling(grouped(tidy("body", 100), failAfter(10, failure), tidy("a", 100)), 20);
         assertLog("20 reported failure", "20 threw CancelledError");
     }
 
     @Test
-    void s1_anOutsideCancelThatTheBodySwallowsIsNotLost() {
+    void anOutsideCancelThatTheBodySwallowsIsNotLost() {
         runCancelling(grouped(stubborn(5), tidy("a", 5)), 10);
         assertLog("20 a cleaned up", "20 threw CancelledError");
     }
 
     @Test
-    void s1_aGroupStartsNothingWhileItUnwindsAndRefusesTasksAfterItsEnd() {
+    void aGroupStartsNothingWhileItUnwindsAndRefusesTasksAfterItsEnd() {
         loop.run(async(() -> {
             TaskGroup group = TaskGroup.open();
             createTask(after(12, () -> group.createTask(announce("wrong"))));
@@ -147,7 +154,7 @@ final class ScopeRulesTest extends Scenario {
     }
 
     @Test
-    void s2_theStatementsOwnCatchTakesTheTimeoutAfterTheCleanup() {
+    void theStatementsOwnCatchTakesTheTimeoutAfterTheCleanup() {
         loop.run(async(() -> {
             try (var deadline = Timeout.after(0.01)) {
                 await(tidy("a", 5));
@@ -159,31 +166,31 @@ final class ScopeRulesTest extends Scenario {
     }
 
     @Test
-    void s2_anInnerScopeLetsTheOuterOnesCancelPass() {
+    void anInnerScopeLetsTheOuterOnesCancelPass() {
         loop.run(logOutcome(within(10, logOutcome(within(12, tidy("a", 5))))));
         assertLog("15 a cleaned up", "15 threw CancelledError", "15 got null");
     }
 
     @Test
-    void s2_anOuterScopeSeesTheInnerOnesTimeoutAsAFailure() {
+    void anOuterScopeSeesTheInnerOnesTimeoutAsAFailure() {
         loop.run(logOutcome(within(100, logOutcome(within(10, sleep(60))))));
         assertLog("10 threw TimeoutError", "10 got null");
     }
 
     @Test
-    void s2_aTimeoutAroundAGroupWaitsForItsTasks() {
+    void aTimeoutAroundAGroupWaitsForItsTasks() {
         loop.run(logOutcome(within(10, grouped(done(), tidy("a", 5)))));
         assertLog("15 a cleaned up", "15 threw TimeoutError");
     }
 
     @Test
-    void s2_anOutsideCancelIsNeitherATimeoutNorLost() {
+    void anOutsideCancelIsNeitherATimeoutNorLost() {
         runCancelling(within(10, messy(20, failure)), 5);
         assertLog("25 reported failure", "25 threw CancelledError");
     }
 
     @Test
-    void s2_aDeadlineCanBeMovedEvenInTheTurnWhenItFallsDue() {
+    void aDeadlineCanBeMovedEvenInTheTurnWhenItFallsDue() {
         loop.run(logOutcome(async(() -> {
             try (var deadline = Timeout.after(0)) {
                 deadline.reschedule(Duration.ofMillis(10));

@@ -20,7 +20,11 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Rule R2 for permits and items that cross from one loop to another through {@code Loop.call}. */
+/**
+ * Permits and items that cross from one loop to another through {@code Loop.call}.
+ *
+ * @see "Semantics: A value is received or discarded, once"
+ */
 final class SharedCallRulesTest extends Scenario {
     private final OtherLoop caller = new OtherLoop();
     private final OtherLoop called = new OtherLoop();
@@ -47,7 +51,7 @@ final class SharedCallRulesTest extends Scenario {
     }
 
     @Test
-    void r2_anItemIsBackAtTheHeadBeforeTheCallerGoesOn() {
+    void anItemIsBackAtTheHeadBeforeTheCallerGoesOn() {
         List.of("a", "b").forEach(queue::offer);
         dropValueOf(queue.take());
         assertThat(queue.poll()).isEqualTo("a");
@@ -55,14 +59,14 @@ final class SharedCallRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aPermitIsBackBeforeTheCallerGoesOnAlsoThroughWaitFor() {
+    void aPermitIsBackBeforeTheCallerGoesOnAlsoThroughWaitFor() {
         AsyncLock lock = AsyncLock.shared();
         dropValueOf(waitFor(lock.acquire(), 3600.0));
         assertThat(lock.isLocked()).isFalse();
     }
 
     @Test
-    void r2_theUsersOwnDiscardStillRunsOnTheLoopThatWasCalled() {
+    void theUsersOwnDiscardStillRunsOnTheLoopThatWasCalled() {
         CompletableFuture<Thread> discardedOn = new CompletableFuture<>();
         queue.offer("a");
         dropValueOf(Asyncio.from(queue.take(), item -> discardedOn.complete(Thread.currentThread())));
@@ -72,7 +76,7 @@ final class SharedCallRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aCancelThatOvertakesAPermitOnItsWayHomeReleasesIt() {
+    void aCancelThatOvertakesAPermitOnItsWayHomeReleasesIt() {
         AsyncSemaphore one = AsyncSemaphore.shared(1);
         Permit held = Asyncio.run(one.acquire());
         Future<Permit> waiter = caller.start(called.loop.call(one.acquire()));
@@ -90,7 +94,7 @@ final class SharedCallRulesTest extends Scenario {
     }
 
     @Test
-    void r2_anItemGoesBackIfTheCallersLoopIsAbandoned() {
+    void anItemGoesBackIfTheCallersLoopIsAbandoned() {
         var unused = caller.start(called.loop.call(queue.take()));
         called.flush();
         Future<String> next = called.start(queue.take());
@@ -103,7 +107,7 @@ final class SharedCallRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aValueIsDiscardedIfItsLoopIsAbandonedJustAsTheCancelledWorkEnds() {
+    void aValueIsDiscardedIfItsLoopIsAbandonedJustAsTheCancelledWorkEnds() {
         CompletableFuture<Future<String>> call = new CompletableFuture<>();
         CompletableFuture<String> discarded = new CompletableFuture<>();
         call.complete(caller.start(called.loop.call(suspend(continuation -> {

@@ -30,7 +30,14 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Locks and semaphores that several loops share. */
+/**
+ * Locks and semaphores that several loops share.
+ *
+ * @see "Semantics: A dump shows what each task waits for"
+ * @see "Semantics: A value is received or discarded, once"
+ * @see "Semantics: Waiters are served in order"
+ * @see "Semantics: Virtual time jumps to the next timer"
+ */
 final class SharedPermitRulesTest extends Scenario {
     private final OtherLoop first = new OtherLoop();
     private final OtherLoop second = new OtherLoop();
@@ -52,7 +59,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void p2_waitersOfSeveralLoopsAreServedInOrderOfArrival() {
+    void waitersOfSeveralLoopsAreServedInOrderOfArrival() {
         Permit held = Asyncio.run(one.acquire());
         var waiters = IntStream.range(0, 6)
                 .mapToObj(id -> (id % 3 == 0 ? first : second).start(pass(one, id)))
@@ -64,7 +71,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aWaiterThatIsCancelledAfterItsTurnHasComePassesThePermitOn() {
+    void aWaiterThatIsCancelledAfterItsTurnHasComePassesThePermitOn() {
         Permit held = Asyncio.run(one.acquire());
         Future<Void> cancelled = first.start(pass(one, 0));
         Future<Void> next = second.start(pass(one, 1));
@@ -78,7 +85,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aWaiterWhoseLoopIsAbandonedAfterItsTurnHasComePassesThePermitOn() {
+    void aWaiterWhoseLoopIsAbandonedAfterItsTurnHasComePassesThePermitOn() {
         Permit held = Asyncio.run(one.acquire());
         var unused = first.start(pass(one, 0));
         Future<Void> next = second.start(pass(one, 1));
@@ -90,7 +97,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void p2_theWaitersOfALoopThatShutsDownLeaveTheLine() {
+    void theWaitersOfALoopThatShutsDownLeaveTheLine() {
         Permit held = Asyncio.run(one.acquire());
         var unused = List.of(first.start(pass(one, 0)), first.start(pass(one, 1)));
         Future<Void> next = second.start(pass(one, 2));
@@ -102,7 +109,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aPermitPassesThroughAnyNumberOfLoopsThatHaveLostTheirHost() {
+    void aPermitPassesThroughAnyNumberOfLoopsThatHaveLostTheirHost() {
         Permit held = Asyncio.run(one.acquire());
         AtomicBoolean lost = new AtomicBoolean();
         // It never terminates, so a loop only learns of its end on being woken.
@@ -131,7 +138,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aReleaseByTheHostsOwnCodeServesALongLineWithoutRecursing() {
+    void aReleaseByTheHostsOwnCodeServesALongLineWithoutRecursing() {
         Permit held = Asyncio.run(one.acquire());
         var waiters = IntStream.range(0, 5000)
                 .mapToObj(id -> first.loop.submit(pass(one, id)))
@@ -144,7 +151,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aHostIsWokenOutsideTheMonitor() {
+    void aHostIsWokenOutsideTheMonitor() {
         AtomicBoolean probing = new AtomicBoolean();
         CompletableFuture<Integer> seenByAnotherThread = new CompletableFuture<>();
         ScheduledThreadPoolExecutor host = new ScheduledThreadPoolExecutor(1) {
@@ -171,7 +178,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void r7_aNewcomerGoesAfterAWaiterOfAnotherLoopThatHasYetToRun() {
+    void aNewcomerGoesAfterAWaiterOfAnotherLoopThatHasYetToRun() {
         AsyncSemaphore two = AsyncSemaphore.shared(2);
         List<Permit> held = Asyncio.run(gather(two.acquire(), two.acquire()));
         Future<Permit> woken = first.start(two.acquire());
@@ -186,7 +193,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aGatherThatTimesOutReleasesTheSharedLockThatItHad() {
+    void aGatherThatTimesOutReleasesTheSharedLockThatItHad() {
         AsyncLock free = AsyncLock.shared();
         AsyncLock taken = AsyncLock.shared();
         get(first.start(taken.acquire()));
@@ -197,7 +204,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void s9_aWaitCountsAsAStageUntilItEnds() {
+    void aWaitCountsAsAStageUntilItEnds() {
         Permit held = Asyncio.run(one.acquire());
         Thread runner = Thread.currentThread();
         Coroutine<Void> releaseOnceIdle = async(() -> {
@@ -220,7 +227,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void d2_aDumpNamesTheHolderAndItsThread() {
+    void aDumpNamesTheHolderAndItsThread() {
         AsyncLock lock = AsyncLock.shared();
         String thread = get(first.start(async(() -> {
             currentTask().named("writer");
@@ -236,7 +243,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aPlainOneOnASecondLoopNamesTheSharedOnes() {
+    void aPlainOneOnASecondLoopNamesTheSharedOnes() {
         AsyncLock plain = new AsyncLock();
         get(first.start(plain.acquire())).close();
         assertThat(assertThrows(IllegalStateException.class, () -> get(second.start(plain.acquire()))))
@@ -249,7 +256,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aPlainSemaphoreOnASecondLoopNamesTheSharedOne() {
+    void aPlainSemaphoreOnASecondLoopNamesTheSharedOne() {
         AsyncSemaphore plain = new AsyncSemaphore(2);
         get(first.start(plain.acquire()));
         assertThat(assertThrows(IllegalStateException.class, () -> get(second.start(plain.acquire()))))
@@ -258,7 +265,7 @@ final class SharedPermitRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aNegativeCountIsRefused() {
+    void aNegativeCountIsRefused() {
         assertThrows(IllegalArgumentException.class, () -> AsyncSemaphore.shared(-1));
     }
 }

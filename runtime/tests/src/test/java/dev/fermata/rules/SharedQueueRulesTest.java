@@ -19,7 +19,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Queues that several loops share. The test's own thread has no loop. */
+/**
+ * Queues that several loops share. The test's own thread has no loop.
+ *
+ * @see "Semantics: A dump shows what each task waits for"
+ * @see "Semantics: A value is received or discarded, once"
+ * @see "Semantics: Waiters are served in order"
+ * @see "Semantics: Virtual time jumps to the next timer"
+ */
 final class SharedQueueRulesTest extends Scenario {
     private final OtherLoop slow = new OtherLoop();
     private final OtherLoop fast = new OtherLoop();
@@ -42,7 +49,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aTakerThatOvertakesAnotherLeavesItTheOlderItem() {
+    void aTakerThatOvertakesAnotherLeavesItTheOlderItem() {
         Future<String> older = slow.start(queue.take());
         Future<String> younger = fast.start(queue.take());
         slow.stall();
@@ -56,7 +63,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void p2_theItemOfATakerThatWasOvertakenAndCancelledGoesBackToTheHead() {
+    void theItemOfATakerThatWasOvertakenAndCancelledGoesBackToTheHead() {
         Future<String> older = slow.start(queue.take());
         Future<String> younger = fast.start(queue.take());
         slow.stall();
@@ -69,7 +76,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aClosedQueueEndsOnlyWhenNoItemCanComeBack() {
+    void aClosedQueueEndsOnlyWhenNoItemCanComeBack() {
         Future<String> cancelled = slow.start(queue.take());
         Future<String> served = fast.start(queue.take());
         Future<Optional<String>> heir = fast.start(queue.next());
@@ -85,7 +92,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aTakerWhoseLoopIsAbandonedPassesItsItemOn() {
+    void aTakerWhoseLoopIsAbandonedPassesItsItemOn() {
         var unused = slow.start(queue.take());
         Future<String> next = fast.start(queue.take());
         slow.stall();
@@ -95,7 +102,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void p2_puttersAddInOrderOfArrivalWhicheverLoopRunsFirst() {
+    void puttersAddInOrderOfArrivalWhicheverLoopRunsFirst() {
         offer("a", "b", "c");
         var unused = slow.start(queue.put("d"));
         Future<Void> younger = fast.start(queue.put("e"));
@@ -109,7 +116,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aPutThatIsCancelledAfterItsTurnHasComeAddsNothing() {
+    void aPutThatIsCancelledAfterItsTurnHasComeAddsNothing() {
         offer("a", "b", "c");
         Future<Void> cancelled = slow.start(queue.put("d"));
         Future<Void> next = fast.start(queue.put("e"));
@@ -122,7 +129,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aPutterWhoseLoopIsAbandonedPassesItsPlaceOn() {
+    void aPutterWhoseLoopIsAbandonedPassesItsPlaceOn() {
         offer("a", "b", "c");
         var unused = slow.start(queue.put("d"));
         Future<Void> next = fast.start(queue.put("e"));
@@ -134,7 +141,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void s9_timeoutsStrikeInVirtualTimeAndMoveNothing() {
+    void timeoutsStrikeInVirtualTimeAndMoveNothing() {
         loop.run(async(() -> {
             await(logOutcome(waitForMs(queue.take(), 5)));
             await(gather(logOutcome(queue.take()), after(5, () -> offer("a", "b", "c"))));
@@ -146,7 +153,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aCloseRefusesWaitingPuttersAndKeepsTheItems() {
+    void aCloseRefusesWaitingPuttersAndKeepsTheItems() {
         offer("a", "b", "c");
         Future<Void> putter = fast.start(queue.put("d"));
         queue.close();
@@ -157,7 +164,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void p2_theFailureOfTheFirstCloseReachesTheTakersOfEveryLoop() {
+    void theFailureOfTheFirstCloseReachesTheTakersOfEveryLoop() {
         List<Future<?>> takers = List.of(slow.start(queue.take()), fast.start(queue.next()));
         queue.close(failure);
         queue.close();
@@ -167,7 +174,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void r2_itemsThatAGatherDropsGoBackInOrder() {
+    void itemsThatAGatherDropsGoBackInOrder() {
         offer("a", "b", "c");
         loop.run(logOutcome(gather(gather(queue.take()), queue.next(), failAfter(5, failure))));
         assertLog("5 threw failure");
@@ -175,7 +182,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void r2_aRaceOfTwoTakesThatWereBothServedLosesNoItem() {
+    void aRaceOfTwoTakesThatWereBothServedLosesNoItem() {
         Future<String> racing = slow.start(race(queue.take(), queue.take()));
         slow.flush();
         slow.stall();
@@ -186,7 +193,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void d2_aDumpSaysWhatATaskWaitsFor() {
+    void aDumpSaysWhatATaskWaitsFor() {
         offer("a", "b", "c");
         var unused = List.of(
                 fast.start(queue.put("d")), fast.start(AsyncQueue.shared(1).take()));
@@ -195,7 +202,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aPlainQueueOnASecondLoopNamesTheSharedOne() {
+    void aPlainQueueOnASecondLoopNamesTheSharedOne() {
         AsyncQueue<String> plain = new AsyncQueue<>();
         get(slow.start(plain.put("a")));
         assertThat(assertThrows(IllegalStateException.class, () -> get(fast.start(plain.take()))))
@@ -204,7 +211,7 @@ final class SharedQueueRulesTest extends Scenario {
     }
 
     @Test
-    void p2_aCapacityBelowOneIsRefused() {
+    void aCapacityBelowOneIsRefused() {
         assertThrows(IllegalArgumentException.class, () -> AsyncQueue.shared(0));
     }
 }

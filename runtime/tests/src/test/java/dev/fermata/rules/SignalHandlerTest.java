@@ -18,12 +18,16 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rule K5. */
+/**
+ * Handlers for signals.
+ *
+ * @see "Semantics: SIGTERM allows a grace"
+ */
 @EnabledOnOs(OS.LINUX)
 final class SignalHandlerTest {
     @ParameterizedTest
     @ValueSource(strings = {"SIGUSR1", "TERM"})
-    void k5_aHandlerRunsOnItsLoopUntilThatEnds(String signal) throws Exception {
+    void aHandlerRunsOnItsLoopUntilThatEnds(String signal) throws Exception {
         try (ChildJvm child = ChildJvm.start("-Xmx64m", Handles.class, signal)) {
             assertThat(child.linesUntilExit(signal.equals("TERM") ? 143 : 138))
                     .containsExactly("handled on main", "handled on main");
@@ -56,14 +60,14 @@ final class SignalHandlerTest {
     }
 
     @Test
-    void k5_aSignalThatCannotBeHandledIsRefused() {
+    void aSignalThatCannotBeHandledIsRefused() {
         for (String signal : List.of("KILL", "NONSENSE")) {
             assertThrows(IllegalArgumentException.class, () -> Loop.create().setSignalHandler(signal, () -> {}));
         }
     }
 
     @Test
-    void k4_theTimeForCleanupCanBeSet() throws Exception {
+    void theTimeForCleanupCanBeSet() throws Exception {
         try (ChildJvm child = ChildJvm.start("-Xmx64m", Impatient.class)) {
             assertThat(child.readLine()).isEqualTo("ready");
             child.sendSigterm();

@@ -14,7 +14,12 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Sends real signals to a child JVM. It needs GNU env, to undo the ignored SIGINT that a background job inherits. */
+/**
+ * Sends real signals to a child JVM. It needs GNU env, to undo the ignored SIGINT that a background job inherits.
+ *
+ * @see "Semantics: Ctrl-C cancels main"
+ * @see "Semantics: SIGTERM allows a grace"
+ */
 @EnabledOnOs(OS.LINUX)
 final class SignalRulesTest {
     private static final int KILLED_BY_SIGINT = 130;
@@ -61,20 +66,20 @@ final class SignalRulesTest {
     }
 
     @Test
-    void k1_ctrlCCleansUpMainThenTheRestAndRunThrows() throws Exception {
+    void ctrlCCleansUpMainThenTheRestAndRunThrows() throws Exception {
         startCleaning("plain", "INT");
         assertEnds(0, "main cleaned up", "background cleaned up", "KeyboardInterrupt");
     }
 
     @Test
-    void k3_aSecondCtrlCDoesNotWaitForTheCleanup() throws Exception {
+    void aSecondCtrlCDoesNotWaitForTheCleanup() throws Exception {
         startCleaning("endless cleanup", "INT");
         send("INT");
         assertEnds(0, "KeyboardInterrupt");
     }
 
     @Test
-    void k3_aFurtherCtrlCEndsAJvmWhoseLoopIsBlocked() throws Exception {
+    void aFurtherCtrlCEndsAJvmWhoseLoopIsBlocked() throws Exception {
         startCleaning("blocked cleanup", "INT");
         // Signals that arrive close together may merge, so it presses until the child has gone.
         do {
@@ -85,14 +90,14 @@ final class SignalRulesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"after run", "other thread"})
-    void k4_sigintIsTheJvmsExceptDuringARunOnTheMainThread(String mode) throws Exception {
+    void sigintIsTheJvmsExceptDuringARunOnTheMainThread(String mode) throws Exception {
         start(mode);
         send("INT");
         assertEnds(KILLED_BY_SIGINT);
     }
 
     @Test
-    void k4_sigtermCleansUpAndKeepsTheUsualStatus() throws Exception {
+    void sigtermCleansUpAndKeepsTheUsualStatus() throws Exception {
         startCleaning("plain", "TERM");
         assertThat(output.readLine()).isEqualTo("main cleaned up");
         assertThat(output.readLine()).isEqualTo("background cleaned up");
@@ -100,13 +105,13 @@ final class SignalRulesTest {
     }
 
     @Test
-    void k4_sigtermWaitsNoLongerThanTheGracePeriod() throws Exception {
+    void sigtermWaitsNoLongerThanTheGracePeriod() throws Exception {
         startCleaning("endless cleanup", "TERM");
         assertEnds(KILLED_BY_SIGTERM);
     }
 
     @Test
-    void k4_systemExitInsideATaskDoesNotHang() throws Exception {
+    void systemExitInsideATaskDoesNotHang() throws Exception {
         start("exit");
         assertEnds(7);
     }

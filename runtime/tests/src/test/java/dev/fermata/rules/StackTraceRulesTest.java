@@ -21,6 +21,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A stack trace shows the awaiting callers"
+ */
 final class StackTraceRulesTest extends Scenario {
     /** The names of the methods that a trace shows above the loop. */
     private static List<String> methodsOf(Throwable thrown) {
@@ -81,7 +86,7 @@ final class StackTraceRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7})
-    void j5_showsTheThrowThenEachCallerOnceWhereverTheySuspended(int suspensions) {
+    void showsTheThrowThenEachCallerOnceWhereverTheySuspended(int suspensions) {
         Coroutine<Void> thrower = thrower((suspensions & 1) != 0, (suspensions & 2) != 0);
         assertThat(methodsOf(failureOf(outer(middle((suspensions & 4) != 0, thrower)))))
                 .containsExactly("thrower", "middle", "outer")
@@ -89,7 +94,7 @@ final class StackTraceRulesTest extends Scenario {
     }
 
     @Test
-    void j5_suspendedCallersShowTheSameFileAndLineAsRunningOnes() {
+    void suspendedCallersShowTheSameFileAndLineAsRunningOnes() {
         Throwable direct = failureOf(outer(middle(false, thrower(false, false))));
         Coroutine<Void> suspending = outer(middle(false, thrower(true, false)));
         Throwable resumed =
@@ -99,27 +104,27 @@ final class StackTraceRulesTest extends Scenario {
     }
 
     @Test
-    void j5_aFailureCaughtWithoutASuspensionShowsTheSuspendedCallersToo() {
+    void aFailureCaughtWithoutASuspensionShowsTheSuspendedCallersToo() {
         assertThat(loop.run(awaiting(catcher())))
                 .containsExactly("thrower", "catcher", "awaiting")
                 .inOrder();
     }
 
     @Test
-    void j5_awaitingAFailedTaskLeavesItsTraceAlone() {
+    void awaitingAFailedTaskLeavesItsTraceAlone() {
         Throwable thrown = failureOf(async(() -> await(outer(createTask(middle(false, thrower(true, false)))))));
         assertThat(methodsOf(thrown)).containsExactly("thrower", "middle").inOrder();
     }
 
     @Test
-    void j5_aTimeoutShowsWhereTheAwaitableWasWaiting() {
+    void aTimeoutShowsWhereTheAwaitableWasWaiting() {
         assertThat(methodsOf(failureOf(outer(waitForMs(middle(false, valueAfter(100, "late")), 5)))))
                 .containsExactly("valueAfter", "middle", "outer")
                 .inOrder();
     }
 
     @Test
-    void j5_aTimeoutShowsWhereAnAwaitedTaskWasWaiting() {
+    void aTimeoutShowsWhereAnAwaitedTaskWasWaiting() {
         Throwable thrown = failureOf(async(() -> await(waitForMs(outer(createTask(valueAfter(100, "late"))), 5))));
         assertThat(methodsOf(thrown).subList(0, 2))
                 .containsExactly("valueAfter", "outer")
@@ -127,7 +132,7 @@ final class StackTraceRulesTest extends Scenario {
     }
 
     @Test
-    void j5_aCancellationShowsWhereTheTaskWasWaiting() {
+    void aCancellationShowsWhereTheTaskWasWaiting() {
         Throwable thrown = failureOf(async(() -> {
             Task<Void> task = createTask(outer(valueAfter(100, "late")));
             createTask(after(5, task::cancel));
@@ -137,7 +142,7 @@ final class StackTraceRulesTest extends Scenario {
     }
 
     @Test
-    void j5_theTraceOfAVeryDeepFailureIsCapped() {
+    void theTraceOfAVeryDeepFailureIsCapped() {
         List<String> methods = methodsOf(failureOf(descend(100_000)));
         assertThat(methods.get(0)).isEqualTo("thrower");
         assertThat(methods).hasSize(1 + 1024);

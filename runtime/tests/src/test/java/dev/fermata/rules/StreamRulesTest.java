@@ -47,7 +47,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rule N1, in real time, since virtual time doesn't wait for a stream. Only waits that must time out have a timeout. */
+/**
+ * Streams, in real time, since virtual time doesn't wait for a stream. Only waits that must time out have a timeout.
+ *
+ * @see "Semantics: A failure that nobody awaits is reported"
+ * @see "Semantics: A cancelled read loses nothing"
+ * @see "Semantics: A close delivers what was written"
+ */
 final class StreamRulesTest {
     private static final byte[] CRLF = {'\r', '\n'};
 
@@ -82,7 +88,7 @@ final class StreamRulesTest {
     }
 
     @Test
-    void n1_aTimedOutReadLosesNoBytes() throws IOException {
+    void aTimedOutReadLosesNoBytes() throws IOException {
         Pipe pipe = Pipe.open();
         loop.run(async(() -> {
             try (AsyncInput in = AsyncInput.of(Channels.newInputStream(pipe.source()));
@@ -109,7 +115,7 @@ final class StreamRulesTest {
         "abc-, --, 3, EOFException, abc-",
         "'', --, 3, EOFException, ''"
     })
-    void n1_readUntilTakesUpToTheSeparatorOrNothing(String text, String separator, int max, String got, String left) {
+    void readUntilTakesUpToTheSeparatorOrNothing(String text, String separator, int max, String got, String left) {
         AsyncInput in = holding(text);
         loop.run(async(() -> {
             assertThat(await(outcomeOf(in.readUntil(separator.getBytes(UTF_8), max))))
@@ -119,7 +125,7 @@ final class StreamRulesTest {
     }
 
     @Test
-    void n1_readAllKeepsToItsLimit() {
+    void readAllKeepsToItsLimit() {
         AsyncInput in = holding("12345");
         loop.run(async(() -> {
             assertThat(await(outcomeOf(in.readAll(4)))).isEqualTo("IOException");
@@ -130,7 +136,7 @@ final class StreamRulesTest {
     }
 
     @Test
-    void n1_aStreamsFailureIsThrownAndCostsNoBytes() {
+    void aStreamsFailureIsThrownAndCostsNoBytes() {
         AsyncInput in = AsyncInput.of(new InputStream() {
             private int calls;
 
@@ -155,7 +161,7 @@ final class StreamRulesTest {
     }
 
     @Test
-    void n1_aStuckStreamHoldsUpNoCancelCloseOrOtherStream() {
+    void aStuckStreamHoldsUpNoCancelCloseOrOtherStream() {
         loop.run(async(() -> {
             for (int stream = 0; stream < 70; stream++) {
                 AsyncOutput out = AsyncOutput.of(new Stuck());
@@ -171,7 +177,7 @@ final class StreamRulesTest {
 
     @ParameterizedTest
     @ValueSource(doubles = {0, 600})
-    void n1_aCloseThatIsTheLastThingMainDoesStillFinishes(double writeTimeout) throws IOException {
+    void aCloseThatIsTheLastThingMainDoesStillFinishes(double writeTimeout) throws IOException {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         AsyncOutput out = AsyncOutput.of(new GZIPOutputStream(file));
         loop.run(async(() -> {
@@ -184,7 +190,7 @@ final class StreamRulesTest {
     }
 
     @Test
-    void e3_aCloseThatFailsIsReported() {
+    void aCloseThatFailsIsReported() {
         IOException full = new IOException("disk full");
         loop.run(async(() -> AsyncOutput.of(new ByteArrayOutputStream() {
                     @Override
@@ -200,7 +206,7 @@ final class StreamRulesTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     @EnabledOnOs(OS.LINUX)
-    void o4_aDeviceThatIsClosedAndReopenedLosesNothing(boolean classic, @TempDir Path folder) throws Exception {
+    void aDeviceThatIsClosedAndReopenedLosesNothing(boolean classic, @TempDir Path folder) throws Exception {
         Path device = folder.resolve("device");
         assertThat(new ProcessBuilder("mkfifo", device.toString()).start().waitFor())
                 .isEqualTo(0);
@@ -220,7 +226,7 @@ final class StreamRulesTest {
     }
 
     @Test
-    void n1_aReadOfStandardInputDoesNotHoldUpTheExit() throws Exception {
+    void aReadOfStandardInputDoesNotHoldUpTheExit() throws Exception {
         try (ChildJvm child = ChildJvm.start("-Xmx64m", ReadsStandardInput.class)) {
             assertThat(child.linesUntilExit(0)).containsExactly("TimeoutError");
         }

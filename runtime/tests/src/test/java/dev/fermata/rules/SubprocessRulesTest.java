@@ -31,7 +31,13 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rule N2. */
+/**
+ * Child processes.
+ *
+ * @see "Semantics: A value is received or discarded, once"
+ * @see "Semantics: A cancelled read loses nothing"
+ * @see "Semantics: A subprocess doesn't outlive its try"
+ */
 @EnabledOnOs({OS.LINUX, OS.MAC})
 final class SubprocessRulesTest {
     private static final String STUBBORN = "trap '' TERM; echo ready; exec sleep 600";
@@ -51,7 +57,7 @@ final class SubprocessRulesTest {
     }
 
     @Test
-    void n2_bothOutputsCanBeReadAfterTheExit() {
+    void bothOutputsCanBeReadAfterTheExit() {
         run(async(() -> {
             try (Subprocess child = await(shell("read word; echo $word; echo oops >&2; exit 3"))) {
                 assertThat(await(gatherSettled(waitFor(child.exit(), 0))).get(0))
@@ -67,7 +73,7 @@ final class SubprocessRulesTest {
     }
 
     @Test
-    void n1_aHundredMegabytesPassThroughCatWhileReadsAreCancelled() {
+    void aHundredMegabytesPassThroughCatWhileReadsAreCancelled() {
         run(async(() -> {
             try (Subprocess cat = await(Subprocess.start(new ProcessBuilder("cat")))) {
                 await(gather(Noise.send(cat.stdin()), new Noise().check(cat.stdout())));
@@ -88,22 +94,22 @@ final class SubprocessRulesTest {
     }
 
     @Test
-    void n2_aChildIsAskedToEndEvenIfAWriteToItIsStuck() throws IOException {
+    void aChildIsAskedToEndEvenIfAWriteToItIsStuck() throws IOException {
         assertThat(run(statusAfterLeaving("echo ready; exec sleep 600"))).isEqualTo(128 + 15);
     }
 
     @Test
-    void n2_oneThatStaysIsKilledAfterTwoSeconds() {
+    void oneThatStaysIsKilledAfterTwoSeconds() {
         Loop loop = Loop.withVirtualTime();
         loop.run(async(() -> {
             assertThat(await(statusAfterLeaving(STUBBORN))).isEqualTo(128 + 9);
-            // Not after the run, whose end may jump a second while other threads close the pipes (S9).
+            // Not after the run, whose end may jump a second while other threads close the pipes.
             assertThat(loop.time()).isEqualTo(Duration.ofSeconds(2));
         }));
     }
 
     @Test
-    void n2_orAtAFurtherCancel() {
+    void orAtAFurtherCancel() {
         Loop loop = Loop.withVirtualTime();
         loop.run(async(() -> {
             Task<Integer> leaving = createTask(statusAfterLeaving(STUBBORN));
@@ -122,7 +128,7 @@ final class SubprocessRulesTest {
     /** The output ends only when every process that holds the pipe has. */
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void o5_aSignalReachesTheDescendants(boolean kill) {
+    void aSignalReachesTheDescendants(boolean kill) {
         run(async(() -> {
             try (Subprocess child = await(shell("(sleep 600 & echo ready; wait); echo next"))) {
                 await(child.stdout().readLine());
@@ -141,7 +147,7 @@ final class SubprocessRulesTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void o5_leavingKillsADescendantThatOutstaysItsParent(boolean terminatedBefore) {
+    void leavingKillsADescendantThatOutstaysItsParent(boolean terminatedBefore) {
         Loop.withVirtualTime().run(async(() -> {
             ProcessHandle stubborn;
             try (Subprocess child = await(shell("(" + STUBBORN + ") & wait"))) {
@@ -162,14 +168,14 @@ final class SubprocessRulesTest {
     }
 
     @Test
-    void r2_oneThatNeverReachesItsCallerIsKilled() {
+    void oneThatNeverReachesItsCallerIsKilled() {
         assertThrows(
                 TimeoutError.class,
                 () -> run(waitForMs(gather(Subprocess.start(new ProcessBuilder("sleep", "600")), sleep(600.0)), 200)));
     }
 
     @Test
-    void n2_aMissingProgramFailsTheAwait() throws IOException {
+    void aMissingProgramFailsTheAwait() throws IOException {
         Coroutine<Subprocess> start = Subprocess.start(new ProcessBuilder("./no such program"));
         assertThrows(IOException.class, () -> run(start));
     }

@@ -33,7 +33,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What user code does to a loop. {@link LimitsTest} has the cases that need a JVM of their own. */
+/**
+ * What user code does to a loop. {@link LimitsTest} has the cases that need a JVM of their own.
+ *
+ * @see "Semantics: A loop survives its tasks"
+ */
 final class SurvivalRulesTest extends Scenario {
     private final ScheduledExecutorService host = Executors.newSingleThreadScheduledExecutor();
     private final PrintStream realErr = System.err;
@@ -51,7 +55,7 @@ final class SurvivalRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"task", "execute", "whenDone", "onCancel", "onDiscard"})
-    void r8_anErrorIsReportedAndTheLoopCarriesOn(String source) {
+    void anErrorIsReportedAndTheLoopCarriesOn(String source) {
         Runnable thrower = () -> {
             throw new InternalError();
         };
@@ -74,7 +78,7 @@ final class SurvivalRulesTest extends Scenario {
     }
 
     @Test
-    void r8_aHandlerThatThrowsAnErrorDoesNotEndTheLoop() {
+    void aHandlerThatThrowsAnErrorDoesNotEndTheLoop() {
         captureErr();
         loop.setExceptionHandler((source, context) -> {
             throw new Hostile("getMessage");
@@ -98,7 +102,7 @@ final class SurvivalRulesTest extends Scenario {
                 "setStackTrace",
                 "hashCode"
             })
-    void r8_anExceptionWhoseOwnMethodsMisbehaveIsDeliveredAndReported(String fault) {
+    void anExceptionWhoseOwnMethodsMisbehaveIsDeliveredAndReported(String fault) {
         captureErr();
         loop.setExceptionHandler(null);
         Hostile hostile = new Hostile(fault);
@@ -175,7 +179,7 @@ final class SurvivalRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"shared", "hosted"})
-    void r8_theInterruptFlagDoesNotHurtALoopThatTheUserDidNotRun(String kind) {
+    void theInterruptFlagDoesNotHurtALoopThatTheUserDidNotRun(String kind) {
         Function<Coroutine<String>, CompletableFuture<String>> start =
                 kind.equals("shared") ? Scenario::futureOf : Loop.on(host)::submit;
         CompletableFuture<String> gate = new CompletableFuture<>();
@@ -193,7 +197,7 @@ final class SurvivalRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"a stage completes", "shutdown is called"})
-    void r8_aLoopWhoseHostHasGoneCompletesEachFuture(String noticedWhen) throws InterruptedException {
+    void aLoopWhoseHostHasGoneCompletesEachFuture(String noticedWhen) throws InterruptedException {
         captureErr();
         Loop hosted = Loop.on(host);
         CompletableFuture<String> gate = new CompletableFuture<>();
@@ -215,7 +219,7 @@ final class SurvivalRulesTest extends Scenario {
     }
 
     @Test
-    void r8_aHostThatStopsDuringTheCleanupLeavesNoFuturePending() {
+    void aHostThatStopsDuringTheCleanupLeavesNoFuturePending() {
         captureErr();
         Loop hosted = Loop.on(host);
         CompletableFuture<Void> task = hosted.submit(async(() -> {

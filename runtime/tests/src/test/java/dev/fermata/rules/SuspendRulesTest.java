@@ -27,6 +27,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A continuation resumes once"
+ */
 final class SuspendRulesTest extends Scenario {
     private final AtomicReference<Continuation<String>> continuation = new AtomicReference<>();
 
@@ -41,7 +46,7 @@ final class SuspendRulesTest extends Scenario {
     }
 
     @Test
-    void r1_startRunsOnTheLoopsThreadWhenItIsAwaited() {
+    void startRunsOnTheLoopsThreadWhenItIsAwaited() {
         Coroutine<Thread> madeElsewhere = CompletableFuture.supplyAsync(() -> Asyncio.<Thread>suspend(started -> {
                     log("started");
                     started.resume(Thread.currentThread());
@@ -56,7 +61,7 @@ final class SuspendRulesTest extends Scenario {
     }
 
     @Test
-    void r1_theAwaitThrowsWhatStartThrew() {
+    void theAwaitThrowsWhatStartThrew() {
         Coroutine<String> refused = suspend(started -> {
             continuation.set(started);
             throw Scenario.<RuntimeException>unchecked(failure);
@@ -66,7 +71,7 @@ final class SuspendRulesTest extends Scenario {
     }
 
     @Test
-    void r1_anEndInsideStartDoesNotSuspend() {
+    void anEndInsideStartDoesNotSuspend() {
         loop.run(async(() -> {
             createTask(announce("other"));
             await(logOutcome(suspend(started -> started.resume(null))));
@@ -78,7 +83,7 @@ final class SuspendRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void r1_onlyTheFirstResumeOrFailCounts(boolean resumeFirst) {
+    void onlyTheFirstResumeOrFailCounts(boolean resumeFirst) {
         loop.run(gather(logOutcome(callback()), after(5, () -> {
             Continuation<String> waiting = continuation.get();
             log(resumeFirst ? waiting.resume("first") : waiting.fail(failure));
@@ -88,7 +93,7 @@ final class SuspendRulesTest extends Scenario {
     }
 
     @Test
-    void r1_ofTwoThreadsThatResumeExactlyOneWins() {
+    void ofTwoThreadsThatResumeExactlyOneWins() {
         loop.run(async(() -> {
             for (int round = 0; round < 300; round++) {
                 Task<String> waiter = createTask(callback());
@@ -103,7 +108,7 @@ final class SuspendRulesTest extends Scenario {
     }
 
     @Test
-    void r1_aCancelRunsOnCancelOnceAndDoesNotWaitForTheCallback() {
+    void aCancelRunsOnCancelOnceAndDoesNotWaitForTheCallback() {
         runCancelling(callback(), 5, 5, 6);
         assertLog("5 stopped on the loop true", "5 threw CancelledError");
         assertThat(continuation.get().resume("late")).isFalse();
@@ -111,7 +116,7 @@ final class SuspendRulesTest extends Scenario {
     }
 
     @Test
-    void r1_aCancelFromAnotherThreadRunsOnCancelOnTheLoop() {
+    void aCancelFromAnotherThreadRunsOnCancelOnTheLoop() {
         CompletableFuture<String> waiter = loop.submit(callback());
         loop.run(async(() -> {
             await(sleepMs(5));
@@ -122,7 +127,7 @@ final class SuspendRulesTest extends Scenario {
     }
 
     @Test
-    void r1_aCancelAfterTheResumeDoesNotRunOnCancel() {
+    void aCancelAfterTheResumeDoesNotRunOnCancel() {
         loop.run(async(() -> {
             Task<String> waiter = createTask(callback());
             await(sleepMs(5));
@@ -134,13 +139,13 @@ final class SuspendRulesTest extends Scenario {
     }
 
     @Test
-    void r1_virtualTimeDoesNotWaitForACallback() {
+    void virtualTimeDoesNotWaitForACallback() {
         loop.run(logOutcome(waitFor(callback(), 60)));
         assertLog("60000 stopped on the loop true", "60000 threw TimeoutError");
     }
 
     @Test
-    void r1_aLoopThatWaitsOnlyForACallbackIsNotStuck() {
+    void aLoopThatWaitsOnlyForACallbackIsNotStuck() {
         Thread loopThread = Thread.currentThread();
         Thread resumer = new Thread(() -> {
             while (loopThread.isAlive()
@@ -155,7 +160,7 @@ final class SuspendRulesTest extends Scenario {
     }
 
     @Test
-    void r1_aCancelledCallbackNoLongerHidesThatTheLoopIsStuck() {
+    void aCancelledCallbackNoLongerHidesThatTheLoopIsStuck() {
         Coroutine<?> stuck = gather(gatherSettled(waitForMs(callback(), 5)), new Promise<>());
         assertThrows(IllegalStateException.class, () -> loop.run(stuck));
     }

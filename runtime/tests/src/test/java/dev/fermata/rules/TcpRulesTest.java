@@ -43,7 +43,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rules S10 and S11, on loopback. No timer races with a socket, since virtual time would not wait for that. */
+/**
+ * Connections and servers, on loopback. No timer races with a socket, since virtual time would not wait for that.
+ *
+ * @see "Semantics: A cancelled read loses nothing"
+ * @see "Semantics: A write waits for the peer"
+ * @see "Semantics: A server gives each connection a task"
+ * @see "Semantics: Sockets don't hold up the loop"
+ */
 final class TcpRulesTest extends Scenario {
     private static final String HOST = "127.0.0.1";
     private static final int MORE_THAN_A_SOCKET_HOLDS = 32 << 20;
@@ -78,7 +85,7 @@ final class TcpRulesTest extends Scenario {
     }
 
     @Test
-    void s10_aCancelledReadLosesNoBytes() {
+    void aCancelledReadLosesNoBytes() {
         loop.run(async(() -> {
             Ends ends = await(connected());
             await(ends.near.write("xhalf"));
@@ -92,7 +99,7 @@ final class TcpRulesTest extends Scenario {
     }
 
     @Test
-    void s10_aLongLineIsRefusedBeforeItEnds() {
+    void aLongLineIsRefusedBeforeItEnds() {
         loop.run(async(() -> {
             Ends ends = await(connected());
             createTask(ends.near.write(new byte[70_000]));
@@ -102,7 +109,7 @@ final class TcpRulesTest extends Scenario {
     }
 
     @Test
-    void s10_aSlowPeerHoldsTheWriterBackAndWritesDoNotMix() {
+    void aSlowPeerHoldsTheWriterBackAndWritesDoNotMix() {
         byte[] sent = new byte[MORE_THAN_A_SOCKET_HOLDS];
         new Random(1).nextBytes(sent);
         loop.run(async(() -> {
@@ -117,7 +124,7 @@ final class TcpRulesTest extends Scenario {
     }
 
     @Test
-    void o2_aCancelledWriteShowsHowFarItGotAndNoOtherFollowsIt() {
+    void aCancelledWriteShowsHowFarItGotAndNoOtherFollowsIt() {
         ByteBuffer source = ByteBuffer.allocateDirect(MORE_THAN_A_SOCKET_HOLDS);
         loop.run(async(() -> {
             Ends ends = await(connected());
@@ -132,7 +139,7 @@ final class TcpRulesTest extends Scenario {
     }
 
     @Test
-    void o2_aWriteThatWasCancelledBeforeItsTurnHarmsNoOther() {
+    void aWriteThatWasCancelledBeforeItsTurnHarmsNoOther() {
         loop.run(async(() -> {
             Ends ends = await(connected());
             createTask(ends.near.write(new byte[MORE_THAN_A_SOCKET_HOLDS]));
@@ -146,7 +153,7 @@ final class TcpRulesTest extends Scenario {
     }
 
     @Test
-    void s10_aConnectionThatIsAlwaysReadyAndABusyTaskStarveNobody() {
+    void aConnectionThatIsAlwaysReadyAndABusyTaskStarveNobody() {
         loop.run(async(() -> {
             Ends ends = await(connected());
             Task<byte[]> first = createTask(ends.far.read(1));
@@ -165,7 +172,7 @@ final class TcpRulesTest extends Scenario {
     }
 
     @Test
-    void s10_aNameIsLookedUpOffTheLoop() {
+    void aNameIsLookedUpOffTheLoop() {
         loop.run(async(() -> {
             Server server = await(Tcp.listen(HOST, 0, connection -> connection.write("hello")));
             Task<Connection> connecting = createTask(Tcp.connect("localhost", server.port()));
@@ -189,7 +196,7 @@ final class TcpRulesTest extends Scenario {
     }
 
     @Test
-    void s11_aFailedHandlerIsReportedItsConnectionClosedAndTheServerGoesOn() {
+    void aFailedHandlerIsReportedItsConnectionClosedAndTheServerGoesOn() {
         loop.run(async(() -> {
             Server server = await(Tcp.listen(HOST, 0, connection -> {
                 throw failure;
@@ -215,7 +222,7 @@ final class TcpRulesTest extends Scenario {
     }
 
     @Test
-    void s11_closeFreesThePortAndLeavesTheHandlers() {
+    void closeFreesThePortAndLeavesTheHandlers() {
         loop.run(async(() -> {
             Server server = await(serving(after(10, () -> log("handled"))));
             server.close();
@@ -227,7 +234,7 @@ final class TcpRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void s11_cancellingServeForeverClosesAndAwaitsTheHandlers(boolean started) {
+    void cancellingServeForeverClosesAndAwaitsTheHandlers(boolean started) {
         assertThrows(
                 ConnectException.class,
                 () -> loop.run(async(() -> {
@@ -253,7 +260,7 @@ final class TcpRulesTest extends Scenario {
 
     @Test
     @EnabledOnOs(OS.LINUX)
-    void o6_aConnectToAUnixSocketWaitsForRoomInItsBacklog(@TempDir Path folder) throws IOException {
+    void aConnectToAUnixSocketWaitsForRoomInItsBacklog(@TempDir Path folder) throws IOException {
         UnixDomainSocketAddress address = UnixDomainSocketAddress.of(folder.resolve("socket"));
         try (ServerSocketChannel slow =
                 ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(address, 1)) {

@@ -15,7 +15,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
-/** What the five seconds after SIGTERM are spent on. */
+/**
+ * What the five seconds after SIGTERM are spent on.
+ *
+ * @see "Semantics: SIGTERM allows a grace"
+ */
 @EnabledOnOs(OS.LINUX)
 final class TerminationRulesTest {
     private static final int KILLED_BY_SIGTERM = 143;
@@ -29,20 +33,20 @@ final class TerminationRulesTest {
     }
 
     @Test
-    void d3_theCodeAfterRunGetsToFinish() throws Exception {
+    void theCodeAfterRunGetsToFinish() throws Exception {
         assertThat(outputAfterSigterm("-Xmx64m", "quick"))
                 .containsAtLeast("cleaned up", "after run")
                 .inOrder();
     }
 
     @Test
-    void d3_whenTheTimeRunsOutTheStuckTasksGoToSystemErr() throws Exception {
+    void whenTheTimeRunsOutTheStuckTasksGoToSystemErr() throws Exception {
         assertThat(String.join("\n", outputAfterSigterm("-Xmx64m", "stuck")))
                 .containsMatch("(?s)laggard.*endlessCleanup");
     }
 
     @Test
-    void k4_underXrsASignalRunsNoCleanup() throws Exception {
+    void underXrsASignalRunsNoCleanup() throws Exception {
         assertThat(outputAfterSigterm("-Xrs", "quick")).isEmpty();
     }
 

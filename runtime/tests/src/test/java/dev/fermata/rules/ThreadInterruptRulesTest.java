@@ -11,6 +11,11 @@ import dev.fermata.KeyboardInterrupt;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Ctrl-C cancels main"
+ */
 final class ThreadInterruptRulesTest extends Scenario {
     private static void interruptAfter(long ms) {
         createTask(after(ms, Thread.currentThread()::interrupt));
@@ -23,7 +28,7 @@ final class ThreadInterruptRulesTest extends Scenario {
     }
 
     @Test
-    void k2_mainCleansUpThenTheRestAndTheFlagStaysSet() {
+    void mainCleansUpThenTheRestAndTheFlagStaysSet() {
         runInterrupted(async(() -> {
             createTask(tidy("background", 1));
             interruptAfter(5);
@@ -33,7 +38,7 @@ final class ThreadInterruptRulesTest extends Scenario {
     }
 
     @Test
-    void k1_runThrowsEvenIfMainSwallowedTheCancel() {
+    void runThrowsEvenIfMainSwallowedTheCancel() {
         runInterrupted(async(() -> {
             interruptAfter(5);
             log(await(stubborn(10)));
@@ -42,7 +47,7 @@ final class ThreadInterruptRulesTest extends Scenario {
     }
 
     @Test
-    void k1_aFailureOfMainsCleanupIsSuppressed() {
+    void aFailureOfMainsCleanupIsSuppressed() {
         KeyboardInterrupt thrown = runInterrupted(async(() -> {
             interruptAfter(5);
             await(messy(10, failure));
@@ -52,14 +57,14 @@ final class ThreadInterruptRulesTest extends Scenario {
     }
 
     @Test
-    void k2_anInterruptBeforeTheRunKeepsMainFromStarting() {
+    void anInterruptBeforeTheRunKeepsMainFromStarting() {
         Thread.currentThread().interrupt();
         runInterrupted(announce("never"));
         assertLog();
     }
 
     @Test
-    void k3_aSecondInterruptGivesUpOnTheCleanup() {
+    void aSecondInterruptGivesUpOnTheCleanup() {
         runInterrupted(async(() -> {
             interruptAfter(5);
             interruptAfter(8);

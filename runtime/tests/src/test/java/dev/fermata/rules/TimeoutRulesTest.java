@@ -20,9 +20,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A timeout cancels, waits and then throws"
+ * @see "Semantics: Time counts from the await"
+ */
 final class TimeoutRulesTest extends Scenario {
     @Test
-    void t1_givesTheValueOrFailureOfWhatEndsInTime() {
+    void givesTheValueOrFailureOfWhatEndsInTime() {
         loop.run(async(() -> {
             await(logOutcome(waitFor(valueAfter(5, "value"), 1)));
             await(logOutcome(waitFor(failAfter(5, failure), 1)));
@@ -32,7 +38,7 @@ final class TimeoutRulesTest extends Scenario {
     }
 
     @Test
-    void t1_aTaskCancelledFromElsewhereIsNoTimeout() {
+    void aTaskCancelledFromElsewhereIsNoTimeout() {
         loop.run(async(() -> {
             Task<Void> task = createTask(sleep(60));
             createTask(after(5, task::cancel));
@@ -42,7 +48,7 @@ final class TimeoutRulesTest extends Scenario {
     }
 
     @Test
-    void t2_timeoutErrorComesAfterTheCleanup() {
+    void timeoutErrorComesAfterTheCleanup() {
         loop.run(async(() -> {
             await(logOutcome(waitForMs(tidy("coroutine", 10), 5)));
             await(logOutcome(waitForMs(createTask(tidy("task", 10)), 5)));
@@ -59,7 +65,7 @@ final class TimeoutRulesTest extends Scenario {
     }
 
     @Test
-    void t2_anOuterDeadlinePassesThroughAnInnerWaitForAsACancel() {
+    void anOuterDeadlinePassesThroughAnInnerWaitForAsACancel() {
         Coroutine<Void> middle = async(() -> {
             try {
                 await(waitFor(tidy("work", 10), 60));
@@ -74,13 +80,13 @@ final class TimeoutRulesTest extends Scenario {
     }
 
     @Test
-    void t2_anInnerDeadlineLeavesTheOuterWaitForAlone() {
+    void anInnerDeadlineLeavesTheOuterWaitForAlone() {
         loop.run(logOutcome(waitFor(logOutcome(waitForMs(tidy("work", 10), 5)), 60)));
         assertLog("15 work cleaned up", "15 threw TimeoutError", "15 got null");
     }
 
     @Test
-    void t3_swallowingTheCancelDefeatsTheTimeout() {
+    void swallowingTheCancelDefeatsTheTimeout() {
         loop.run(async(() -> {
             await(logOutcome(waitForMs(stubborn(10), 5)));
             await(logOutcome(sleepMs(1)));
@@ -89,7 +95,7 @@ final class TimeoutRulesTest extends Scenario {
     }
 
     @Test
-    void t4_takesFractionalSecondsMillisecondsOrADuration() {
+    void takesFractionalSecondsMillisecondsOrADuration() {
         loop.run(async(() -> {
             await(logOutcome(waitFor(sleep(60), 0.25)));
             await(logOutcome(waitForMs(sleep(60), 7)));
@@ -99,39 +105,39 @@ final class TimeoutRulesTest extends Scenario {
     }
 
     @Test
-    void t5_aFailureOfTheCleanupReplacesTheTimeout() {
+    void aFailureOfTheCleanupReplacesTheTimeout() {
         loop.run(logOutcome(waitForMs(messy(10, failure), 5)));
         assertLog("15 threw failure");
     }
 
     @Test
-    void t5_aResourceThatFailsToCloseIsSuppressedOnTheTimeout() {
+    void aResourceThatFailsToCloseIsSuppressedOnTheTimeout() {
         TimeoutError timeout = assertThrows(TimeoutError.class, () -> loop.run(waitFor(holdsBrokenResource(), 1)));
         assertThat(timeout.getSuppressed()).asList().containsExactly(failure);
         assertLog();
     }
 
     @Test
-    void t6_aCancelledCallerGetsTheErrorAfterTheCleanup() {
+    void aCancelledCallerGetsTheErrorAfterTheCleanup() {
         runCancelling(waitFor(tidy("work", 10), 60), 5);
         assertLog("15 work cleaned up", "15 threw CancelledError");
     }
 
     @Test
-    void t6_evenIfTheAwaitableSwallowsIt() {
+    void evenIfTheAwaitableSwallowsIt() {
         runCancelling(waitFor(stubborn(10), 60), 5);
         assertLog("15 threw CancelledError");
     }
 
     @Test
-    void t6_evenIfAnAwaitedTaskSwallowsIt() {
+    void evenIfAnAwaitedTaskSwallowsIt() {
         runCancelling(async(() -> await(waitFor(createTask(stubborn(10)), 60))), 5);
         assertLog("15 threw CancelledError");
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void t6_evenIfTheDeadlinePassesInTheSameTurn(boolean deadlineFirst) {
+    void evenIfTheDeadlinePassesInTheSameTurn(boolean deadlineFirst) {
         Coroutine<String> timed = waitForMs(tidy("work", 10), deadlineFirst ? 5 : 4);
         runCancelling(
                 async(() -> {
@@ -145,13 +151,13 @@ final class TimeoutRulesTest extends Scenario {
     }
 
     @Test
-    void t6_evenIfTheDeadlinePassesDuringTheCleanup() {
+    void evenIfTheDeadlinePassesDuringTheCleanup() {
         runCancelling(waitForMs(tidy("work", 10), 8), 5);
         assertLog("15 work cleaned up", "15 threw CancelledError");
     }
 
     @Test
-    void t6_aCancelThatWasPendingBeforeTheWaitForCountsAsTheCallers() {
+    void aCancelThatWasPendingBeforeTheWaitForCountsAsTheCallers() {
         runCancelling(async(() -> {
             currentTask().cancel();
             return await(waitFor(stubborn(10), 0));
@@ -161,7 +167,7 @@ final class TimeoutRulesTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(longs = {0, -1})
-    void t7_withNoTimeTheAwaitableRunsToItsFirstSuspension(long ms) {
+    void withNoTimeTheAwaitableRunsToItsFirstSuspension(long ms) {
         loop.run(async(() -> {
             await(logOutcome(waitForMs(announce("quick"), ms)));
             await(logOutcome(waitForMs(valueAfter(0, "yields"), ms)));
@@ -171,7 +177,7 @@ final class TimeoutRulesTest extends Scenario {
     }
 
     @Test
-    void t8_theClockStartsAtTheAwait() {
+    void theClockStartsAtTheAwait() {
         loop.run(async(() -> {
             Coroutine<Void> timed = waitForMs(sleep(60), 5);
             await(sleepMs(100));
@@ -181,7 +187,7 @@ final class TimeoutRulesTest extends Scenario {
     }
 
     @Test
-    void t8_worksInTheCleanupOfACancelledTask() {
+    void worksInTheCleanupOfACancelledTask() {
         runCancelling(
                 waitFor(
                         async(() -> {
@@ -198,7 +204,7 @@ final class TimeoutRulesTest extends Scenario {
     }
 
     @Test
-    void t8_aTimerThatIsNoLongerNeededIsRemoved() {
+    void aTimerThatIsNoLongerNeededIsRemoved() {
         Coroutine<Void> main = async(() -> {
             await(waitFor(sleepMs(1), 60));
             await(logOutcome(waitForMs(sleep(60), 1)));
@@ -210,7 +216,7 @@ final class TimeoutRulesTest extends Scenario {
     }
 
     @Test
-    void t9_aCoroutineRunsInTheCallersTask() {
+    void aCoroutineRunsInTheCallersTask() {
         loop.run(async(() -> {
             Task<?> inner = await(waitFor(async(() -> currentTask()), 1));
             assertThat(inner).isSameInstanceAs(currentTask());

@@ -20,13 +20,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rule N4, on loopback. */
+/**
+ * Datagrams, on loopback.
+ *
+ * @see "Semantics: A cancelled read loses nothing"
+ */
 final class UdpRulesTest extends Scenario {
     private static final String HOST = "127.0.0.1";
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 1500, 65_507})
-    void n4_aDatagramOfTheJdksIsEchoedWhole(int size) throws IOException {
+    void aDatagramOfTheJdksIsEchoedWhole(int size) throws IOException {
         byte[] data = new byte[size];
         new Random(size).nextBytes(data);
         try (DatagramSocket peer = new DatagramSocket(new InetSocketAddress(HOST, 0))) {
@@ -45,7 +49,7 @@ final class UdpRulesTest extends Scenario {
     }
 
     @Test
-    void n4_aCancelledReceiveLosesNoDatagram() {
+    void aCancelledReceiveLosesNoDatagram() {
         loop.run(async(() -> {
             try (Udp udp = await(Udp.bind(HOST, 0))) {
                 await(logOutcome(waitForMs(udp.receive(), 5)));
@@ -62,7 +66,7 @@ final class UdpRulesTest extends Scenario {
     }
 
     @Test
-    void n4_tooMuchIsRefusedAndACloseEndsAReceiveAndFreesThePort() {
+    void tooMuchIsRefusedAndACloseEndsAReceiveAndFreesThePort() {
         loop.run(async(() -> {
             Udp udp = await(Udp.bind(HOST, 0));
             await(logOutcome(udp.send(new byte[70_000], HOST, udp.port())));

@@ -29,7 +29,16 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Rules W1 and W2, and the other waits that lean on the loop's time. */
+/**
+ * Waits for tasks, ticks, and the other waits that lean on the loop's time.
+ *
+ * @see "Semantics: A Timeout puts a deadline on a block"
+ * @see "Semantics: Ticks don't drift"
+ * @see "Semantics: A race ends as its first child does"
+ * @see "Semantics: waitAny and waitAll only watch"
+ * @see "Semantics: A failure that nobody awaits is reported"
+ * @see "Semantics: A value is received or discarded, once"
+ */
 final class WaitRulesTest extends Scenario {
     private static Duration ms(long millis) {
         return Duration.ofMillis(millis);
@@ -40,7 +49,7 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
-    void w1_theTasksAreSplitInTheOrderGivenAndLeftRunning() {
+    void theTasksAreSplitInTheOrderGivenAndLeftRunning() {
         loop.run(async(() -> {
             List<Task<String>> tasks = List.of(named("c", 30), named("b", 20), named("a", 10));
             log(await(waitAny(tasks, ms(5))));
@@ -60,7 +69,7 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
-    void w1_aFailureInDoneThatIsLookedAtIsNotReportedAndACancelledTaskIsDone() {
+    void aFailureInDoneThatIsLookedAtIsNotReportedAndACancelledTaskIsDone() {
         loop.run(async(() -> {
             Task<String> bad = createTask(failAfter(10, failure));
             Task<String> cancelled = named("cancelled", 99);
@@ -74,7 +83,7 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
-    void w1_aCancelledCallerLeavesTheTasksAndHasTheirFailuresReported() {
+    void aCancelledCallerLeavesTheTasksAndHasTheirFailuresReported() {
         loop.run(async(() -> {
             Task<String> slow = named("slow", 50);
             List<Task<String>> tasks = List.of(createTask(failAfter(10, failure)), slow);
@@ -87,7 +96,7 @@ final class WaitRulesTest extends Scenario {
 
     @Test
     @SuppressWarnings("ReachabilityFenceUsage") // Nothing is checked after a failure.
-    void v4_aFailureThatAnotherWaitHandsOverIsReportedOnlyAtTheEnd() {
+    void aFailureThatAnotherWaitHandsOverIsReportedOnlyAtTheEnd() {
         loop.run(async(() -> {
             List<Task<String>> tasks = List.of(createTask(failAfter(10, failure)), named("slow", 50));
             createTask(logOutcome(waitForMs(waitAll(tasks), 20)));
@@ -99,7 +108,7 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
-    void w1_aFailureInPendingOrInASplitThatIsDroppedIsReported() {
+    void aFailureInPendingOrInASplitThatIsDroppedIsReported() {
         loop.run(async(() -> {
             await(waitAny(List.of(named("a", 5), createTask(failAfter(10, failure)))));
             Task<String> bad = createTask(failAfter(15, new IOException("dropped")));
@@ -109,7 +118,7 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
-    void w2_ticksDoNotDriftAndLateOnesAreSkipped() {
+    void ticksDoNotDriftAndLateOnesAreSkipped() {
         loop.run(async(() -> {
             AsyncIterator<Long> ticks = every(ms(100));
             await(sleepMs(30));
@@ -122,7 +131,7 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
-    void w2_aCancelledNextLeavesItUsableAndTwoConsumersShareIt() {
+    void aCancelledNextLeavesItUsableAndTwoConsumersShareIt() {
         loop.run(async(() -> {
             AsyncIterator<Long> ticks = every(ms(100));
             await(logOutcome(waitForMs(ticks.next(), 60)));
@@ -133,7 +142,7 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
-    void w2_aHugePeriodWaitsForEver() {
+    void aHugePeriodWaitsForEver() {
         loop.run(async(() -> {
             await(sleepMs(1));
             await(logOutcome(waitForMs(every(Duration.ofSeconds(Long.MAX_VALUE)).next(), 9)));
@@ -142,7 +151,7 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
-    void s2_deadlinesByTheLoopsTime() {
+    void deadlinesByTheLoopsTime() {
         loop.run(async(() -> {
             Coroutine<Void> madeEarly = sleepUntil(ms(100));
             await(sleepMs(40));
@@ -160,7 +169,7 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
-    void r2_zipJoinsTwoValuesOrGivesThemBack() {
+    void zipJoinsTwoValuesOrGivesThemBack() {
         AsyncLock lock = new AsyncLock();
         loop.run(async(() -> {
             log(await(zip(valueAfter(20, "ab"), valueAfter(10, 2), String::repeat)));
@@ -174,7 +183,7 @@ final class WaitRulesTest extends Scenario {
     }
 
     @Test
-    void s4_asCompletedTasksNamesEachTaskAndLeavesItsFailureToTheCaller() {
+    void asCompletedTasksNamesEachTaskAndLeavesItsFailureToTheCaller() {
         loop.run(async(() -> {
             Task<Void> bad = createTask(async(() -> {
                 await(failAfter(10, failure));

@@ -38,7 +38,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Permits, items and sockets that cross to the loops of a group, under timeouts, races, cancels and shutdowns. */
+/**
+ * Permits, items and sockets that cross to the loops of a group, under timeouts, races, cancels and shutdowns.
+ *
+ * @see "Semantics: Waiters are served in order"
+ * @see "Semantics: A server gives each connection a task"
+ */
 final class GroupStressTest {
     private static final int PERMITS = 2;
     private static final int TURNS = 10;
@@ -46,7 +51,7 @@ final class GroupStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void p2_noPermitIsLostThroughCallsAndTimeouts(Hosting hosting) {
+    void noPermitIsLostThroughCallsAndTimeouts(Hosting hosting) {
         Round.repeat(hosting, round -> {
             LoopGroup group = groupOf(round);
             AsyncSemaphore semaphore = AsyncSemaphore.shared(PERMITS);
@@ -66,7 +71,7 @@ final class GroupStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void p2_noItemIsLostOrDoubledThroughCallsAndTimeouts(Hosting hosting) {
+    void noItemIsLostOrDoubledThroughCallsAndTimeouts(Hosting hosting) {
         Round.repeat(hosting, round -> {
             LoopGroup group = groupOf(round);
             AsyncQueue<Integer> queue = AsyncQueue.shared(1 + round.random.nextInt(4));
@@ -92,7 +97,7 @@ final class GroupStressTest {
     }
 
     @Test
-    void s11_everyConnectionIsClosedWhereverTheEndFalls() {
+    void everyConnectionIsClosedWhereverTheEndFalls() {
         InetAddress loopback = InetAddress.getLoopbackAddress();
         Round.repeat(Hosting.OWN_THREAD, round -> {
             LoopGroup group = groupOf(round);

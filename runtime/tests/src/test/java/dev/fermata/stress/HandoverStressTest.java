@@ -25,11 +25,20 @@ import java.util.function.Consumer;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Values that other threads hand to a task, while it is cancelled or its loop ends. */
+/**
+ * Values that other threads hand to a task, while it is cancelled or its loop ends.
+ *
+ * @see "Semantics: What would deadlock says so"
+ * @see "Semantics: A value is received or discarded, once"
+ * @see "Semantics: A stage's late value can be released"
+ * @see "Semantics: Any stage can be awaited"
+ * @see "Semantics: A toThread call never outlives its await"
+ * @see "Semantics: A continuation resumes once"
+ */
 final class HandoverStressTest {
     @ParameterizedTest
     @EnumSource
-    void r2_oneResumeOrTheCancelWinsAndNoValueIsLost(Hosting hosting) {
+    void oneResumeOrTheCancelWinsAndNoValueIsLost(Hosting hosting) {
         Round.repeat(hosting, round -> {
             Waiter waiter = new Waiter(round);
             Continuation<String> continuation = waiter.suspendOnLoop();
@@ -51,7 +60,7 @@ final class HandoverStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void r1_aFailureThatWinsIsThrownOrReported(Hosting hosting) {
+    void aFailureThatWinsIsThrownOrReported(Hosting hosting) {
         Round.repeat(hosting, round -> {
             Waiter waiter = new Waiter(round);
             Continuation<String> continuation = waiter.suspendOnLoop();
@@ -75,7 +84,7 @@ final class HandoverStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void r1_aResumeThatRacesTheEndOfStartArrives(Hosting hosting) {
+    void aResumeThatRacesTheEndOfStartArrives(Hosting hosting) {
         Round.repeat(hosting, round -> {
             AtomicReference<Continuation<String>> published = new AtomicReference<>();
             Coroutine<String> wait = suspend(continuation -> {
@@ -93,7 +102,7 @@ final class HandoverStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void r3_aStagesValueIsReceivedOrDiscarded(Hosting hosting) {
+    void aStagesValueIsReceivedOrDiscarded(Hosting hosting) {
         Round.repeat(hosting, round -> {
             Waiter waiter = new Waiter(round);
             CompletableFuture<String> stage = new CompletableFuture<>();
@@ -108,7 +117,7 @@ final class HandoverStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void s6_aStageThatCompletesAsItIsAwaitedWakesItsWaiter(Hosting hosting) {
+    void aStageThatCompletesAsItIsAwaitedWakesItsWaiter(Hosting hosting) {
         Round.repeat(hosting, round -> {
             Waiter waiter = new Waiter(round);
             CompletableFuture<String> stage = new CompletableFuture<>();
@@ -120,7 +129,7 @@ final class HandoverStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void r9_aPromiseDeliversOrThrows(Hosting hosting) {
+    void aPromiseDeliversOrThrows(Hosting hosting) {
         Round.repeat(hosting, round -> {
             Waiter waiter = new Waiter(round);
             Promise<String> promise = new Promise<>();
@@ -148,7 +157,7 @@ final class HandoverStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void s6_aThreadCallEndsBeforeItsTaskDoes(Hosting hosting) {
+    void aThreadCallEndsBeforeItsTaskDoes(Hosting hosting) {
         Round.repeat(hosting, round -> {
             CountDownLatch release = new CountDownLatch(1);
             boolean released = round.random.nextBoolean();

@@ -23,7 +23,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The methods of a loop and of its futures, called from several threads at once. */
+/**
+ * The methods of a loop and of its futures, called from several threads at once.
+ *
+ * @see "Semantics: A loop survives its tasks"
+ * @see "Semantics: A method that returns a future starts a task"
+ */
 final class LoopStressTest {
     private static final int CALLS = 20;
 
@@ -55,7 +60,7 @@ final class LoopStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void r8_aTaskIsRefusedOrCleansUpAndCompletesItsFuture(Hosting hosting) {
+    void aTaskIsRefusedOrCleansUpAndCompletesItsFuture(Hosting hosting) {
         Round.repeat(hosting, round -> {
             Queue<Future<?>> futures = new ConcurrentLinkedQueue<>();
             AtomicInteger open = new AtomicInteger();
@@ -84,7 +89,7 @@ final class LoopStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void s7_aCancelReachesATaskThatIsJustStarting(Hosting hosting) {
+    void aCancelReachesATaskThatIsJustStarting(Hosting hosting) {
         Round.repeat(hosting, round -> {
             CompletableFuture<Void> started = new CompletableFuture<>();
             CompletableFuture<Void> cleanedUp = new CompletableFuture<>();

@@ -30,7 +30,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The shared semaphore and queue, between the round's loop, which may end at any moment, and two that go on. */
+/**
+ * The shared semaphore and queue, between the round's loop, which may end at any moment, and two that go on.
+ *
+ * @see "Semantics: Waiters are served in order"
+ */
 final class SharedStressTest {
     private static final int PERMITS = 2;
     private static final int TURNS = 20;
@@ -55,7 +59,7 @@ final class SharedStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void p2_aSemaphoreKeepsItsLimitAndItsPermits(Hosting hosting) {
+    void aSemaphoreKeepsItsLimitAndItsPermits(Hosting hosting) {
         Round.repeat(hosting, round -> {
             AsyncSemaphore semaphore = AsyncSemaphore.shared(PERMITS);
             AtomicInteger inside = new AtomicInteger();
@@ -73,7 +77,7 @@ final class SharedStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void p2_aPermitThatTwoThreadsCloseIsReleasedOnce(Hosting hosting) {
+    void aPermitThatTwoThreadsCloseIsReleasedOnce(Hosting hosting) {
         Round.repeat(hosting, round -> {
             AsyncSemaphore semaphore = AsyncSemaphore.shared(1);
             Permit held = Round.get(round.loop.submit(semaphore.acquire()));
@@ -84,7 +88,7 @@ final class SharedStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void p2_eachItemThatWasPutIsTakenOnce(Hosting hosting) {
+    void eachItemThatWasPutIsTakenOnce(Hosting hosting) {
         Round.repeat(hosting, round -> {
             AsyncQueue<Integer> queue = AsyncQueue.shared(1 + round.random.nextInt(4));
             Queue<Integer> put = new ConcurrentLinkedQueue<>();
@@ -112,7 +116,7 @@ final class SharedStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void p2_aCloseFromAnotherThreadEndsAStreamWithNoGap(Hosting hosting) {
+    void aCloseFromAnotherThreadEndsAStreamWithNoGap(Hosting hosting) {
         Round.repeat(hosting, round -> {
             AsyncQueue<Integer> queue = AsyncQueue.shared(1 + round.random.nextInt(4));
             Queue<Integer> put = new ConcurrentLinkedQueue<>();

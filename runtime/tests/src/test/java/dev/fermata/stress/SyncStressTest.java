@@ -15,7 +15,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The parts of {@code dev.fermata.sync} that other threads may use. */
+/**
+ * The parts of {@code dev.fermata.sync} that other threads may use.
+ *
+ * @see "Semantics: Waiters are served in order"
+ */
 final class SyncStressTest {
     private static final int PERMITS = 2;
 
@@ -43,7 +47,7 @@ final class SyncStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void s5_permitsThatOtherThreadsCloseGoPastACancelledWaiter(Hosting hosting) {
+    void permitsThatOtherThreadsCloseGoPastACancelledWaiter(Hosting hosting) {
         Round.repeat(hosting, round -> {
             AsyncSemaphore semaphore = new AsyncSemaphore(PERMITS);
             List<Permit> held = acquireAll(round, semaphore);
@@ -58,7 +62,7 @@ final class SyncStressTest {
 
     @ParameterizedTest
     @EnumSource
-    void s5_permitsThatAreClosedAsTheLoopEndsComeBack(Hosting hosting) {
+    void permitsThatAreClosedAsTheLoopEndsComeBack(Hosting hosting) {
         Round.repeat(hosting, round -> {
             AsyncSemaphore semaphore = new AsyncSemaphore(PERMITS);
             List<Permit> held = acquireAll(round, semaphore);

@@ -30,7 +30,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rule O3, with and without TLS. */
+/**
+ * Closing a connection, with and without TLS.
+ *
+ * @see "Semantics: A close delivers what was written"
+ * @see "Semantics: A server gives each connection a task"
+ */
 final class ClosingTest extends OnLoopback {
     /** More than a peer that isn't reading takes, and less than the two systems hold. */
     private static final int SIZE = 500_000;
@@ -45,7 +50,7 @@ final class ClosingTest extends OnLoopback {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void o3_aReplyArrivesDespiteInputBeforeAndAfterTheClose(boolean tls) {
+    void aReplyArrivesDespiteInputBeforeAndAfterTheClose(boolean tls) {
         check(async(() -> {
             try (Server listening = await(listen(tls, peer -> peer.write(new byte[SIZE])));
                     Connection peer = await(connect(tls, listening.port()))) {
@@ -59,7 +64,7 @@ final class ClosingTest extends OnLoopback {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void o3_theEndOfRunWaitsForAPeerThatTalksBeforeItReads(boolean tls) throws IOException {
+    void theEndOfRunWaitsForAPeerThatTalksBeforeItReads(boolean tls) throws IOException {
         InetAddress host = InetAddress.getByName(HOST);
         CompletableFuture<Void> closed = new CompletableFuture<>();
         try (ServerSocket listening =
@@ -122,7 +127,7 @@ final class ClosingTest extends OnLoopback {
         "is cancelled in a read, true",
         "is cancelled and says goodbye, true"
     })
-    void o3_halfAReplyDoesNotPassForAWholeOne(String how, boolean endsCleanly) {
+    void halfAReplyDoesNotPassForAWholeOne(String how, boolean endsCleanly) {
         for (boolean tls : List.of(false, true)) {
             Loop loop = Loop.create();
             loop.setExceptionHandler((source, report) -> {});

@@ -29,7 +29,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rule N3, up to the end of the handshake. */
+/**
+ * TLS, up to the end of the handshake.
+ *
+ * @see "Semantics: TLS checks its peer and its end"
+ */
 final class HandshakeTest extends OnLoopback {
     @ParameterizedTest
     @CsvSource({
@@ -38,7 +42,7 @@ final class HandshakeTest extends OnLoopback {
         "elsewhere, authority, is for another host name",
         "good, elsewhere, is not trusted"
     })
-    void n3_aBadCertificateFailsTheConnectAndSaysWhy(String shown, String trusted, String problem) {
+    void aBadCertificateFailsTheConnectAndSaysWhy(String shown, String trusted, String problem) {
         check(async(() -> {
             try (Server bad = await(Tls.listen(HOST, 0, Keys.context(shown), this::shout))) {
                 Throwable failure = await(failureOf(Tls.connect(HOST, bad.port(), Keys.context(null, trusted))));
@@ -49,7 +53,7 @@ final class HandshakeTest extends OnLoopback {
     }
 
     @Test
-    void n3_theDefaultContextAndOwnParametersCheckToo() {
+    void theDefaultContextAndOwnParametersCheckToo() {
         check(async(() -> {
             try (Server other = await(Tls.listen(HOST, 0, Keys.context("elsewhere"), this::shout))) {
                 assertThat(await(failureOf(Tls.connect(HOST, other.port())))).isInstanceOf(SSLException.class);
@@ -71,7 +75,7 @@ final class HandshakeTest extends OnLoopback {
 
     @ParameterizedTest
     @ValueSource(strings = {"TLSv1.2", "TLSv1.3"})
-    void n3_sniAlpnAndClientCertificates(String protocol) {
+    void sniAlpnAndClientCertificates(String protocol) {
         SSLParameters wanted = new SSLParameters();
         wanted.setNeedClientAuth(true);
         wanted.setApplicationProtocols(new String[] {"h2"});
@@ -94,7 +98,7 @@ final class HandshakeTest extends OnLoopback {
     }
 
     @Test
-    void n3_garbageAndAStalledHandshakeEndOnlyTheirOwnConnections() {
+    void garbageAndAStalledHandshakeEndOnlyTheirOwnConnections() {
         Loop loop = Loop.withVirtualTime();
         runOn(loop, async(() -> {
             try (Server listening = await(Tls.listen(HOST, 0, server, this::shout));
@@ -115,7 +119,7 @@ final class HandshakeTest extends OnLoopback {
     }
 
     @Test
-    void n3_aServerThatIsNotTlsFailsTheConnectAndOneThatStallsCanBeLeft() {
+    void aServerThatIsNotTlsFailsTheConnectAndOneThatStallsCanBeLeft() {
         AsyncEvent clientLeft = new AsyncEvent();
         check(async(() -> {
             try (Server plain = await(Tcp.listen(HOST, 0, peer -> peer.write("220 hello, this is SMTP\r\n")));
@@ -136,13 +140,13 @@ final class HandshakeTest extends OnLoopback {
     }
 
     @Test
-    void n3_parametersThatNoEngineTakesAreRefusedAtOnce() {
+    void parametersThatNoEngineTakesAreRefusedAtOnce() {
         assertThrows(
                 IllegalArgumentException.class, () -> Tls.listen(HOST, 0, server, Keys.only("TLSv9"), this::shout));
     }
 
     @Test
-    void o6_aNameWithNoDotIsSentAsSniAndAnAddressIsNot() {
+    void aNameWithNoDotIsSentAsSniAndAnAddressIsNot() {
         SSLParameters anyName = new SSLParameters();
         anyName.setEndpointIdentificationAlgorithm("");
         check(async(() -> {

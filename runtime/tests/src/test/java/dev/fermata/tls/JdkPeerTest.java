@@ -34,7 +34,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Talks to the JDK's blocking {@link SSLSocket}, through a relay that passes one byte at a time. */
+/**
+ * Talks to the JDK's blocking {@link SSLSocket}, through a relay that passes one byte at a time.
+ *
+ * @see "Semantics: TLS checks its peer and its end"
+ */
 final class JdkPeerTest extends OnLoopback {
     private static final String LONG_LINE = "x".repeat(17_000);
 
@@ -73,7 +77,7 @@ final class JdkPeerTest extends OnLoopback {
 
     @ParameterizedTest
     @ValueSource(strings = {"TLSv1.2", "TLSv1.3"})
-    void n3_aServerTakesRecordsSplitAtEveryByteAndAKeyUpdate(String protocol) {
+    void aServerTakesRecordsSplitAtEveryByteAndAKeyUpdate(String protocol) {
         check(async(() -> {
             try (Server listening = await(Tls.listen(HOST, 0, server, this::shout));
                     Server relay = await(relayTo(listening.port()))) {
@@ -95,7 +99,7 @@ final class JdkPeerTest extends OnLoopback {
     /** In TLS 1.3 a second handshake is a key update, and in 1.2 a renegotiation. */
     @ParameterizedTest
     @ValueSource(strings = {"TLSv1.2", "TLSv1.3"})
-    void n3_soDoesAClient(String protocol) throws IOException {
+    void aClientTakesRecordsSplitAtEveryByteAndAKeyUpdate(String protocol) throws IOException {
         try (ServerSocket listening =
                 server.getServerSocketFactory().createServerSocket(0, 1, InetAddress.getByName(HOST))) {
             check(async(() -> {
@@ -120,7 +124,7 @@ final class JdkPeerTest extends OnLoopback {
 
     @ParameterizedTest
     @CsvSource({"cut off, close_notify", "garbage, (?i)tag mismatch", "renegotiate, renegotiate"})
-    void n3_aBrokenStreamIsAFailureAfterTheLinesBeforeIt(String fault, String message) {
+    void aBrokenStreamIsAFailureAfterTheLinesBeforeIt(String fault, String message) {
         check(async(() -> {
             try (Server listening = await(Tls.listen(HOST, 0, server, this::shout));
                     Socket wire = new Socket(HOST, listening.port())) {
@@ -146,7 +150,7 @@ final class JdkPeerTest extends OnLoopback {
 
     /** Its socket would be reset if it closed with the server's session ticket unread. */
     @Test
-    void n3_aClientThatWritesClosesAndExitsLosesNothing() throws IOException {
+    void aClientThatWritesClosesAndExitsLosesNothing() throws IOException {
         try (ServerSocket listening =
                 server.getServerSocketFactory().createServerSocket(0, 1, InetAddress.getByName(HOST))) {
             CompletableFuture<Long> received = CompletableFuture.supplyAsync(() -> {

@@ -23,7 +23,11 @@ import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Talks to {@code openssl} and {@code curl}. In both of openssl's programs, the line "K" asks for a key update. */
+/**
+ * Talks to {@code openssl} and {@code curl}. In both of openssl's programs, the line "K" asks for a key update.
+ *
+ * @see "Semantics: TLS checks its peer and its end"
+ */
 @EnabledIf(value = "areInstalled", disabledReason = "Needs openssl and curl on the PATH")
 final class OpensslPeerTest extends OnLoopback {
     static boolean areInstalled() {
@@ -52,7 +56,7 @@ final class OpensslPeerTest extends OnLoopback {
 
     @ParameterizedTest
     @ValueSource(ints = {2, 3})
-    void n3_opensslsClient(int minor) {
+    void opensslsClient(int minor) {
         check(async(() -> {
             try (Server listening = await(Tls.listen(HOST, 0, server, this::shout));
                     Subprocess peer = await(start(
@@ -75,7 +79,7 @@ final class OpensslPeerTest extends OnLoopback {
 
     @ParameterizedTest
     @ValueSource(ints = {2, 3})
-    void n3_opensslsServer(int minor) {
+    void opensslsServer(int minor) {
         check(async(() -> {
             try (Subprocess peer = await(
                     start("openssl s_server -accept %s:0 -tls1_%d -cert %s -msg", HOST, minor, Keys.pem("good")))) {
@@ -109,7 +113,7 @@ final class OpensslPeerTest extends OnLoopback {
 
     @ParameterizedTest
     @ValueSource(ints = {2, 3})
-    void n3_curl(int minor) {
+    void curl(int minor) {
         check(async(() -> {
             try (Server listening = await(Tls.listen(HOST, 0, server, this::answerHttp));
                     Subprocess curl = await(start(

@@ -30,7 +30,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rule N3, after the handshake. */
+/**
+ * TLS, after the handshake.
+ *
+ * @see "Semantics: A cancelled read loses nothing"
+ * @see "Semantics: TLS checks its peer and its end"
+ */
 final class RecordsTest extends OnLoopback {
     private final Promise<Connection> accepted = new Promise<>();
 
@@ -46,7 +51,7 @@ final class RecordsTest extends OnLoopback {
 
     @ParameterizedTest
     @ValueSource(strings = {"TLSv1.2", "TLSv1.3"})
-    void n1_aHundredMegabytesPassWhileReadsAreCancelled(String protocol) {
+    void aHundredMegabytesPassWhileReadsAreCancelled(String protocol) {
         check(async(() -> {
             Connection near = await(connect(protocol));
             await(gather(Noise.send(near), new Noise().check(await(accepted))));
@@ -54,7 +59,7 @@ final class RecordsTest extends OnLoopback {
     }
 
     @Test
-    void n3_whatACancelledWriteHadTakenArrivesAndACloseEndsTheWaits() {
+    void whatACancelledWriteHadTakenArrivesAndACloseEndsTheWaits() {
         check(async(() -> {
             Connection near = await(connect("TLSv1.3"));
             ByteBuffer flood = ByteBuffer.allocate(64 << 20);
@@ -68,7 +73,7 @@ final class RecordsTest extends OnLoopback {
     }
 
     @Test
-    void n3_aHalfClosedConnectionStillReads() {
+    void aHalfClosedConnectionStillReads() {
         check(async(() -> {
             Connection near = await(connect("TLSv1.3"));
             Connection far = await(accepted);
@@ -83,7 +88,7 @@ final class RecordsTest extends OnLoopback {
     }
 
     @Test
-    void n3_anIdleConnectionHoldsNoBuffer() {
+    void anIdleConnectionHoldsNoBuffer() {
         check(async(() -> {
             Connection near = await(connect("TLSv1.3"));
             Connection far = await(accepted);

@@ -15,7 +15,11 @@ import javax.net.ssl.SSLParameters;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Rule M1: a seed is the same run, whatever TLS makes of the bytes. */
+/**
+ * A seed is the same run, whatever TLS makes of the bytes.
+ *
+ * @see "Semantics: The seed decides a run"
+ */
 final class SimulatedTlsTest extends OnLoopback {
     /** For each run, the size and the time of each read. */
     private List<String> reads(SSLParameters parameters) {
@@ -44,7 +48,7 @@ final class SimulatedTlsTest extends OnLoopback {
         "TLS_AES_128_GCM_SHA256, TLS_CHACHA20_POLY1305_SHA256",
         "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256, TLS_ECDHE_ECDSA_WITH_AES_256_CBC_SHA384"
     })
-    void m1_theNetworksChoicesDoNotDependOnTheCiphertext(String cipher, String other) {
+    void theNetworksChoicesDoNotDependOnTheCiphertext(String cipher, String other) {
         List<String> runs = reads(new SSLParameters(new String[] {cipher}));
         assertThat(Set.copyOf(runs).size()).isGreaterThan(30);
         assertThat(reads(new SSLParameters(new String[] {other}))).isEqualTo(runs);

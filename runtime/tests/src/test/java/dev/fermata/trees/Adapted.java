@@ -16,7 +16,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 
-/** Methods that return Reactor's types: called, behind operators and a thread, or subscribed to from outside (B1 to B5). */
+/** Methods that return Reactor's types: called, behind operators and a thread, or subscribed to from outside. */
 final class Adapted {
     private final Ledger ledger;
     private final World world;

@@ -3,7 +3,7 @@ package dev.fermata.trees;
 import dev.fermata.Continuation;
 import java.util.function.BooleanSupplier;
 
-/** The far side of one {@code suspend}, which checks what its continuation answers (R1). */
+/** The far side of one {@code suspend}, which checks what its continuation answers. */
 final class Callback {
     private final Ledger ledger;
     private final Caller caller;

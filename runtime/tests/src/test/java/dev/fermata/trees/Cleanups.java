@@ -9,7 +9,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import java.util.Objects;
 
-/** Cleanup that awaits, and so may fail or be cancelled while a failure is on its way out (R4). */
+/** Cleanup that awaits, and so may fail or be cancelled while a failure is on its way out. */
 final class Cleanups {
     private final Ledger ledger;
 

@@ -87,7 +87,7 @@ final class Disturber {
             return;
         }
         if (inRoot) {
-            // A task that cancels itself may keep its result (C9).
+            // A task that cancels itself may keep its result.
             world.afterTurns(0, this::cancelRoot);
         } else {
             cancelRoot();

@@ -15,7 +15,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Generators that are finished, left early, cancelled or abandoned (S8, R6). */
+/** Generators that are finished, left early, cancelled or abandoned. */
 final class Generators {
     private final Ledger ledger;
     private final World world;

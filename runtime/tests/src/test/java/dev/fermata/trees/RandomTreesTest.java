@@ -16,7 +16,12 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** The runtime's invariants, on random trees with a cancel or a failure at each step in turn. */
+/**
+ * The runtime's invariants, on random trees with a cancel or a failure at each step in turn.
+ *
+ * @see "Semantics: One cancel never cuts cleanup"
+ * @see "Semantics: The seed decides a run"
+ */
 final class RandomTreesTest {
     private static final long FIRST_SEED = Long.getLong("trees.seed", 1);
 
@@ -28,7 +33,7 @@ final class RandomTreesTest {
 
     @Test
     @Timeout(value = 2, unit = TimeUnit.HOURS)
-    void m1_norInTheOrdersThatASimulationPicks() {
+    void norInTheOrdersThatASimulationPicks() {
         checkEach(Tree::simulated);
     }
 
@@ -59,7 +64,7 @@ final class RandomTreesTest {
     }
 
     @Test
-    void v2_aCancelThatBecomesTheFirstAgainGivesNoAwaitAValue() {
+    void aCancelThatBecomesTheFirstAgainGivesNoAwaitAValue() {
         Plan tidy = new Plan(Kind.TIMEOUT, 3, List.of(new Plan(Kind.TIDY, 2, List.of())));
         Plan close = new Plan(Kind.CALLED, 3, List.of(tidy));
         Plan plan = new Plan(Kind.RESOURCE, 3, List.of(new Plan(Kind.SLEEP, 0, List.of()), close));

@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** Makes values, permits and items, and leads them through the combinators to a receiver (R2, R3). */
+/** Makes values, permits and items, and leads them through the combinators to a receiver. */
 @SuppressWarnings({"try", "UnusedVariable"}) // Resources are not named in their blocks.
 final class Sources {
     private final Ledger ledger;

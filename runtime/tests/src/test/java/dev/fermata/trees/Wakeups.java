@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
-/** Checks that a host's own code runs the work that it makes ready, and that a task only queues it (H1). */
+/** Checks that a host's own code runs the work that it makes ready, and that a task only queues it. */
 final class Wakeups {
     private final Ledger ledger;
     private final World world;

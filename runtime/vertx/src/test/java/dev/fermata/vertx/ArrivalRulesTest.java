@@ -27,6 +27,11 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Vert.x loses nothing"
+ */
 final class ArrivalRulesTest extends OnVertx {
     private final Promise<PooledConnection> pool = Promise.promise();
     private final AtomicInteger closes = new AtomicInteger();
@@ -53,7 +58,7 @@ final class ArrivalRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aRequestThatComesAfterATimeoutFreesThePool() {
+    void aRequestThatComesAfterATimeoutFreesThePool() {
         int port = serve(request -> request.response().end("tea"));
         HttpClient single = clientWithOneConnection();
         onEventLoop(async(() -> {
@@ -65,7 +70,7 @@ final class ArrivalRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aRequestThatAGatherDropsFreesThePool() {
+    void aRequestThatAGatherDropsFreesThePool() {
         int port = serve(request -> request.response().end("tea"));
         HttpClient single = clientWithOneConnection();
         onEventLoop(async(() -> {
@@ -76,7 +81,7 @@ final class ArrivalRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aConnectionThatAllItsWaitersHaveLeftIsClosedOnce() {
+    void aConnectionThatAllItsWaitersHaveLeftIsClosedOnce() {
         assertThat(closesAfter(async(() -> {
                     await(gather(timeOut(from(pool.future())), timeOut(from(pool.future()))));
                     pool.complete(connection);
@@ -85,7 +90,7 @@ final class ArrivalRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aConnectionThatLosesARaceIsClosed() {
+    void aConnectionThatLosesARaceIsClosed() {
         assertThat(closesAfter(async(() -> {
                     await(race(from(pool.future()), from(vertx.timer(1))));
                     pool.complete(connection);
@@ -94,7 +99,7 @@ final class ArrivalRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aConnectionThatAnotherWaiterGetsStaysOpen() {
+    void aConnectionThatAnotherWaiterGetsStaysOpen() {
         assertThat(closesAfter(async(() -> {
                     Task<Void> impatient = createTask(timeOut(from(pool.future())));
                     await(sleep(0));
@@ -109,7 +114,7 @@ final class ArrivalRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aWayOfYourOwnReplacesTheClose() {
+    void aWayOfYourOwnReplacesTheClose() {
         List<PooledConnection> discarded = new ArrayList<>();
         assertThat(closesAfter(async(() -> {
                     await(timeOut(from(pool.future(), discarded::add)));

@@ -31,6 +31,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Awaiting a framework's value subscribes to it"
+ * @see "Semantics: Vert.x loses nothing"
+ */
 final class CancelRulesTest extends OnVertx {
     private final List<String> events = new CopyOnWriteArrayList<>();
     private final Promise<HttpServerResponse> stalled = Promise.promise();
@@ -77,19 +83,19 @@ final class CancelRulesTest extends OnVertx {
 
     @ParameterizedTest
     @ValueSource(strings = {"/head", "/body"})
-    void f6_aCancelledWaitForTheResponseFreesThePool(String path) {
+    void aCancelledWaitForTheResponseFreesThePool(String path) {
         onEventLoop(cancelOnceStalled(path));
         assertPoolIsFree();
     }
 
     @Test
-    void f6_soDoesOneOffTheEventLoop() {
+    void aCancelledWaitOffTheEventLoopFreesThePool() {
         Loop.create().run(cancelOnceStalled("/body"));
         assertPoolIsFree();
     }
 
     @Test
-    void f6_soDoesTheLastOfSeveralInAGather() {
+    void theLastOfSeveralCancelledWaitsInAGatherFreesThePool() {
         onEventLoop(async(() -> {
             HttpClientRequest request = await(request("/head"));
             await(timeOut(gather(from(request.send()), from(request.response()))));
@@ -99,7 +105,7 @@ final class CancelRulesTest extends OnVertx {
 
     @ParameterizedTest
     @ValueSource(strings = {"await", "listener", "shield"})
-    void f6_aResponseThatSomebodyElseWaitsForIsLeftAlone(String who) {
+    void aResponseThatSomebodyElseWaitsForIsLeftAlone(String who) {
         onEventLoop(async(() -> {
             HttpClientRequest request = await(request("/head"));
             Future<HttpClientResponse> response = request.send();
@@ -116,7 +122,7 @@ final class CancelRulesTest extends OnVertx {
 
     @ParameterizedTest
     @ValueSource(strings = {"listener", "end", "handler"})
-    void f6_aBodyThatSomebodyElseReadsIsLeftAlone(String who) {
+    void aBodyThatSomebodyElseReadsIsLeftAlone(String who) {
         onEventLoop(async(() -> {
             HttpClientResponse response = await(await(request("/body")).send());
             Future<Buffer> body = response.body();
@@ -132,7 +138,7 @@ final class CancelRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aRequestOfAnotherTaskIsLeftAlone() {
+    void aRequestOfAnotherTaskIsLeftAlone() {
         onEventLoop(async(() -> {
             Future<HttpClientResponse> response = await(request("/head")).send();
             await(createTask(async(() -> await(timeOut(from(response))))));
@@ -152,7 +158,7 @@ final class CancelRulesTest extends OnVertx {
     }
 
     @Test
-    void a1_aCancelOfAnAwaitThatOwnsAMethodsFutureWaitsForItsCleanup() {
+    void aCancelOfAnAwaitThatOwnsAMethodsFutureWaitsForItsCleanup() {
         Future<String> never = Promise.<String>promise().future();
         onEventLoop(async(() -> {
             await(timeOut(async(() -> await(load(never)))));
@@ -166,7 +172,7 @@ final class CancelRulesTest extends OnVertx {
     }
 
     @Test
-    void a1_aCancelLeavesAMethodRunningWhoseFutureHasAnotherUse() {
+    void aCancelLeavesAMethodRunningWhoseFutureHasAnotherUse() {
         Promise<String> source = Promise.promise();
         onEventLoop(async(() -> {
             Future<String> shared = load(source.future());

@@ -24,6 +24,12 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Each task has its own context"
+ * @see "Semantics: A framework's context goes both ways"
+ */
 final class ContextRulesTest extends OnVertx {
     private static final ThreadLocal<String> USER = new ThreadLocal<>();
 
@@ -58,7 +64,7 @@ final class ContextRulesTest extends OnVertx {
     }
 
     @Test
-    void a5_eachTaskKeepsItsContextWhoeverWakesIt() {
+    void eachTaskKeepsItsContextWhoeverWakesIt() {
         Promise<Void> foreign = Contexts.promise(duplicate());
         List<Context> contexts = List.of(context, duplicate(), duplicate());
         var tasks =
@@ -70,7 +76,7 @@ final class ContextRulesTest extends OnVertx {
     }
 
     @Test
-    void a5_aWorkersTaskKeepsItsContext() {
+    void aWorkersTaskKeepsItsContext() {
         CompletableFuture<Context> worker = new CompletableFuture<>();
         deploy(
                 new AbstractVerticle() {
@@ -85,7 +91,7 @@ final class ContextRulesTest extends OnVertx {
     }
 
     @Test
-    void a5_aTaskThatStartedOnNoContextSeesNone() {
+    void aTaskThatStartedOnNoContextSeesNone() {
         assertThat(join(contextsSeen(vertx.timer(1)))).containsExactly((Object) null);
         Loop hosted = onEventLoop(async(() -> getEventLoop()));
         Promise<Void> foreign = Contexts.promise(context);
@@ -97,14 +103,14 @@ final class ContextRulesTest extends OnVertx {
     }
 
     @Test
-    void a5_theFuturesListenersRunOnTheCallersContext() {
+    void theFuturesListenersRunOnTheCallersContext() {
         Context caller = duplicate();
         assertThat((Object) on(caller, () -> VertxAsync.future(sleepMs(1)).map(nothing -> Vertx.currentContext())))
                 .isSameInstanceAs(caller);
     }
 
     @Test
-    void x1_whoeverWakesATaskHasItsOwnContextBack() {
+    void whoeverWakesATaskHasItsOwnContextBack() {
         Promise<Void> gate = Promise.promise();
         var task = startOn(duplicate(), gate.future());
         Context waker = duplicate();
@@ -124,7 +130,7 @@ final class ContextRulesTest extends OnVertx {
     }
 
     @Test
-    void x1_aCarriedValueBelongsToOneTask() {
+    void aCarriedValueBelongsToOneTask() {
         TaskLocal.carry(USER);
         List<String> seen = on(context, () -> {
             Promise<Void> gate = Promise.promise();

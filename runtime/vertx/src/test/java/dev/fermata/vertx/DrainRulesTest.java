@@ -39,6 +39,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A route ends with its client"
+ */
 final class DrainRulesTest extends OnVertx {
     private static final String LARGE = "x".repeat(3_000_000);
 
@@ -72,7 +77,7 @@ final class DrainRulesTest extends OnVertx {
 
     @ParameterizedTest
     @ValueSource(strings = {"break", "throw", "late", "next", "pass"})
-    void a6_aRouteThatStopsReadingLeavesTheConnectionUsable(String how) {
+    void aRouteThatStopsReadingLeavesTheConnectionUsable(String how) {
         router.route()
                 .handler(route(routing -> refuse(routing, how)))
                 .failureHandler(routing -> routing.response().setStatusCode(413).end());
@@ -94,7 +99,7 @@ final class DrainRulesTest extends OnVertx {
 
     @ParameterizedTest
     @CsvSource({"WORKER, HTTP_1_1", "WORKER, HTTP_2", "EVENT_LOOP, HTTP_2"})
-    void a6_theRestIsReadInAnyVerticleAndProtocol(ThreadingModel model, HttpVersion version) {
+    void theRestIsReadInAnyVerticleAndProtocol(ThreadingModel model, HttpVersion version) {
         router.route().handler(route(routing -> refuse(routing, "next")));
         CompletableFuture<Integer> port = new CompletableFuture<>();
         deploy(
@@ -128,7 +133,7 @@ final class DrainRulesTest extends OnVertx {
     }
 
     @Test
-    void a6_aTaskThatOutlivesTheRouteGetsTheWholeBody() {
+    void aTaskThatOutlivesTheRouteGetsTheWholeBody() {
         CompletableFuture<Task<Integer>> reader = new CompletableFuture<>();
         router.route()
                 .handler(route(routing -> async(() -> {
@@ -142,7 +147,7 @@ final class DrainRulesTest extends OnVertx {
     }
 
     @Test
-    void a6_aBodyThatWasDroppedFailsALaterReader() {
+    void aBodyThatWasDroppedFailsALaterReader() {
         CompletableFuture<AsyncIterator<Buffer>> left = new CompletableFuture<>();
         router.route().handler(route(routing -> {
             left.complete(iterate(routing.request()));
@@ -158,7 +163,7 @@ final class DrainRulesTest extends OnVertx {
     }
 
     @Test
-    void a6_behindABodyHandlerAClientThatLeavesAfterALargeBodyCancelsTheRoute() throws IOException {
+    void behindABodyHandlerAClientThatLeavesAfterALargeBodyCancelsTheRoute() throws IOException {
         CompletableFuture<Void> started = new CompletableFuture<>();
         CompletableFuture<Void> cancelled = new CompletableFuture<>();
         router.route().handler(BodyHandler.create(false));

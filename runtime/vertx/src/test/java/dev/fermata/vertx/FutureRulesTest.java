@@ -33,6 +33,16 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A host's call runs its task at once"
+ * @see "Semantics: What would deadlock says so"
+ * @see "Semantics: A value is received or discarded, once"
+ * @see "Semantics: A stage's late value can be released"
+ * @see "Semantics: Awaiting a framework's value subscribes to it"
+ * @see "Semantics: A returned publisher is cold"
+ */
 final class FutureRulesTest extends OnVertx {
     private final List<String> log = new CopyOnWriteArrayList<>();
 
@@ -44,7 +54,7 @@ final class FutureRulesTest extends OnVertx {
     }
 
     @Test
-    void a1_awaitGivesTheValueOrNull() {
+    void awaitGivesTheValueOrNull() {
         onEventLoop(async(() -> {
             assertThat(await(Future.succeededFuture("now"))).isEqualTo("now");
             assertThat(await(vertx.timer(1).map("later"))).isEqualTo("later");
@@ -54,7 +64,7 @@ final class FutureRulesTest extends OnVertx {
     }
 
     @Test
-    void a1_awaitThrowsTheFailureAsItself() {
+    void awaitThrowsTheFailureAsItself() {
         Future<String> later = vertx.timer(1).compose(nothing -> Future.failedFuture(failure));
         for (Future<String> failing : List.of(later, Future.<String>failedFuture(failure))) {
             Object caught = onEventLoop(async(() -> {
@@ -69,7 +79,7 @@ final class FutureRulesTest extends OnVertx {
     }
 
     @Test
-    void a1_aCancelLeavesTheFutureForLaterWaiters() {
+    void aCancelLeavesTheFutureForLaterWaiters() {
         Promise<String> promise = Promise.promise();
         Loop.withVirtualTime().run(async(() -> {
             for (int round = 0; round < 3; round++) {
@@ -86,13 +96,13 @@ final class FutureRulesTest extends OnVertx {
     }
 
     @Test
-    void a1_awaitingNullSaysSo() {
+    void awaitingNullSaysSo() {
         NullPointerException thrown = assertThrows(NullPointerException.class, () -> join(relay(null)));
         assertThat(thrown).hasMessageThat().contains("await null");
     }
 
     @Test
-    void r3_aValueThatComesAfterACancelIsDiscarded() {
+    void aValueThatComesAfterACancelIsDiscarded() {
         Promise<String> connection = Promise.promise();
         onEventLoop(async(() -> {
             await(failureOf(waitForMs(VertxAsync.from(connection.future(), log::add), 1)));
@@ -104,7 +114,7 @@ final class FutureRulesTest extends OnVertx {
     }
 
     @Test
-    void r3_aValueIsDiscardedIfTheTaskIsCancelledBeforeItStarts() {
+    void aValueIsDiscardedIfTheTaskIsCancelledBeforeItStarts() {
         onEventLoop(async(() -> {
             Task<String> task = createTask(VertxAsync.from(Future.succeededFuture("unused"), log::add));
             task.cancel();
@@ -114,7 +124,7 @@ final class FutureRulesTest extends OnVertx {
     }
 
     @Test
-    void r2_onlyAValueThatIsNotPassedOnIsDiscarded() {
+    void onlyAValueThatIsNotPassedOnIsDiscarded() {
         onEventLoop(async(() -> {
             assertThat(await(VertxAsync.from(vertx.timer(1).map("kept"), log::add)))
                     .isEqualTo("kept");
@@ -126,7 +136,7 @@ final class FutureRulesTest extends OnVertx {
     }
 
     @Test
-    void h1_aMethodStartsAndResumesInsideTheHostsCalls() {
+    void aMethodStartsAndResumesInsideTheHostsCalls() {
         String value = on(context, () -> {
             Promise<String> promise = Promise.promise();
             Future<String> relayed = relay(promise.future());
@@ -152,7 +162,7 @@ final class FutureRulesTest extends OnVertx {
     }
 
     @Test
-    void h1_noBodySlipsPastEvenThroughAnotherMethodsFuture() {
+    void noBodySlipsPastEvenThroughAnotherMethodsFuture() {
         int port = serve(request -> shout(request).onFailure(reports::add));
         onEventLoop(async(() -> {
             for (int round = 0; round < 20; round++) {
@@ -162,7 +172,7 @@ final class FutureRulesTest extends OnVertx {
     }
 
     @Test
-    void a2_theFutureWorksWithVertxsOperators() {
+    void theFutureWorksWithVertxsOperators() {
         Future<String> composed =
                 vertx.timer(1).compose(nothing -> relay(vertx.timer(1).map("a")));
         Future<String> failed = relay(Future.failedFuture(failure));
@@ -171,7 +181,7 @@ final class FutureRulesTest extends OnVertx {
     }
 
     @Test
-    void a2_aCancelledTaskFailsItsFuture() {
+    void aCancelledTaskFailsItsFuture() {
         Future<Void> cancelled = VertxAsync.future(async(() -> {
             currentTask().cancel();
             await(sleep(600.0));
@@ -186,7 +196,7 @@ final class FutureRulesTest extends OnVertx {
     }
 
     @Test
-    void a3_theCallerPicksTheLoop() {
+    void theCallerPicksTheLoop() {
         Thread eventLoop = on(context, () -> Future.succeededFuture(Thread.currentThread()));
         assertThat(on(context, this::threadAfterAWait)).isSameInstanceAs(eventLoop);
         assertThat(run(async(() -> await(threadAfterAWait())))).isSameInstanceAs(Thread.currentThread());
@@ -195,7 +205,7 @@ final class FutureRulesTest extends OnVertx {
 
     @Test
     @NeedsVertx5
-    void a3_aBlockingWaitOnASharedLoopThrowsWithAdvice() {
+    void aBlockingWaitOnASharedLoopThrowsWithAdvice() {
         List<Function<Future<?>, Callable<?>>> waits =
                 List.of(future -> future::await, future -> () -> future.await(1, java.util.concurrent.TimeUnit.DAYS));
         for (var wait : waits) {
@@ -209,7 +219,7 @@ final class FutureRulesTest extends OnVertx {
 
     @Test
     @NeedsVertx5
-    void a3_aBlockingWaitIsFineInToThread() {
+    void aBlockingWaitIsFineInToThread() {
         assertThat(onEventLoop(toThread(() -> relay(vertx.timer(1).map("value")).await())))
                 .isEqualTo("value");
     }

@@ -14,7 +14,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Starts JVMs that have only what a user must have. */
+/**
+ * Starts JVMs that have only what a user must have.
+ *
+ * @see "Semantics: Vert.x loses nothing"
+ */
 @NeedsVertx5
 final class PathsTest {
     private static final String FERMATA =
@@ -38,7 +42,7 @@ final class PathsTest {
     }
 
     @Test
-    void f6_bodiesAreKeptOnTheModulePathToo() throws Exception {
+    void bodiesAreKeptOnTheModulePathToo() throws Exception {
         check(
                 "-p",
                 jars(VERTX + "|/io/vertx/"),

@@ -52,6 +52,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Streams keep backpressure"
+ */
 final class ReadRulesTest extends OnVertx {
     private final Numbers numbers = new Numbers();
 
@@ -119,7 +124,7 @@ final class ReadRulesTest extends OnVertx {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 32})
-    void a4_itPausesAtOnceAndNeverHoldsMoreThanThePrefetch(int prefetch) {
+    void itPausesAtOnceAndNeverHoldsMoreThanThePrefetch(int prefetch) {
         onEventLoop(async(() -> {
             AsyncIterator<Integer> items = prefetch == 32 ? iterate(numbers) : iterate(numbers, prefetch);
             numbers.offer(1000);
@@ -132,7 +137,7 @@ final class ReadRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_aFailureComesAfterTheItemsBeforeIt() {
+    void aFailureComesAfterTheItemsBeforeIt() {
         onEventLoop(async(() -> {
             AsyncIterator<Integer> items = iterate(numbers);
             numbers.offer(3);
@@ -145,7 +150,7 @@ final class ReadRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_leavingEarlyPausesAndLosesNothing() {
+    void leavingEarlyPausesAndLosesNothing() {
         onEventLoop(async(() -> {
             AsyncIterator<Integer> items = iterate(numbers);
             numbers.offer(3);
@@ -164,7 +169,7 @@ final class ReadRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_aNextThatTimesOutOrIsOvertakenLosesNoItem() {
+    void aNextThatTimesOutOrIsOvertakenLosesNoItem() {
         onEventLoop(async(() -> {
             AsyncIterator<Integer> items = iterate(numbers);
             assertThat(await(failureOf(waitForMs(items.next(), 1)))).isInstanceOf(TimeoutError.class);
@@ -182,7 +187,7 @@ final class ReadRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_aTimeoutStrikesThoughItemsNeverRunOut() {
+    void aTimeoutStrikesThoughItemsNeverRunOut() {
         numbers.available = Integer.MAX_VALUE;
         assertThrows(TimeoutError.class, () -> onEventLoop(waitForMs(drain(iterate(numbers), item -> {}), 20)));
         assertThat(numbers.sent).isLessThan(Integer.MAX_VALUE);
@@ -190,7 +195,7 @@ final class ReadRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_aStreamThatBreaksTheProtocolFailsItsReader() {
+    void aStreamThatBreaksTheProtocolFailsItsReader() {
         onEventLoop(async(() -> {
             AsyncIterator<Integer> items = iterate(numbers);
             numbers.onItem.handle(null);
@@ -207,7 +212,7 @@ final class ReadRulesTest extends OnVertx {
 
     @ParameterizedTest
     @CsvSource({"HTTP_1_1, true", "HTTP_1_1, false", "HTTP_2, true", "HTTP_2, false"})
-    void a4_aBodyArrivesWholeOnOrOffTheEventLoop(HttpVersion version, boolean readsOnEventLoop) {
+    void aBodyArrivesWholeOnOrOffTheEventLoop(HttpVersion version, boolean readsOnEventLoop) {
         String text = IntStream.range(0, 300_000).boxed().toList().toString();
         int port = serve(request -> {
             AsyncIterator<Buffer> chunks = iterate(request);
@@ -229,7 +234,7 @@ final class ReadRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_aResponseThatIsCutShortThrows() {
+    void aResponseThatIsCutShortThrows() {
         int port = serve(request -> request.response()
                 .setChunked(true)
                 .write("a part")
@@ -242,7 +247,7 @@ final class ReadRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_aFileIsCopiedChunkByChunk(@TempDir Path folder) throws IOException {
+    void aFileIsCopiedChunkByChunk(@TempDir Path folder) throws IOException {
         String text = IntStream.range(0, 100_000).boxed().toList().toString();
         Path source = Files.writeString(folder.resolve("source"), text);
         Path copy = folder.resolve("copy");
@@ -258,7 +263,7 @@ final class ReadRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_whatAPausedStreamHoldsComesBeforeItsFailure() {
+    void whatAPausedStreamHoldsComesBeforeItsFailure() {
         onEventLoop(async(() -> {
             AsyncIterator<Integer> items = iterate(numbers, 2);
             numbers.offer(40);
@@ -271,7 +276,7 @@ final class ReadRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_theChunksOfAnUploadComeBeforeItsLostConnection() throws IOException {
+    void theChunksOfAnUploadComeBeforeItsLostConnection() throws IOException {
         CompletableFuture<Void> entered = new CompletableFuture<>();
         CompletableFuture<String> seen = new CompletableFuture<>();
         int port = serve(request -> {
@@ -293,7 +298,7 @@ final class ReadRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_theChunksOfADownloadComeBeforeItsLostConnection() {
+    void theChunksOfADownloadComeBeforeItsLostConnection() {
         int port = serve(request -> {
             request.response().setChunked(true);
             IntStream.range(0, 3).forEach(i -> request.response().write("x"));

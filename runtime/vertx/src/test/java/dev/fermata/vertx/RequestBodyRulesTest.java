@@ -33,6 +33,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Vert.x loses nothing"
+ * @see "Semantics: A route ends with its client"
+ */
 final class RequestBodyRulesTest extends OnVertx {
     private static final List<String> BODIES = List.of("", "tea", "0123456789".repeat(100_000));
 
@@ -86,13 +92,13 @@ final class RequestBodyRulesTest extends OnVertx {
 
     @ParameterizedTest
     @ValueSource(strings = {"body", "iterate", "pipe", "handlers"})
-    void f6_aRouteThatAwaitsFirstGetsTheBody(String how) {
+    void aRouteThatAwaitsFirstGetsTheBody(String how) {
         router.route().handler(route(routing -> echoLate(routing, how)));
         assertEchoes();
     }
 
     @Test
-    void f6_aLaterBodyHandlerGetsTheBody() {
+    void aLaterBodyHandlerGetsTheBody() {
         addCheck();
         addCheck();
         router.route().handler(BodyHandler.create(false));
@@ -103,14 +109,14 @@ final class RequestBodyRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aLaterRouteGetsTheBody() {
+    void aLaterRouteGetsTheBody() {
         addCheck();
         router.route().handler(route(routing -> echoLate(routing, "body")));
         assertEchoes();
     }
 
     @Test
-    void f6_aLaterPlainHandlerGetsTheBody() {
+    void aLaterPlainHandlerGetsTheBody() {
         addCheck();
         router.route()
                 .handler(routing ->
@@ -119,7 +125,7 @@ final class RequestBodyRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_anEarlierHandlerThatReadsIsNotHeldUp() {
+    void anEarlierHandlerThatReadsIsNotHeldUp() {
         router.route()
                 .handler(
                         routing -> routing.put("body", routing.request().body()).next());
@@ -129,7 +135,7 @@ final class RequestBodyRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aRouteInAWorkerVerticleGetsTheBody() {
+    void aRouteInAWorkerVerticleGetsTheBody() {
         router.route().handler(route(routing -> echoLate(routing, "body")));
         CompletableFuture<Integer> port = new CompletableFuture<>();
         deploy(
@@ -150,7 +156,7 @@ final class RequestBodyRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aBodyThatNobodyReadsLeavesTheConnectionUsable() {
+    void aBodyThatNobodyReadsLeavesTheConnectionUsable() {
         router.route()
                 .handler(route(routing -> async(() -> {
                     await(sleepMs(5));
@@ -164,7 +170,7 @@ final class RequestBodyRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aRouteThatGoesOnAfterItsAnswerLeavesTheConnectionUsable() {
+    void aRouteThatGoesOnAfterItsAnswerLeavesTheConnectionUsable() {
         router.route()
                 .handler(route(routing -> async(() -> {
                     await(sleepMs(5));
@@ -180,7 +186,7 @@ final class RequestBodyRulesTest extends OnVertx {
 
     @ParameterizedTest
     @CsvSource({"HTTP_1_1, 0", "HTTP_1_1, 20", "HTTP_2, 0", "HTTP_2, 20"})
-    void f6_aMalformedFormIsAFailureThatTheRouteCanAnswer(HttpVersion version, int pauseMs) {
+    void aMalformedFormIsAFailureThatTheRouteCanAnswer(HttpVersion version, int pauseMs) {
         router.route()
                 .handler(route(routing -> async(() -> {
                     if (pauseMs > 0) {

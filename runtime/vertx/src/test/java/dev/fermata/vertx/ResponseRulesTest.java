@@ -32,6 +32,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Vert.x loses nothing"
+ */
 final class ResponseRulesTest extends OnVertx {
     private static final String LARGE = "0123456789".repeat(300_000);
 
@@ -83,7 +88,7 @@ final class ResponseRulesTest extends OnVertx {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void f6_gatheredResponsesKeepTheirBodies(boolean eventLoop) {
+    void gatheredResponsesKeepTheirBodies(boolean eventLoop) {
         runOn(eventLoop, async(() -> {
             HttpClientRequest first = await(request(client, "/first"));
             HttpClientRequest second = await(request(client, "/large"));
@@ -95,7 +100,7 @@ final class ResponseRulesTest extends OnVertx {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void f6_anUnreadResponseFreesItsConnectionAndCanBeReadInAnyWay(boolean eventLoop) {
+    void anUnreadResponseFreesItsConnectionAndCanBeReadInAnyWay(boolean eventLoop) {
         runOn(eventLoop, async(() -> {
             assertThat(await(await(overtaken("/large")).body()).toString()).isEqualTo(LARGE);
 
@@ -124,7 +129,7 @@ final class ResponseRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aResponseThatCameBeforeItsAwaitKeepsItsBody() {
+    void aResponseThatCameBeforeItsAwaitKeepsItsBody() {
         HttpClient single = clientWithOneConnection();
         onEventLoop(async(() -> {
             Future<HttpClientResponse> early = await(request(single, "/early")).send();
@@ -134,7 +139,7 @@ final class ResponseRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_theResponseOfAComposedFutureKeepsItsBodyUnlessItHasAReader() {
+    void theResponseOfAComposedFutureKeepsItsBodyUnlessItHasAReader() {
         onEventLoop(async(() -> {
             HttpClientResponse unread = await(request(client, "/a").compose(request -> request.send()));
             Buffer seen = Buffer.buffer();
@@ -147,7 +152,7 @@ final class ResponseRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aResponseThatWasCutShortGivesItsPartAndThenThrows() {
+    void aResponseThatWasCutShortGivesItsPartAndThenThrows() {
         onEventLoop(async(() -> {
             HttpClientResponse response = await(overtaken("/cut"));
             AsyncIterator<Buffer> chunks = iterate(response);
@@ -158,7 +163,7 @@ final class ResponseRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_anEndlessResponseIsHeldBackAndIsResetOnceItIsUnreachable() {
+    void anEndlessResponseIsHeldBackAndIsResetOnceItIsUnreachable() {
         onEventLoop(async(() -> {
             assertThat(await(await(request(client, "/endless")).send()).statusCode())
                     .isEqualTo(200);
@@ -171,7 +176,7 @@ final class ResponseRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aResponseThatAGatherDropsIsReset() {
+    void aResponseThatAGatherDropsIsReset() {
         HttpClient single = clientWithOneConnection();
         onEventLoop(async(() -> {
             Future<HttpClientResponse> response =

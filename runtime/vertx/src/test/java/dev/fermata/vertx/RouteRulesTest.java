@@ -39,6 +39,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A route ends with its client"
+ */
 final class RouteRulesTest extends OnVertx {
     private final Router router = Router.router(vertx);
     private final List<Throwable> routeFailures = new CopyOnWriteArrayList<>();
@@ -96,7 +101,7 @@ final class RouteRulesTest extends OnVertx {
 
     @ParameterizedTest
     @EnumSource(names = {"HTTP_1_1", "HTTP_2"})
-    void a6_aRouteReadsTheBodyInTimeAndKeepsItsContext(HttpVersion version) {
+    void aRouteReadsTheBodyInTimeAndKeepsItsContext(HttpVersion version) {
         int port = serveRoutes(routing -> {
             Context atEntry = Vertx.currentContext();
             return async(() -> {
@@ -112,7 +117,7 @@ final class RouteRulesTest extends OnVertx {
     }
 
     @Test
-    void a6_aRouteThatIsReachedFromAnotherGetsTheBodyToo() {
+    void aRouteThatIsReachedFromAnotherGetsTheBodyToo() {
         int port = serveRoutes(
                 routing -> async(() -> routing.next()),
                 routing -> async(() -> await(routing.end(await(routing.request().body())))));
@@ -120,7 +125,7 @@ final class RouteRulesTest extends OnVertx {
     }
 
     @Test
-    void a6_aFailureGoesToTheRouterAsItself() {
+    void aFailureGoesToTheRouterAsItself() {
         CancellationException notACancel = new CancellationException();
         int port = serveRoutes(routing -> switch (routing.request().path()) {
             case "/early" -> throw failure;
@@ -138,7 +143,7 @@ final class RouteRulesTest extends OnVertx {
     }
 
     @Test
-    void a6_aFailureAfterTheResponseIsReported() {
+    void aFailureAfterTheResponseIsReported() {
         CompletableFuture<Throwable> reported = new CompletableFuture<>();
         vertx.exceptionHandler(reported::complete);
         int port = serveRoutes(routing -> async(() -> {
@@ -151,13 +156,13 @@ final class RouteRulesTest extends OnVertx {
 
     @ParameterizedTest
     @EnumSource(names = {"HTTP_1_1", "HTTP_2"})
-    void a6_aClientThatLeavesCancelsTheTask(HttpVersion version) {
+    void aClientThatLeavesCancelsTheTask(HttpVersion version) {
         leaveOnceStarted(version, serveRoutes(routing -> watch(sleep(600.0))));
     }
 
     @ParameterizedTest
     @EnumSource(names = {"HTTP_1_1", "HTTP_2"})
-    void a6_aClientThatLeavesInMidUploadIsACancelAndNoFailure(HttpVersion version) {
+    void aClientThatLeavesInMidUploadIsACancelAndNoFailure(HttpVersion version) {
         leaveOnceStarted(
                 version,
                 serveRoutes(routing -> watch(VertxAsync.from(routing.request().body()))));
@@ -165,7 +170,7 @@ final class RouteRulesTest extends OnVertx {
 
     @ParameterizedTest
     @EnumSource(names = {"HTTP_1_1", "HTTP_2"})
-    void a6_aClientThatLeavesAnIteratedUploadIsACancelAndNoFailure(HttpVersion version) {
+    void aClientThatLeavesAnIteratedUploadIsACancelAndNoFailure(HttpVersion version) {
         leaveOnceStarted(
                 version,
                 serveRoutes(routing -> watch(async(() -> {
@@ -177,7 +182,7 @@ final class RouteRulesTest extends OnVertx {
 
     @ParameterizedTest
     @EnumSource(names = {"HTTP_1_1", "HTTP_2"})
-    void a6_aClientThatLeavesInMidDownloadIsACancelAndNoFailure(HttpVersion version) {
+    void aClientThatLeavesInMidDownloadIsACancelAndNoFailure(HttpVersion version) {
         leaveOnceStarted(
                 version,
                 serveRoutes(routing -> watch(async(() -> {
@@ -190,7 +195,7 @@ final class RouteRulesTest extends OnVertx {
 
     @ParameterizedTest
     @EnumSource(names = {"HTTP_1_1", "HTTP_2"})
-    void a6_theCancelComesEvenIfTheRouteTakesTheResponsesHandlers(HttpVersion version) {
+    void theCancelComesEvenIfTheRouteTakesTheResponsesHandlers(HttpVersion version) {
         CompletableFuture<Boolean> heard = new CompletableFuture<>();
         leaveOnceStarted(version, serveRoutes(routing -> {
             routing.addEndHandler(end -> heard.complete(end.failed()));
@@ -201,7 +206,7 @@ final class RouteRulesTest extends OnVertx {
 
     @ParameterizedTest
     @EnumSource(names = {"HTTP_1_1", "HTTP_2"})
-    void a6_theTaskGoesOnAfterItsResponseAndConnectionHaveEnded(HttpVersion version) {
+    void theTaskGoesOnAfterItsResponseAndConnectionHaveEnded(HttpVersion version) {
         Promise<Void> closed = Promise.promise();
         int port = serveRoutes(routing -> watch(async(() -> {
             routing.request().connection().closeHandler(closed::tryComplete);
@@ -217,7 +222,7 @@ final class RouteRulesTest extends OnVertx {
     }
 
     @Test
-    void a6_aCancelFromElsewhereHangsUp() {
+    void aCancelFromElsewhereHangsUp() {
         Future<String> answer = post(client, serveRoutes(routing -> watch(sleep(600.0))), "/", "");
         Task<?> task = started.join();
         onEventLoop(async(() -> task.cancel()));

@@ -15,15 +15,20 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Vert.x loses nothing"
+ */
 final class VersionTest {
     @Test
-    void f5_theTestsRunOnTheVersionThatTheBuildMeans() {
+    void theTestsRunOnTheVersionThatTheBuildMeans() {
         URL jar = Vertx.class.getProtectionDomain().getCodeSource().getLocation();
         assertThat(jar.getPath()).contains("vertx-core-" + System.getProperty("vertx.major", "5") + ".");
     }
 
     @Test
-    void f5_aVersionWhoseContextCannotBeCarriedIsRefused() throws Exception {
+    void aVersionWhoseContextCannotBeCarriedIsRefused() throws Exception {
         List<URL> path = new ArrayList<>();
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             path.add(Path.of(entry).toUri().toURL());

@@ -37,6 +37,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A host that ends doesn't skip cleanup"
+ */
 final class VerticleRulesTest extends OnVertx {
     private final CompletableFuture<Void> started = new CompletableFuture<>();
     private final List<String> events = new CopyOnWriteArrayList<>();
@@ -68,7 +73,7 @@ final class VerticleRulesTest extends OnVertx {
 
     @ParameterizedTest
     @ValueSource(strings = {"EVENT_LOOP", "WORKER", "VIRTUAL_THREAD"})
-    void f7_anUndeployWaitsForTheCleanupOfItsOwnTasksOnly(ThreadingModel model) {
+    void anUndeployWaitsForTheCleanupOfItsOwnTasksOnly(ThreadingModel model) {
         String id = deployRunning(model, own -> future(async(() -> createTask(untilCancelled("first")))));
         started.join();
         deployRunning(model, own -> future(untilCancelled("second")));
@@ -78,7 +83,7 @@ final class VerticleRulesTest extends OnVertx {
 
     @ParameterizedTest
     @ValueSource(strings = {"EVENT_LOOP", "WORKER"})
-    void f7_anUndeployCancelsARouteOnceThoughItsConnectionClosesToo(ThreadingModel model) {
+    void anUndeployCancelsARouteOnceThoughItsConnectionClosesToo(ThreadingModel model) {
         Router router = Router.router(vertx);
         router.route().handler(route(routing -> untilCancelled("route")));
         for (int round = 1; round <= 6; round++) {
@@ -102,7 +107,7 @@ final class VerticleRulesTest extends OnVertx {
     }
 
     @Test
-    void f7_closingVertxEndsTheTasksOfAllItsContextsOnAnyLoop() {
+    void closingVertxEndsTheTasksOfAllItsContextsOnAnyLoop() {
         deployRunning(ThreadingModel.EVENT_LOOP, own -> future(untilCancelled("verticle")));
         started.join();
         onEventLoop(async(() -> createTask(untilCancelled("plain"))));
@@ -132,7 +137,7 @@ final class VerticleRulesTest extends OnVertx {
         "WORKER, false, false",
         "WORKER, true, true"
     })
-    void f7_cleanupCanUseTheVerticlesClientWhichClosesAfterIt(
+    void cleanupCanUseTheVerticlesClientWhichClosesAfterIt(
             ThreadingModel model, boolean closesVertx, boolean isShared) {
         // The server must outlive this test's Vert.x.
         Vertx other = Vertx.vertx();
@@ -158,7 +163,7 @@ final class VerticleRulesTest extends OnVertx {
     }
 
     @Test
-    void f7_theVerticlesServerDoesNotWaitForTheCleanup() {
+    void theVerticlesServerDoesNotWaitForTheCleanup() {
         CompletableFuture<Integer> port = new CompletableFuture<>();
         CompletableFuture<Void> disconnected = new CompletableFuture<>();
         String id = deployRunning(ThreadingModel.EVENT_LOOP, own -> {
@@ -182,7 +187,7 @@ final class VerticleRulesTest extends OnVertx {
     }
 
     @Test
-    void f7_aLoopThatDoesNotRunHoldsNothingUp() {
+    void aLoopThatDoesNotRunHoldsNothingUp() {
         Loop idle = Loop.create();
         idle.setExceptionHandler((loop, report) -> events.add(report.message()));
         join(vertx.undeploy(deployRunning(ThreadingModel.EVENT_LOOP, own -> future(sleep(600.0)))));
@@ -191,7 +196,7 @@ final class VerticleRulesTest extends OnVertx {
     }
 
     @Test
-    void f7_aTaskThatStartsAfterTheUndeployIsCancelled() {
+    void aTaskThatStartsAfterTheUndeployIsCancelled() {
         CompletableFuture<Context> gone = new CompletableFuture<>();
         join(vertx.undeploy(deployRunning(ThreadingModel.EVENT_LOOP, gone::complete)));
         assertThat((Object) on(
@@ -201,7 +206,7 @@ final class VerticleRulesTest extends OnVertx {
 
     @ParameterizedTest
     @ValueSource(strings = {"WORKER", "VIRTUAL_THREAD"})
-    void f7_aWorkersTasksAndHandlersRunOneAtATime(ThreadingModel model) {
+    void aWorkersTasksAndHandlersRunOneAtATime(ThreadingModel model) {
         AtomicInteger inside = new AtomicInteger();
         CompletableFuture<Context> deployed = new CompletableFuture<>();
         deployRunning(model, deployed::complete);

@@ -34,6 +34,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Streams keep backpressure"
+ * @see "Semantics: Vert.x loses nothing"
+ */
 final class WriteRulesTest extends OnVertx {
     private static final int CHUNK = 65_536;
 
@@ -112,7 +118,7 @@ final class WriteRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_aSlowReaderHoldsTheWriterBack() throws IOException {
+    void aSlowReaderHoldsTheWriterBack() throws IOException {
         try (Socket socket = connectToFlood()) {
             full.join();
             assertThat(written.get()).isLessThan(CHUNKS);
@@ -123,7 +129,7 @@ final class WriteRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_aSocketThatClosesFailsTheWriter() throws IOException {
+    void aSocketThatClosesFailsTheWriter() throws IOException {
         Socket socket = connectToFlood();
         full.join();
         socket.close();
@@ -133,7 +139,7 @@ final class WriteRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_allWritersWaitUntilTheStreamDrains() {
+    void allWritersWaitUntilTheStreamDrains() {
         sink.full = true;
         Loop.withVirtualTime().run(async(() -> {
             Task<?> both = createTask(gather(write(sink, "a"), write(sink, "b")));
@@ -147,7 +153,7 @@ final class WriteRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_aFailureReachesAllWhoWait() {
+    void aFailureReachesAllWhoWait() {
         sink.full = true;
         Loop.withVirtualTime().run(async(() -> {
             Task<List<Throwable>> both = createTask(gather(failureOf(write(sink, "a")), failureOf(write(sink, "b"))));
@@ -158,7 +164,7 @@ final class WriteRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_aWriteThatFailsIsThrownByItselfOrTheNext() {
+    void aWriteThatFailsIsThrownByItselfOrTheNext() {
         onEventLoop(async(() -> {
             sink.outcome = Future.failedFuture(failure);
             assertThat(await(failureOf(write(sink, "at once")))).isSameInstanceAs(failure);
@@ -173,7 +179,7 @@ final class WriteRulesTest extends OnVertx {
     }
 
     @Test
-    void a4_aTimeoutStrikesThoughTheStreamIsNeverFull() {
+    void aTimeoutStrikesThoughTheStreamIsNeverFull() {
         Coroutine<Void> endless = async(() -> {
             while (!sink.full) {
                 await(write(sink, "item"));
@@ -202,12 +208,12 @@ final class WriteRulesTest extends OnVertx {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 600})
-    void f6_theFailureOfTheLastWriteIsReportedOnce(int seconds) {
+    void theFailureOfTheLastWriteIsReportedOnce(int seconds) {
         assertThat(reportsIfFollowedBy(sleep(seconds))).containsExactly(failure);
     }
 
     @Test
-    void f6_aFailureThatTheNextWriteThrowsIsNotReported() {
+    void aFailureThatTheNextWriteThrowsIsNotReported() {
         assertThat(reportsIfFollowedBy(async(() -> {
                     await(sleep(0.5));
                     assertThat(await(failureOf(write(sink, "next")))).isSameInstanceAs(failure);
@@ -216,7 +222,7 @@ final class WriteRulesTest extends OnVertx {
     }
 
     @Test
-    void f6_aWriteThatFailsAfterItsLoopHasEndedIsReported() {
+    void aWriteThatFailsAfterItsLoopHasEndedIsReported() {
         List<Throwable> reported = new ArrayList<>();
         Loop loop = Loop.create();
         loop.setExceptionHandler(

@@ -23,6 +23,11 @@ import java.util.concurrent.ExecutionException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Any type can have an adapter"
+ */
 @Timeout(120)
 final class GuavaAsyncTest {
     private final SettableFuture<Integer> price = SettableFuture.create();
@@ -40,14 +45,14 @@ final class GuavaAsyncTest {
     };
 
     @Test
-    void a7_theCodeIsTheManuals() throws IOException {
+    void theCodeIsTheManuals() throws IOException {
         assertThat(source("GuavaAsync")).isEqualTo(Fermata.snippet("docs/adapters.md", "class GuavaAsync"));
         assertThat(source("Shop"))
                 .contains(Fermata.snippet("docs/adapters.md", "total(").indent(4));
     }
 
     @Test
-    void a7_aFutureIsAwaitedAndReturned() throws Exception {
+    void aFutureIsAwaitedAndReturned() throws Exception {
         ListenableFuture<Integer> total = shop.total("tea");
         price.set(3);
         assertThat(total.isDone()).isFalse();
@@ -57,7 +62,7 @@ final class GuavaAsyncTest {
     }
 
     @Test
-    void a7_aFailureGoesInAndOutUnwrapped() {
+    void aFailureGoesInAndOutUnwrapped() {
         IOException failure = new IOException();
         price.setException(failure);
 
@@ -67,7 +72,7 @@ final class GuavaAsyncTest {
     }
 
     @Test
-    void a7_aTimeoutCancelsTheAwaitedFuture() {
+    void aTimeoutCancelsTheAwaitedFuture() {
         price.set(3);
 
         assertThrows(TimeoutError.class, () -> Loop.withVirtualTime().run(async(() -> await(shop.total("tea")))));
@@ -76,7 +81,7 @@ final class GuavaAsyncTest {
     }
 
     @Test
-    void a7_aCancelReachesTheBodyWhoseCleanupCanAwait() throws Exception {
+    void aCancelReachesTheBodyWhoseCleanupCanAwait() throws Exception {
         CountDownLatch started = new CountDownLatch(1);
         CountDownLatch cleaned = new CountDownLatch(1);
         ListenableFuture<Integer> result = guarded(started, cleaned);
@@ -89,7 +94,7 @@ final class GuavaAsyncTest {
     }
 
     @Test
-    void a7_aReturnAwaitsItsFuture() throws Exception {
+    void aReturnAwaitsItsFuture() throws Exception {
         assertThat(orElse(immediateFuture(null)).get()).isNull();
         assertThat(orElse(immediateFailedFuture(new IllegalArgumentException())).get())
                 .isEqualTo("fallback");

@@ -9,14 +9,20 @@ import dev.fermata.processor.fixture.Jobs;
 import dev.fermata.processor.fixture.UserFile;
 import org.junit.jupiter.api.Test;
 
-/** Rules A7 and J1: an adapter's await means what a blocking call would. */
+/**
+ * An adapter's await means what a blocking call would.
+ *
+ * @see "Semantics: An await reads as a blocking call"
+ * @see "Semantics: A wrong build fails with advice"
+ * @see "Semantics: Any type can have an adapter"
+ */
 final class AdaptedAwaitsTest {
     private static final String BOXED = """
             static <T> Box<T> boxed(String label, T value) { say("made " + label); return () -> later(label, value); }
             """;
 
     @Test
-    void a7_awaitsKeepTheirOrderAmongOtherOperands() {
+    void awaitsKeepTheirOrderAmongOtherOperands() {
         assertSameAsBlocking(BOXED, """
                 int[] cells = {1, 2};
                 cells[await(boxed("index", 1))] += now("plain", 2) * await(boxed("a", 3)) + await(later("b", 4));
@@ -30,7 +36,7 @@ final class AdaptedAwaitsTest {
     }
 
     @Test
-    void a7_theOperandKeepsItsTargetType() {
+    void theOperandKeepsItsTargetType() {
         assertSameAsBlocking(BOXED + """
                 static String kind(Object value) { return "object"; }
                 static String kind(Number value) { return "number"; }
@@ -54,7 +60,7 @@ final class AdaptedAwaitsTest {
     }
 
     @Test
-    void a7_aCheckedFailureCanBeCaught() {
+    void aCheckedFailureCanBeCaught() {
         assertSameAsBlocking(BOXED, """
                 try {
                   await(Box.failing(new IOException("lost")), IOException.class);
@@ -72,7 +78,7 @@ final class AdaptedAwaitsTest {
     }
 
     @Test
-    void a7_severalAdaptersWorkBesideAsyncio() {
+    void severalAdaptersWorkBesideAsyncio() {
         assertThat(probe("""
                 @Async static Coroutine<String> all() {
                   String Boxes = "variables hide ", Jobs = "the classes: ";
@@ -84,7 +90,7 @@ final class AdaptedAwaitsTest {
     }
 
     @Test
-    void a7_anOverloadOfViaForASubtypeIsNotPicked() {
+    void anOverloadOfViaForASubtypeIsNotPicked() {
         assertThat(probe("""
                 static class Base {}
                 static class Special extends Base {}
@@ -99,7 +105,7 @@ final class AdaptedAwaitsTest {
     }
 
     @Test
-    void l7_anAwaitThatWasNotRewrittenSaysSo() {
+    void anAwaitThatWasNotRewrittenSaysSo() {
         IllegalStateException thrown = assertThrows(IllegalStateException.class, () -> Jobs.await(new Job<>(null)));
 
         assertThat(thrown).hasMessageThat().contains("did not rewrite");

@@ -8,10 +8,16 @@ import dev.fermata.processor.harness.Program;
 import dev.fermata.processor.harness.Sample;
 import org.junit.jupiter.api.Test;
 
-/** Rules A2, A7 and J2 for methods that return an adapted type. */
+/**
+ * Methods that return an adapted type.
+ *
+ * @see "Semantics: A return awaits what it is given"
+ * @see "Semantics: Any type can have an adapter"
+ * @see "Semantics: A returned publisher is cold"
+ */
 final class AdaptedReturnsTest {
     @Test
-    void a2_eachRunOfAColdBodyHasTheOriginalArguments() {
+    void eachRunOfAColdBodyHasTheOriginalArguments() {
         assertSays("[called, ran, 3a!, ran, 3a!, ran, ran, [3a!, 3a!]]", """
                 @Async static Box<String> bump(int n, String text, long... rest) {
                   say("ran");
@@ -31,7 +37,7 @@ final class AdaptedReturnsTest {
     }
 
     @Test
-    void a2_aBodyWithNoAwaitIsColdToo() {
+    void aBodyWithNoAwaitIsColdToo() {
         assertSays("[called, ran, thrown]", """
                 @Async static Box<String> fails() throws java.io.IOException {
                   say("ran");
@@ -45,7 +51,7 @@ final class AdaptedReturnsTest {
     }
 
     @Test
-    void a7_anAdapterOfACoroutineRunsItOnce() {
+    void anAdapterOfACoroutineRunsItOnce() {
         assertSays("[ran, 1, 1]", """
                 @Async static Job<Integer> once() { say("ran"); return job(later(1)); }
                 """, """
@@ -56,7 +62,7 @@ final class AdaptedReturnsTest {
     }
 
     @Test
-    void j2_aReturnAwaitsItsOperandInPlace() {
+    void aReturnAwaitsItsOperandInPlace() {
         assertSays("[finally, caught, finally, null]", """
                 @Async static Box<String> guarded(Box<String> inner) {
                   try {
@@ -76,7 +82,7 @@ final class AdaptedReturnsTest {
     }
 
     @Test
-    void j2_anyExpressionCanBeReturned() {
+    void anyExpressionCanBeReturned() {
         assertSays(
                 "[[], [lambda], [reference], [subtype], [yielded], [right], [anonymous], [nested]]",
                 """
@@ -103,7 +109,7 @@ final class AdaptedReturnsTest {
     }
 
     @Test
-    void a7_anyTypeArgumentCanBeDeclared() {
+    void anyTypeArgumentCanBeDeclared() {
         assertSays("[1, 2, 3, 4, 5, 6, 7, null, 8]", """
                 @Async static <T extends Comparable<T>> Box<T> max(T a, T b) { return Box.of(a.compareTo(b) > 0 ? a : b); }
                 @Async static Box<? extends Number> upper(Box<Integer> box) { return box; }
@@ -128,7 +134,7 @@ final class AdaptedReturnsTest {
     }
 
     @Test
-    void a7_anyKindOfMethodCanBeAdapted() {
+    void anyKindOfMethodCanBeAdapted() {
         assertSays("[default, default!, static, enum, local captured, argument]", """
                 interface Named<T> {
                   T name();
@@ -163,7 +169,7 @@ final class AdaptedReturnsTest {
     }
 
     @Test
-    void a2_aStreamEmitsAndGoesOnWithWhatItReturns() {
+    void aStreamEmitsAndGoesOnWithWhatItReturns() {
         assertSays("[2, 1, 0, end, 2, 1, 0, end, 2, end]", """
                 @Async static Feed<Long> down(int n) {
                   emit(n--);
@@ -181,7 +187,7 @@ final class AdaptedReturnsTest {
     }
 
     @Test
-    void a2_aFlowPublisherNeedsNoOtherArtifact() {
+    void aFlowPublisherNeedsNoOtherArtifact() {
         assertSays("[1, 0, 1, 0]", """
                 @Async static Flow.Publisher<Integer> down(int n) {
                   emit(n--);
@@ -195,7 +201,7 @@ final class AdaptedReturnsTest {
     }
 
     @Test
-    void a7_theValueMayBeFixedOrAnyTypeArgument() {
+    void theValueMayBeFixedOrAnyTypeArgument() {
         assertSays("[signal, right]", """
                 public record Signal(Coroutine<Void> work) {}
                 public record Either<E, T>(Coroutine<T> work) {}

@@ -25,7 +25,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rule A7: where the processor finds adapters. */
+/**
+ * Where the processor finds adapters.
+ *
+ * @see "Semantics: Mistakes show at compile time"
+ * @see "Semantics: Any type can have an adapter"
+ */
 final class DiscoveryTest {
     private static final String INDEX = "META-INF/fermata/returns/java.util.function.Supplier";
     private static final String ADAPTER = """
@@ -61,7 +66,7 @@ final class DiscoveryTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void a7_inTheSameCompilationInEitherOrder(boolean adapterFirst) throws Exception {
+    void inTheSameCompilationInEitherOrder(boolean adapterFirst) throws Exception {
         Path adapter = folder.resolve("src/lib/lib/Suppliers.java");
         Path user = folder.resolve("src/app/app/User.java");
 
@@ -73,7 +78,7 @@ final class DiscoveryTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"lib", "the lib.jar"})
-    void a7_onTheClassPath(String library) throws Exception {
+    void onTheClassPath(String library) throws Exception {
         buildLibrary("-cp");
 
         assertThat(Files.readString(folder.resolve("lib/" + INDEX))).isEqualTo("lib.Suppliers\n");
@@ -82,7 +87,7 @@ final class DiscoveryTest {
     }
 
     @Test
-    void a7_theSameAdapterTwiceIsOne() throws Exception {
+    void theSameAdapterTwiceIsOne() throws Exception {
         buildLibrary("-cp");
 
         assertThat(build("app", "-cp", path("lib", "the lib.jar"), sourcesOf("lib")))
@@ -91,7 +96,7 @@ final class DiscoveryTest {
     }
 
     @Test
-    void a7_aStaleIndexIsIgnored() throws Exception {
+    void aStaleIndexIsIgnored() throws Exception {
         buildLibrary("-cp");
         write("stale/" + INDEX, "gone.Adapter\njava.lang.String\n\nnot a name\n");
 
@@ -100,7 +105,7 @@ final class DiscoveryTest {
     }
 
     @Test
-    void a7_aJarThatIsBuiltAgainIsReadAgain() throws Exception {
+    void aJarThatIsBuiltAgainIsReadAgain() throws Exception {
         buildLibrary("-cp");
         assertThat(build("app", "-cp", path("the lib.jar"))).isEmpty();
         Files.delete(folder.resolve("src/lib/lib/Suppliers.java"));
@@ -113,7 +118,7 @@ final class DiscoveryTest {
     }
 
     @Test
-    void j3_anAwaitIsCheckedInAFileThatNamesNothingOfFermatas() throws Exception {
+    void anAwaitIsCheckedInAFileThatNamesNothingOfFermatas() throws Exception {
         buildLibrary("-cp");
         write("src/app/app/User.java", "package app; class User { Object value = lib.Suppliers.await(() -> 1); }");
 
@@ -122,7 +127,7 @@ final class DiscoveryTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"lib", "the lib.jar"})
-    void a7_onTheModulePathIfTheModuleIsRead(String library) throws Exception {
+    void onTheModulePathIfTheModuleIsRead(String library) throws Exception {
         write("src/lib/module-info.java", "module lib { requires transitive dev.fermata; exports lib; }");
         buildLibrary("-p");
 
@@ -135,7 +140,7 @@ final class DiscoveryTest {
     }
 
     @Test
-    void a7_inSeveralModulesThatAreCompiledTogether() throws Exception {
+    void inSeveralModulesThatAreCompiledTogether() throws Exception {
         write("src/lib/module-info.java", "module lib { requires transitive dev.fermata; exports lib; }");
         write("src/app/module-info.java", "module app { requires lib; }");
         write("src/other/module-info.java", "module other { requires dev.fermata; }");
@@ -150,7 +155,7 @@ final class DiscoveryTest {
     }
 
     @Test
-    void a7_anAdapterThatIsNotExportedIsRefused() throws Exception {
+    void anAdapterThatIsNotExportedIsRefused() throws Exception {
         write("src/lib/module-info.java", "module lib { requires transitive dev.fermata; }");
         write("src/app/module-info.java", "module app { requires lib; }");
         buildLibrary("-p");
@@ -159,7 +164,7 @@ final class DiscoveryTest {
     }
 
     @Test
-    void a7_anAwaitThatIsInheritedFromAHiddenClassIsRefused() throws Exception {
+    void anAwaitThatIsInheritedFromAHiddenClassIsRefused() throws Exception {
         write(
                 "src/lib/lib/Suppliers.java",
                 ADAPTER.replace("public class", "class").replaceAll("@ReturnAdapter.*", ""));

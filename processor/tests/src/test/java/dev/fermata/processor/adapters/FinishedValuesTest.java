@@ -9,6 +9,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A return awaits what it is given"
+ */
 final class FinishedValuesTest {
     private static final String ADAPTER = """
             static final List<String> log = new ArrayList<>();
@@ -28,7 +33,7 @@ final class FinishedValuesTest {
             """;
 
     @Test
-    void y4_onlyTheDeclaredCallIsLeftOut() {
+    void onlyTheDeclaredCallIsLeftOut() {
         String declared = """
                 @FinishedValue(in = Make.class, call = "now(x)"), @FinishedValue(in = Make.class, call = "maker().none()")""";
         UserFile file = UserFile.withMembers(ADAPTER.formatted(declared) + """
@@ -63,7 +68,7 @@ final class FinishedValuesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {"missing(x)", "now", "now(T)", "both(xx)", "listed(x)", "other(x)", "none()", "maker()", ""})
-    void y4_aDeclarationThatFitsNoMethodIsRefused(String call) {
+    void aDeclarationThatFitsNoMethodIsRefused(String call) {
         String declared = "@FinishedValue(in = Make.class, call = \"" + call + "\")";
         assertThat(UserFile.withMembers(ADAPTER.formatted(declared))
                         .withAdapters()

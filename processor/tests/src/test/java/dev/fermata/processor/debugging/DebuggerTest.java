@@ -25,7 +25,11 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Drives a real debugger against a child JVM. */
+/**
+ * Drives a real debugger against a child JVM.
+ *
+ * @see "Semantics: A stack trace shows the awaiting callers"
+ */
 final class DebuggerTest {
     private static final UserFile FILE = UserFile.withMembers("""
             @Async static Coroutine<Void> work(String name, int tries, Object shape) {
@@ -93,7 +97,7 @@ final class DebuggerTest {
     private record Stop(String label, Map<String, String> variables) {}
 
     @Test
-    void j5_breakpointsAreHitOnceAfterASuspensionAndShowVariablesByName(@TempDir Path folder) throws Exception {
+    void breakpointsAreHitOnceAfterASuspensionAndShowVariablesByName(@TempDir Path folder) throws Exception {
         List<Stop> stops = debug(DiskBuild.of(folder, FILE, "-g"), FILE, "await", "locals", "pattern", "catch", "loop");
 
         assertThat(stops.stream().map(Stop::label))
@@ -107,7 +111,7 @@ final class DebuggerTest {
     }
 
     @Test
-    void j5_noResumeHitsABreakpointAgain_andThisAndTheParametersAreVisible(@TempDir Path folder) throws Exception {
+    void noResumeHitsABreakpointAgain_andThisAndTheParametersAreVisible(@TempDir Path folder) throws Exception {
         List<String> asBlocking = List.of(
                 "first",
                 "if",

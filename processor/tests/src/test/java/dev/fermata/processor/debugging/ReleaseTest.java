@@ -6,6 +6,11 @@ import dev.fermata.processor.fixture.UserFile;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A coroutine keeps only what it needs"
+ */
 final class ReleaseTest {
     /** Gives what was reachable during each {@code await(census())}, and then with the finished coroutine in hand. */
     private static List<?> censusesOf(String statements) {
@@ -34,7 +39,7 @@ final class ReleaseTest {
     }
 
     @Test
-    void j6_aLocalIsHeldOnlyWhileItCanBeReadAgain() {
+    void aLocalIsHeldOnlyWhileItCanBeReadAgain() {
         assertThat(censusesOf("""
                         Object early = make("early"), late = make("late"), replaced = make("replaced");
                         await(census());
@@ -49,7 +54,7 @@ final class ReleaseTest {
     }
 
     @Test
-    void j6_temporariesAndAwaitedValuesAreReleased() {
+    void temporariesAndAwaitedValuesAreReleased() {
         assertThat(censusesOf("""
                         Objects.hash(make("operand"), await(later(make("awaited"))), await(census()));
                         for (Object item : List.of(make("item"))) await(later(item));
@@ -62,7 +67,7 @@ final class ReleaseTest {
     }
 
     @Test
-    void j6_aMethodWith250LocalsReleasesThemToo() {
+    void aMethodWith250LocalsReleasesThemToo() {
         StringBuilder statements = new StringBuilder();
         for (int i = 0; i < 250; i++) {
             statements.append("Object v%d = await(later(make(\"v%d\")));\n".formatted(i, i));
@@ -76,14 +81,14 @@ final class ReleaseTest {
     }
 
     @Test
-    void j6_aFinishedCoroutineHoldsNeitherThisNorParametersNorItsResult() {
+    void aFinishedCoroutineHoldsNeitherThisNorParametersNorItsResult() {
         assertThat(censusesOf("await(census()); Objects.hash(this, parameter);"))
                 .containsExactly("parameter this", "")
                 .inOrder();
     }
 
     @Test
-    void j6_aParameterThatIsAssignedIsHeldAsALocalIs() {
+    void aParameterThatIsAssignedIsHeldAsALocalIs() {
         assertThat(censusesOf(
                         "parameter = make(\"second\"); await(census()); Objects.hash(parameter); await(census());"))
                 .containsExactly("second this", "this", "")
@@ -94,7 +99,7 @@ final class ReleaseTest {
     }
 
     @Test
-    void j6_norDoesOneThatNeverSuspended() {
+    void norDoesOneThatNeverSuspended() {
         assertThat(censusesOf("Objects.hash(this, parameter);")).containsExactly("");
     }
 }

@@ -8,9 +8,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A stack trace shows the awaiting callers"
+ */
 final class StackTraceTest {
     @Test
-    void j5_aConditionBehindAGuardFailsOnItsOwnLine() {
+    void aConditionBehindAGuardFailsOnItsOwnLine() {
         UserFile file = UserFile.withMembers("""
                 @Async static Coroutine<Void> settle() {
                     boolean[] none = {};
@@ -33,7 +38,7 @@ final class StackTraceTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"done()", "sleep(0)"})
-    void j5_showsTheLineOfTheThrowAndOfEachAwaitingCaller(String pause) {
+    void showsTheLineOfTheThrowAndOfEachAwaitingCaller(String pause) {
         UserFile file = UserFile.withMembers("""
                 @Async static Coroutine<Integer> thrower(int zero) {
                   return result(Objects.hash(await(%s))

@@ -3,10 +3,15 @@ package dev.fermata.processor.diagnostics;
 import dev.fermata.processor.fixture.UserFile;
 import org.junit.jupiter.api.Test;
 
-/** Rules A7, J3 and J4 for adapters and adapted types. */
+/**
+ * Errors and warnings for adapters and adapted types.
+ *
+ * @see "Semantics: Mistakes show at compile time"
+ * @see "Semantics: Any type can have an adapter"
+ */
 final class AdapterErrorsTest {
     @Test
-    void a7_aMissingArtifactIsNamedOnce() {
+    void aMissingArtifactIsNamedOnce() {
         assertAsMarked("""
                 @Async reactor.core.publisher.Mono<String> mono() { return null; } // ERROR: Mono ... dev.fermata:fermata-reactor
                 @Async reactor.core.publisher.Flux<String> flux() { emit(""); return null; } // ERROR: dev.fermata:fermata-reactor
@@ -18,7 +23,7 @@ final class AdapterErrorsTest {
     }
 
     @Test
-    void a7_onlyTheAdaptersOwnTypeCanBeReturned() {
+    void onlyTheAdaptersOwnTypeCanBeReturned() {
         assertAsMarked("""
                 interface Sub<T> extends Box<List<T>> {}
                 @Async Sub<String> sub() { return null; } // ERROR: not a subtype ... Box<java.util.List<java.lang.String>>
@@ -35,7 +40,7 @@ final class AdapterErrorsTest {
     }
 
     @Test
-    void a7_malformedAwaitAdapters() {
+    void malformedAwaitAdapters() {
         assertAsMarked("""
                 record Own<T>() {}
                 static <T> Coroutine<T> open(Own<T> own) { return null; }
@@ -62,7 +67,7 @@ final class AdapterErrorsTest {
     }
 
     @Test
-    void a7_malformedReturnAdapters() {
+    void malformedReturnAdapters() {
         assertAsMarked("""
                 public record Own<T>() {}
                 public static <T> Coroutine<T> open(Own<T> own) { return null; }
@@ -88,7 +93,7 @@ final class AdapterErrorsTest {
     }
 
     @Test
-    void a7_aTypeHasOneReturnAdapter() {
+    void aTypeHasOneReturnAdapter() {
         assertAsMarked("""
                 public static <T> Coroutine<T> open(Box<T> box) { return null; }
                 @ReturnAdapter(via = "open") public static <T> Box<T> second(Coroutine<T> body) { return null; } // ERROR: more than one
@@ -97,7 +102,7 @@ final class AdapterErrorsTest {
     }
 
     @Test
-    void j3_placement() {
+    void placement() {
         assertAsMarked("""
                 void plain(Box<String> box) { await(box); } // ERROR: only allowed in async code
                 @Async Box<String> boxed(Box<String> box, List<Box<String>> all) {
@@ -122,7 +127,7 @@ final class AdapterErrorsTest {
     }
 
     @Test
-    void j4_theWarningsOfAsyncCode() {
+    void theWarningsOfAsyncCode() {
         assertAsMarked("""
                 @Async Box<String> boxed(Box<String> box, java.util.concurrent.locks.Lock lock) throws Exception {
                   Thread.sleep(1); // WARNING: [blocking-call]
@@ -135,7 +140,7 @@ final class AdapterErrorsTest {
     }
 
     @Test
-    void j4_aColdValueThatIsDropped() {
+    void aColdValueThatIsDropped() {
         assertAsMarked("""
                 @Async Box<Void> save(String text) { return Box.of(null); }
                 @Async Job<Void> start() { return job(done()); }
@@ -166,7 +171,7 @@ final class AdapterErrorsTest {
     }
 
     @Test
-    void j4_generatedCodeAddsNoLint() {
+    void generatedCodeAddsNoLint() {
         Messages.assertAsMarked(UserFile.withMembers("""
                 @Async Box<? extends Number> boxed(Box<Integer> box, int n) {
                   n += await(box);

@@ -4,9 +4,15 @@ import static dev.fermata.processor.diagnostics.Messages.assertAsMarked;
 
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A return awaits what it is given"
+ * @see "Semantics: Mistakes show at compile time"
+ */
 final class BlockingCallsTest {
     @Test
-    void j4_aFunctionThatACollectionOrStreamCallsAtOnce() {
+    void aFunctionThatACollectionOrStreamCallsAtOnce() {
         assertAsMarked("""
                 @Async Coroutine<Void> blocks(List<CompletableFuture<String>> all, CompletableFuture<String> one,
                     List<Runnable> jobs, Executor pool) {
@@ -24,7 +30,7 @@ final class BlockingCallsTest {
     }
 
     @Test
-    void j4_joiningFuturesThatWereAwaitedIsFine() {
+    void joiningFuturesThatWereAwaitedIsFine() {
         assertAsMarked("""
                 @Async Coroutine<Void> collects(List<CompletableFuture<String>> all, List<CompletableFuture<String>> others,
                     CompletableFuture<String> one) {
@@ -42,7 +48,7 @@ final class BlockingCallsTest {
     }
 
     @Test
-    void j4_aReadFromASocketOrStandardInput() {
+    void aReadFromASocketOrStandardInput() {
         assertAsMarked("""
                 final Scanner keys = new Scanner(System.in);
                 @Async Coroutine<Void> reads(java.net.Socket socket, java.io.InputStream unknown) throws Exception {
@@ -67,7 +73,7 @@ final class BlockingCallsTest {
     }
 
     @Test
-    void j4_onlyTheTimedFormsOfPollAndTryAcquire() {
+    void onlyTheTimedFormsOfPollAndTryAcquire() {
         assertAsMarked("""
                 @Async Coroutine<Void> waits(LinkedBlockingDeque<String> queue, Semaphore permits) throws Exception {
                   queue.poll(1, TimeUnit.SECONDS); // WARNING: [blocking-call] LinkedBlockingDeque.poll blocks ... AsyncQueue
@@ -83,7 +89,7 @@ final class BlockingCallsTest {
     }
 
     @Test
-    void j4_reactorAndVertx() {
+    void reactorAndVertx() {
         assertAsMarked("""
                 @Async Coroutine<Void> blocks(reactor.core.publisher.Mono<String> mono, reactor.core.publisher.Flux<String> flux,
                     io.vertx.core.Future<String> future) throws Exception {
@@ -105,7 +111,7 @@ final class BlockingCallsTest {
     }
 
     @Test
-    void j4_mutiny() {
+    void mutiny() {
         assertAsMarked("""
                 @Async Coroutine<Void> blocks(io.smallrye.mutiny.Uni<String> uni, io.smallrye.mutiny.Multi<String> multi) {
                   uni.await().indefinitely(); // WARNING: UniAwait.indefinitely blocks ... await(uni) with fermata-mutiny
@@ -118,7 +124,7 @@ final class BlockingCallsTest {
     }
 
     @Test
-    void y4_aFutureThatHasEndedDoesNotBlock() {
+    void aFutureThatHasEndedDoesNotBlock() {
         assertAsMarked("""
                 CompletableFuture<String> field;
                 @Async Coroutine<Void> fine(CompletableFuture<String> a, CompletableFuture<String> b, CompletableFuture<String> c,
@@ -144,7 +150,7 @@ final class BlockingCallsTest {
     }
 
     @Test
-    void y4_aFutureThatMayNotHaveEndedStillBlocks() {
+    void aFutureThatMayNotHaveEndedStillBlocks() {
         assertAsMarked("""
                 CompletableFuture<String> field;
                 @Async Coroutine<Void> blocks(CompletableFuture<String> a, CompletableFuture<String> b, boolean flag, Demo other) {

@@ -4,9 +4,14 @@ import static dev.fermata.processor.diagnostics.Messages.assertAsMarked;
 
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Mistakes show at compile time"
+ */
 final class DropsTest {
     @Test
-    void j4_aVoidLambdaOrMethodReferenceLosesItsCoroutine() {
+    void aVoidLambdaOrMethodReferenceLosesItsCoroutine() {
         assertAsMarked("""
                 interface Job extends Runnable { boolean equals(Object other); }
                 interface Named extends Supplier<Object> { void go(); default Object get() { return null; } }
@@ -26,7 +31,7 @@ final class DropsTest {
     }
 
     @Test
-    void j4_aFunctionThatPassesItsCoroutineOnIsFine() {
+    void aFunctionThatPassesItsCoroutineOnIsFine() {
         assertAsMarked("""
                 interface Maker extends Runnable { Coroutine<?> make(); default void run() {} }
                 void keep(List<String> names, List<Coroutine<String>> all, Map<String, Coroutine<String>> map) {
@@ -48,7 +53,7 @@ final class DropsTest {
     }
 
     @Test
-    void j4_aCoroutineInsideADroppedFutureOrOptional() {
+    void aCoroutineInsideADroppedFutureOrOptional() {
         assertAsMarked("""
                 void lose(ExecutorService pool, CompletableFuture<String> stage, Optional<String> name,
                     CompletableFuture<Coroutine<?>> held) {
@@ -63,7 +68,7 @@ final class DropsTest {
     }
 
     @Test
-    void j4_aDroppedGenerator() {
+    void aDroppedGenerator() {
         assertAsMarked("""
                 @Async AsyncIterator<Integer> rows(boolean early) {
                   if (early) end(); // WARNING: [dropped-generator] end() doesn't end the generator
@@ -82,7 +87,7 @@ final class DropsTest {
     }
 
     @Test
-    void j4_aLocalThatIsNeverRead() {
+    void aLocalThatIsNeverRead() {
         assertAsMarked("""
                 Coroutine<?> field = later(1);
                 @Async Coroutine<Void> lose(boolean flag, List<Coroutine<?>> held) {
@@ -107,7 +112,7 @@ final class DropsTest {
     }
 
     @Test
-    void j3_aDropOnPurpose() {
+    void aDropOnPurpose() {
         assertAsMarked("""
                 void named() {
                   var unused = later(1);
@@ -129,7 +134,7 @@ final class DropsTest {
     }
 
     @Test
-    void j3_aGenericMethodThatHandsOneBackDropsNothing() {
+    void aGenericMethodThatHandsOneBackDropsNothing() {
         assertAsMarked("""
                 static <T> T checkNotNull(T value, Object... message) { return value; }
                 static <T> T check(T value, Predicate<? super T> test) { return value; }
@@ -154,7 +159,7 @@ final class DropsTest {
     }
 
     @Test
-    void j3_aGenericMethodThatMakesOneStillDropsIt() {
+    void aGenericMethodThatMakesOneStillDropsIt() {
         assertAsMarked("""
                 static <T> T checkNotNull(T value) { return value; }
                 static <T> T retry(Callable<? extends T> call) { return null; }
@@ -179,7 +184,7 @@ final class DropsTest {
     }
 
     @Test
-    void j4_aCallThatATestExpectsToThrowIsNoDrop() {
+    void aCallThatATestExpectsToThrowIsNoDrop() {
         assertAsMarked("""
                 void test() {
                   org.junit.jupiter.api.Assertions.assertThrows(NullPointerException.class, () -> sleep(null));

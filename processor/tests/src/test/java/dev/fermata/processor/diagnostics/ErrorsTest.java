@@ -9,9 +9,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Mistakes show at compile time"
+ */
 final class ErrorsTest {
     @Test
-    void j3_awaitOutsideAsyncCode() {
+    void awaitOutsideAsyncCode() {
         assertAsMarked("""
                 int field = await(later(1)); // ERROR: await is only allowed in async code ... Mark the method @Async
                 static { await(later(1)); } // ERROR: only allowed in async code ... async(() -> ...)
@@ -24,7 +29,7 @@ final class ErrorsTest {
     }
 
     @Test
-    void j3_aPlainLambdaOrNestedClassIsOutsideAsyncCode() {
+    void aPlainLambdaOrNestedClassIsOutsideAsyncCode() {
         assertAsMarked("""
                 @Async Coroutine<Void> each(List<String> names) {
                   names.forEach(name -> await(later(name))); // ERROR: await can't be in a plain lambda ... for loop
@@ -42,7 +47,7 @@ final class ErrorsTest {
     }
 
     @Test
-    void j3_awaitUnderSynchronized() {
+    void awaitUnderSynchronized() {
         assertAsMarked("""
                 @Async Coroutine<Integer> locked(boolean early) {
                   synchronized (await(later(this))) {
@@ -58,7 +63,7 @@ final class ErrorsTest {
     }
 
     @Test
-    void j3_aMethodReferenceToAwaitOrAsync() {
+    void aMethodReferenceToAwaitOrAsync() {
         assertAsMarked("""
                 @Async Coroutine<Void> all(List<Coroutine<Void>> work) {
                   work.forEach(Asyncio::await); // ERROR: await can't be a method reference ... for loop
@@ -70,7 +75,7 @@ final class ErrorsTest {
     }
 
     @Test
-    void j3_asyncOfAnythingButALambda() {
+    void asyncOfAnythingButALambda() {
         assertAsMarked("""
                 void wrap(Block block, boolean flag) {
                   createTask(async(block)); // ERROR: async takes a lambda ... Write async(() -> ...)
@@ -83,7 +88,7 @@ final class ErrorsTest {
     }
 
     @Test
-    void j3_asyncOnASynchronizedMethod() {
+    void asyncOnASynchronizedMethod() {
         assertAsMarked("""
                 @Async
                 synchronized Coroutine<Void> locked() { // ERROR: can't be synchronized ... synchronized blocks
@@ -94,7 +99,7 @@ final class ErrorsTest {
     }
 
     @Test
-    void j3_anUnsupportedReturnTypeIsOneErrorWhateverTheBodyAwaits() {
+    void anUnsupportedReturnTypeIsOneErrorWhateverTheBodyAwaits() {
         assertAsMarked("""
                 @Async
                 String text() { // ERROR: must return Coroutine<T> ... return result(x)
@@ -107,7 +112,7 @@ final class ErrorsTest {
     }
 
     @Test
-    void j3_aCoroutineDroppedAsAStatement() {
+    void aCoroutineDroppedAsAStatement() {
         assertAsMarked("""
                 <C extends Coroutine<?>> void plain(Supplier<C> maker, int choice) {
                   later(1); // ERROR: This coroutine is dropped ... await(...) ... createTask(...)
@@ -130,7 +135,7 @@ final class ErrorsTest {
     }
 
     @Test
-    void j3_aCoroutineDroppedAsTheValueOfAnAsyncLambda() {
+    void aCoroutineDroppedAsTheValueOfAnAsyncLambda() {
         assertAsMarked("""
                 void blocks(boolean flag) {
                   createTask(async(() -> later(1))); // ERROR: would never run ... await(...)
@@ -150,7 +155,7 @@ final class ErrorsTest {
     }
 
     @Test
-    void j3_aContainerThatHandsBackWhatItHeldDropsNothing() {
+    void aContainerThatHandsBackWhatItHeldDropsNothing() {
         assertAsMarked("""
                 void keep(Map<String, Coroutine<?>> map, ArrayList<Coroutine<?>> list, Coroutine<?> given) {
                   map.put("key", later(1));
@@ -164,7 +169,7 @@ final class ErrorsTest {
     }
 
     @Test
-    void j3_asyncOnAnAbstractMethodDoesNothing() {
+    void asyncOnAnAbstractMethodDoesNothing() {
         assertAsMarked("""
                 interface Source { @Async Coroutine<String> read(); }
                 abstract static class Base { @Async abstract Coroutine<String> read(); }
@@ -176,7 +181,7 @@ final class ErrorsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"-XDcompilePolicy=bytodo", "-XDcompilePolicy=simple"})
-    void j3_allMisusesInAFileAreReportedInOneRun(String policy) {
+    void allMisusesInAFileAreReportedInOneRun(String policy) {
         assertAsMarked(UserFile.withClasses("""
                 class Sound { @Async Coroutine<Void> nap() { return sleep(1); } }
                 class Demo extends Last {
@@ -206,7 +211,7 @@ final class ErrorsTest {
                 "await(later(1);",
                 "await(async());"
             })
-    void j3_ordinaryCompileErrorsGetJavacsMessagesAndNothingMore(String statements) {
+    void ordinaryCompileErrorsGetJavacsMessagesAndNothingMore(String statements) {
         UserFile file = UserFile.withMembers("""
                 void misuse() { await(later(1)); }
                 @Async Coroutine<Void> broken() {
@@ -218,7 +223,7 @@ final class ErrorsTest {
     }
 
     @Test
-    void j3_lookAlikesAreLeftAlone() {
+    void lookAlikesAreLeftAlone() {
         UserFile file = new UserFile("""
                 import java.util.function.*;
                 class Demo {
@@ -240,7 +245,7 @@ final class ErrorsTest {
     }
 
     @Test
-    void j3_aLookAlikeInsideAsyncCodeIsAnOrdinaryCall() {
+    void aLookAlikeInsideAsyncCodeIsAnOrdinaryCall() {
         UserFile file = UserFile.withClasses("""
                 class Demo {
                   static String await(String text) { return "await " + text; }

@@ -4,9 +4,14 @@ import static dev.fermata.processor.diagnostics.FrameworkStubs.assertAsMarked;
 
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Mistakes show at compile time"
+ */
 final class FrameworkMethodsTest {
     @Test
-    void f2_theErrorNamesATypeThatTheFrameworkUnderstands() {
+    void theErrorNamesATypeThatTheFrameworkUnderstands() {
         assertAsMarked("""
                 abstract class Demo {
                   @GetMapping @Async
@@ -30,7 +35,7 @@ final class FrameworkMethodsTest {
     }
 
     @Test
-    void f2_whatNoFrameworkCallsOrWrapsCompiles() {
+    void whatNoFrameworkCallsOrWrapsCompiles() {
         assertAsMarked("""
                 @RestController @RequestMapping @Path class Demo {
                   @Async public Coroutine<Void> helper(@ModelAttribute String model) { return done(); }
@@ -50,7 +55,7 @@ final class FrameworkMethodsTest {
     }
 
     @Test
-    void f2_anAnnotationOfTheClassCoversOnlyWhatIsWrapped() {
+    void anAnnotationOfTheClassCoversOnlyWhatIsWrapped() {
         assertAsMarked("""
                 @Transactional class Demo {
                   public Coroutine<Void> a() { return done(); } // ERROR: @Transactional of Demo ... make it private
@@ -70,7 +75,7 @@ final class FrameworkMethodsTest {
     }
 
     @Test
-    void f2_annotationsAreInheritedAsTheirFrameworkHasIt() {
+    void annotationsAreInheritedAsTheirFrameworkHasIt() {
         assertAsMarked("""
                 interface Api<T> {
                   @GetMapping T a();
@@ -95,7 +100,7 @@ final class FrameworkMethodsTest {
     }
 
     @Test
-    void f2_onlyAnInterceptorWrapsWhatItsClassInherits() {
+    void onlyAnInterceptorWrapsWhatItsClassInherits() {
         assertAsMarked("""
                 class Base {
                   public Coroutine<Void> save() { return done(); }
@@ -110,7 +115,7 @@ final class FrameworkMethodsTest {
     }
 
     @Test
-    void f2_jakartasTransactionalFollowsSpringsRulesOnSpring() {
+    void jakartasTransactionalFollowsSpringsRulesOnSpring() {
         String classes = """
                 @jakarta.transaction.Transactional interface Store {}
                 class Demo implements Store { Coroutine<Void> a() { return done(); } } %s
@@ -120,7 +125,7 @@ final class FrameworkMethodsTest {
     }
 
     @Test
-    void f2_composedRepeatedAndCyclicAnnotations() {
+    void composedRepeatedAndCyclicAnnotations() {
         assertAsMarked("""
                 @Pong @interface Ping {}
                 @Ping @Transactional @interface Pong {}
@@ -137,7 +142,7 @@ final class FrameworkMethodsTest {
     }
 
     @Test
-    void f2_springsAsyncIsNamedAsTheWrongImport() {
+    void springsAsyncIsNamedAsTheWrongImport() {
         assertAsMarked("""
                 class Demo {
                   @org.springframework.scheduling.annotation.Async void a() {

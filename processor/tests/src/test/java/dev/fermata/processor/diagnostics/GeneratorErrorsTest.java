@@ -4,10 +4,14 @@ import static dev.fermata.processor.diagnostics.Messages.assertAsMarked;
 
 import org.junit.jupiter.api.Test;
 
-/** Rule J3 for generators and async resources. */
+/**
+ * Errors for generators and async resources.
+ *
+ * @see "Semantics: Mistakes show at compile time"
+ */
 final class GeneratorErrorsTest {
     @Test
-    void j3_emitOutsideAGenerator() {
+    void emitOutsideAGenerator() {
         assertAsMarked("""
                 void plain() { emit(1); } // ERROR: only allowed directly in a generator ... AsyncIterator<T>
                 @Async Coroutine<Void> coroutine() { emit(1); return done(); } // ERROR: directly in a generator
@@ -22,7 +26,7 @@ final class GeneratorErrorsTest {
     }
 
     @Test
-    void j3_emitOfTheWrongType() {
+    void emitOfTheWrongType() {
         assertAsMarked("""
                 @Async AsyncIterator<Long> longs(boolean c) {
                   emit(1L);
@@ -45,7 +49,7 @@ final class GeneratorErrorsTest {
     }
 
     @Test
-    void j3_anItemIsInferredForTheGeneratorsType() {
+    void anItemIsInferredForTheGeneratorsType() {
         assertAsMarked("""
                 @Async AsyncIterator<List<CharSequence>> lists() {
                   emit(new ArrayList<>());
@@ -57,7 +61,7 @@ final class GeneratorErrorsTest {
     }
 
     @Test
-    void j3_emitInsideAScope() {
+    void emitInsideAScope() {
         assertAsMarked("""
                 @Async AsyncIterator<Integer> scoped() {
                   try (var deadline = Timeout.after(1.0)) {
@@ -73,7 +77,7 @@ final class GeneratorErrorsTest {
     }
 
     @Test
-    void j3_awaitEachOutOfPlace() {
+    void awaitEachOutOfPlace() {
         assertAsMarked("""
                 void plain(AsyncIterator<String> all) {
                   for (String s : awaitEach(all)) {} // ERROR: awaitEach is only allowed in async code
@@ -87,7 +91,7 @@ final class GeneratorErrorsTest {
     }
 
     @Test
-    void j3_anAsyncResourceOutOfPlace() {
+    void anAsyncResourceOutOfPlace() {
         assertAsMarked("""
                 <R extends AsyncCloseable> void plain(R given) {
                   try (given) {} // ERROR: An AsyncCloseable resource ... only allowed in async code

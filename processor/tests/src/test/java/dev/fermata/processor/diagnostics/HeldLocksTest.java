@@ -4,9 +4,14 @@ import static dev.fermata.processor.diagnostics.Messages.assertAsMarked;
 
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Mistakes show at compile time"
+ */
 final class HeldLocksTest {
     @Test
-    void j4_eachKindOfSuspensionUnderALock() {
+    void eachKindOfSuspensionUnderALock() {
         assertAsMarked("""
                 final java.util.concurrent.locks.Lock lock = new java.util.concurrent.locks.ReentrantLock();
                 @Async AsyncIterator<Integer> held(AsyncIterator<Integer> items, AsyncCloseable resource) {
@@ -29,7 +34,7 @@ final class HeldLocksTest {
     }
 
     @Test
-    void j4_eachWayToTakeALock() {
+    void eachWayToTakeALock() {
         assertAsMarked("""
                 @Async Coroutine<Void> held(java.util.concurrent.locks.Lock lock, java.util.concurrent.locks.ReadWriteLock both,
                     java.util.concurrent.locks.StampedLock stamped, boolean flag) throws Exception {
@@ -65,7 +70,7 @@ final class HeldLocksTest {
     }
 
     @Test
-    void j4_aLockThatIsReleasedFirstIsFine() {
+    void aLockThatIsReleasedFirstIsFine() {
         assertAsMarked("""
                 final java.util.concurrent.locks.ReentrantLock lock = new java.util.concurrent.locks.ReentrantLock();
                 void release() { lock.unlock(); }

@@ -5,9 +5,14 @@ import static dev.fermata.processor.diagnostics.Messages.assertAsMarked;
 import dev.fermata.processor.fixture.UserFile;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Mistakes show at compile time"
+ */
 final class LostWorkTest {
     @Test
-    void y2_workThatABlockReturns() {
+    void workThatABlockReturns() {
         assertAsMarked(UserFile.withMembers("""
                 static Box<String> save() { return null; }
                 static Feed<String> feed() { return null; }
@@ -27,7 +32,7 @@ final class LostWorkTest {
     }
 
     @Test
-    void y2_workThatOnlyBecomesText() {
+    void workThatOnlyBecomesText() {
         assertAsMarked(UserFile.withMembers("""
                 static Box<String> name() { return null; }
                 String plain() { return "a" + name(); }
@@ -49,7 +54,7 @@ final class LostWorkTest {
     }
 
     @Test
-    void y2_workThatIsOverwrittenUnread() {
+    void workThatIsOverwrittenUnread() {
         assertAsMarked("""
                 @Async Coroutine<Void> lose(boolean flag, List<String> names) {
                   var first = later("a"); // WARNING: [dropped-coroutine] first is overwritten before it is read
@@ -73,7 +78,7 @@ final class LostWorkTest {
     }
 
     @Test
-    void y2_workThatMayBeReadIsNotOverwritten() {
+    void workThatMayBeReadIsNotOverwritten() {
         assertAsMarked("""
                 @Async Coroutine<Void> keep(boolean flag, List<String> names) {
                   var work = later("default");
@@ -110,7 +115,7 @@ final class LostWorkTest {
     }
 
     @Test
-    void y2_aCoroutineThatAMapMakesAndNobodyTakes() {
+    void aCoroutineThatAMapMakesAndNobodyTakes() {
         assertAsMarked("""
                 @Async Coroutine<Void> lose(List<String> names, CompletableFuture<String> stage, Optional<String> name) {
                   names.stream().map(Demo::later).toList(); // WARNING: [dropped-coroutine] map doesn't run ... gather
@@ -139,7 +144,7 @@ final class LostWorkTest {
     }
 
     @Test
-    void y2_aReturnedFailureThatItsOwnCatchTakes() {
+    void aReturnedFailureThatItsOwnCatchTakes() {
         assertAsMarked("""
                 static CompletableFuture<String> error(Throwable failure) { return CompletableFuture.completedFuture(""); }
                 @Async CompletableFuture<String> find(int kind) {
@@ -166,7 +171,7 @@ final class LostWorkTest {
     }
 
     @Test
-    void y3_manySecondsWrittenAsAWholeNumber() {
+    void manySecondsWrittenAsAWholeNumber() {
         assertAsMarked("""
                 static final int HOUR = 3600;
                 static void after(double other) {}

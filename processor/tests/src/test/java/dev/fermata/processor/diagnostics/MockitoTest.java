@@ -6,6 +6,12 @@ import static dev.fermata.processor.diagnostics.Messages.assertAsMarked;
 import dev.fermata.processor.fixture.UserFile;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A coroutine runs once, when it is awaited"
+ * @see "Semantics: Mistakes show at compile time"
+ */
 final class MockitoTest {
     private static UserFile withMocks(String members) {
         return UserFile.withClasses("""
@@ -22,7 +28,7 @@ final class MockitoTest {
     }
 
     @Test
-    void r5_stubbingAndVerifyingCompileSilentlyAndWork() {
+    void stubbingAndVerifyingCompileSilentlyAndWork() {
         UserFile file = withMocks("""
                 static String probe() {
                   Store store = mock(Store.class);
@@ -53,7 +59,7 @@ final class MockitoTest {
     }
 
     @Test
-    void j3_staticMocksAndVerifiedBlockingCallsAreFine() {
+    void staticMocksAndVerifiedBlockingCallsAreFine() {
         assertAsMarked(withMocks("""
                 @Async Coroutine<Void> test(org.mockito.MockedStatic<Store> statics, Future<?> future) throws Exception {
                   statics.when(Store::open).thenReturn(done());
@@ -66,7 +72,7 @@ final class MockitoTest {
     }
 
     @Test
-    void j3_aCallOnTheMockItselfOrOnALookAlikeIsStillADrop() {
+    void aCallOnTheMockItselfOrOnALookAlikeIsStillADrop() {
         assertAsMarked(withMocks("""
                 static class Other { static <T> T verify(T value) { return value; } }
                 void test(Store store) {

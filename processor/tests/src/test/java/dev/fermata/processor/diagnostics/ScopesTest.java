@@ -4,9 +4,14 @@ import static dev.fermata.processor.diagnostics.Messages.assertAsMarked;
 
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Mistakes show at compile time"
+ */
 final class ScopesTest {
     @Test
-    void j4_emitInAScopeWhateverItsVariablesType() {
+    void emitInAScopeWhateverItsVariablesType() {
         assertAsMarked("""
                 private AsyncCloseable deadline() { return Timeout.after(1); }
                 @Async AsyncIterator<Integer> items(boolean flag, AsyncCloseable other) {

@@ -4,6 +4,11 @@ import static dev.fermata.processor.diagnostics.Messages.assertAsMarked;
 
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Mistakes show at compile time"
+ */
 final class VoidAdapterTest {
     private static final String ADAPTER = """
             public static void start(Coroutine<Void> body) { run(body); }
@@ -35,7 +40,7 @@ final class VoidAdapterTest {
     }
 
     @Test
-    void j4_anAsyncMethodThatJUnitWouldSkipGetsAWarning() {
+    void anAsyncMethodThatJUnitWouldSkipGetsAWarning() {
         assertAsMarked("""
                 @org.junit.jupiter.api.Test @Async Coroutine<Void> a() { return done(); } // WARNING: skipped-test ... @AsyncTest
                 @org.junit.jupiter.api.RepeatedTest(2) @Async Coroutine<Void> b() { return done(); } // WARNING: @AsyncBody

@@ -4,9 +4,14 @@ import static dev.fermata.processor.diagnostics.Messages.assertAsMarked;
 
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Mistakes show at compile time"
+ */
 final class WarningsTest {
     @Test
-    void j4_aCatchThatSwallowsCancellation() {
+    void aCatchThatSwallowsCancellation() {
         assertAsMarked("""
                 @Async Coroutine<Void> swallows() {
                   try { await(sleep(1)); }
@@ -26,7 +31,7 @@ final class WarningsTest {
     }
 
     @Test
-    void j4_aCatchThatThrowsOrCannotGetACancellationIsFine() {
+    void aCatchThatThrowsOrCannotGetACancellationIsFine() {
         assertAsMarked("""
                 @Async Coroutine<Void> careful(boolean flag) {
                   try { await(sleep(1)); } catch (Exception e) {}
@@ -41,7 +46,7 @@ final class WarningsTest {
     }
 
     @Test
-    void j4_aWellKnownBlockingCall() {
+    void aWellKnownBlockingCall() {
         assertAsMarked("""
                 @Async Coroutine<Void> blocks(Future<?> future, CompletableFuture<?> stage, ExecutorService pool)
                     throws Exception {
@@ -68,7 +73,7 @@ final class WarningsTest {
     }
 
     @Test
-    void j4_blockingOutsideAsyncCodeAndLookAlikesAreFine() {
+    void blockingOutsideAsyncCodeAndLookAlikesAreFine() {
         assertAsMarked("""
                 abstract static class Table implements Future<String> { abstract String get(int row); }
                 @Async Coroutine<Void> fine(Supplier<?> supplier, CompletableFuture<?> stage, Table table) {
@@ -84,7 +89,7 @@ final class WarningsTest {
     }
 
     @Test
-    void j4_eachKeySuppressesItsOwnWarningInItsDeclaration() {
+    void eachKeySuppressesItsOwnWarningInItsDeclaration() {
         assertAsMarked("""
                 @SuppressWarnings("blocking-call")
                 @Async Coroutine<Void> method() throws Exception {

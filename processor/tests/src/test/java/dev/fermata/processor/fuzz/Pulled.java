@@ -57,7 +57,7 @@ public final class Pulled {
         };
     }
 
-    /** Rule S8, for a loop that was left by this failure or by none. */
+    /** Stops the generator, for a loop that was left by this failure or by none. */
     public void stop(Throwable leftBy) {
         if (item == null) {
             return;

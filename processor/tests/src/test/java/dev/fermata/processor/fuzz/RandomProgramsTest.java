@@ -18,11 +18,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Rule J1 on random programs. */
+/**
+ * Random programs do what their blocking twins do.
+ *
+ * @see "Semantics: An await reads as a blocking call"
+ */
 final class RandomProgramsTest {
     @Test
     @Timeout(value = 2, unit = TimeUnit.HOURS) // fuzz.count can make it long.
-    void j1_rewrittenProgramsDoWhatBlockingOnesDo() {
+    void rewrittenProgramsDoWhatBlockingOnesDo() {
         Campaign.Report report = Campaign.fromProperties().run(Campaign.fermata(), System.out::println);
 
         System.out.println(report.summary());

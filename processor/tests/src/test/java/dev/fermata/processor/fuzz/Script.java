@@ -121,7 +121,9 @@ public abstract class Script extends Oddities {
         return prints ? String.valueOf(value) : "an object";
     }
 
-    /** Rule R4 for blocking code. Each cancel is new there, so it can't hold the pending failure already. */
+    /**
+     * Keeps a pending failure in blocking code. Each cancel is new there, so it can't hold the pending failure already.
+     */
     public static CancelledError interrupted(CancelledError cancel, Throwable pending) {
         if (pending instanceof CancelledError) {
             Arrays.stream(pending.getSuppressed()).forEach(cancel::addSuppressed);

@@ -52,7 +52,7 @@ final class Tries {
             parts.add(handler(scope.nested(), CAUGHT.get(i), handler));
         }
         if (!finalizer.isEmpty()) {
-            // The comments are where Side adds rule R4 to the blocking program.
+            // The comments are where Side makes the blocking program keep a pending failure.
             int id = g.id();
             parts.add(0, "/*try" + id + "*/");
             parts.add(g.fill(scope, " /*finally%0*/finally {\n" + finalizer + "}/*end%0*/", id));

@@ -101,7 +101,7 @@ final class Unwritable {
         return block(scope, leaf(scope, kind), leaf(scope, kind));
     }
 
-    /** The comments are where {@link Side} adds rule R4 to the blocking program. */
+    /** The comments are where {@link Side} makes the blocking program keep a pending failure. */
     private Node block(Scope scope, Object early, Object late) {
         return g.fill(scope, """
                 await(async(() -> {

@@ -9,7 +9,7 @@ import dev.fermata.internal.engine.Fiber;
 import java.util.concurrent.Callable;
 
 /**
- * Imported in place of {@link Asyncio}, this makes async code plain blocking Java, which is what rule J1 measures the
+ * Imported in place of {@link Asyncio}, this makes async code plain blocking Java, which is what the tests measure the
  * processor against. Coroutines then run when they are made, so a program must await each one at once.
  */
 public final class Blocking {

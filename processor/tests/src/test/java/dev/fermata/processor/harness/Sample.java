@@ -14,7 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Rule J1 as a check: a class with an async {@code probe()} must {@code say} the same as plain blocking Java, as
+ * A class with an async {@code probe()} must {@code say} the same as plain blocking Java, as
  * rewritten in place, and as its readable source built without the processor, whether or not its awaits suspend.
  */
 public final class Sample {

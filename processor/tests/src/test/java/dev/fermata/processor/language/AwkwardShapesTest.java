@@ -7,7 +7,11 @@ import dev.fermata.processor.harness.Program;
 import dev.fermata.processor.harness.Sample;
 import org.junit.jupiter.api.Test;
 
-/** Rule J1 where the obvious rewrite would not compile, or javac would get it wrong. */
+/**
+ * Awaits where the obvious rewrite would not compile, or javac would get it wrong.
+ *
+ * @see "Semantics: An await reads as a blocking call"
+ */
 final class AwkwardShapesTest {
     @Test
     void aValueOfAnInaccessibleClassSurvivesAnAwait() {

@@ -6,10 +6,15 @@ import dev.fermata.processor.fixture.UserFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: An await reads as a blocking call"
+ */
 @EnabledForJreRange(minVersion = 25)
 final class CompactSourceTest {
     @Test
-    void j1_theImplicitClassIsNeverNamed() {
+    void theImplicitClassIsNeverNamed() {
         UserFile file = UserFile.withClasses("""
                 String name = "tea";
                 record Cup(String drink) {}

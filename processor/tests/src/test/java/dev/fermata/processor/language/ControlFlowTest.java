@@ -6,7 +6,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
 
-/** Rule J1 for branches, loops, labels and switches. */
+/**
+ * Awaits in branches, loops, labels and switches.
+ *
+ * @see "Semantics: An await reads as a blocking call"
+ */
 final class ControlFlowTest {
     @Test
     void branchesResumeWhereTheyWere() {

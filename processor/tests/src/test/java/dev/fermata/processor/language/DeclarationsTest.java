@@ -4,7 +4,11 @@ import static dev.fermata.processor.harness.Sample.assertSameAsBlocking;
 
 import org.junit.jupiter.api.Test;
 
-/** Rule J1 for names, scopes, captures, and the places where async code can stand. */
+/**
+ * Names, scopes, captures, and the places where async code can stand.
+ *
+ * @see "Semantics: An await reads as a blocking call"
+ */
 final class DeclarationsTest {
     @Test
     void membersAndSuperResolveAsBefore() {

@@ -4,7 +4,11 @@ import static dev.fermata.processor.harness.Sample.assertSameAsBlocking;
 
 import org.junit.jupiter.api.Test;
 
-/** Rule J1 for {@code try}, {@code catch}, {@code finally} and resources. */
+/**
+ * Awaits in {@code try}, {@code catch}, {@code finally} and resources.
+ *
+ * @see "Semantics: An await reads as a blocking call"
+ */
 final class ExceptionsTest {
     @Test
     void everyPartMayAwait() {

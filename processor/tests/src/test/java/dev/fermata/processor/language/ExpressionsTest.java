@@ -4,7 +4,11 @@ import static dev.fermata.processor.harness.Sample.assertSameAsBlocking;
 
 import org.junit.jupiter.api.Test;
 
-/** Rule J1 for expressions: order of evaluation, conversions and the timing of exceptions. */
+/**
+ * Awaits in expressions: order of evaluation, conversions and the timing of exceptions.
+ *
+ * @see "Semantics: An await reads as a blocking call"
+ */
 final class ExpressionsTest {
     @Test
     void operandsBeforeAnAwaitAreReadBeforeIt() {

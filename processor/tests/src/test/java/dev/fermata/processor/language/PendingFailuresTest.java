@@ -6,7 +6,12 @@ import dev.fermata.processor.harness.Program;
 import dev.fermata.processor.harness.Sample;
 import org.junit.jupiter.api.Test;
 
-/** Rule R4: cleanup that is cancelled, or a {@code closeAsync} that fails, loses no exception. */
+/**
+ * Cleanup that is cancelled, or a {@code closeAsync} that fails, loses no exception.
+ *
+ * @see "Semantics: A cancel hides no failure"
+ * @see "Semantics: A try awaits an async close"
+ */
 final class PendingFailuresTest {
     private static final String TEMPLATE = """
             import static dev.fermata.Asyncio.*;
@@ -66,13 +71,13 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_aCancelInFinallyKeepsTheFailure() {
+    void aCancelInFinallyKeepsTheFailure() {
         assertThat(trace("try { fail(\"a\"); } finally { await(cancelled()); }"))
                 .isEqualTo("reported a, threw cancel[a]");
     }
 
     @Test
-    void r4_aTimeoutInFinallyKeepsTheFailure() {
+    void aTimeoutInFinallyKeepsTheFailure() {
         assertThat(
                         trace(
                                 "try (var second = Timeout.after(2); var first = Timeout.after(1)) { try { fail(\"a\"); } finally { await(sleep(5)); } }"))
@@ -80,7 +85,7 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_theAwaitMayBeAnywhereInTheBlock() {
+    void theAwaitMayBeAnywhereInTheBlock() {
         assertThat(trace("""
                 try { fail("first"); } catch (RuntimeException e) { await(sleep(0)); fail("a"); } finally {
                   for (int i = 0; i < 2; i++) {
@@ -91,13 +96,13 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_aBlockThatNeverEndsNormally() {
+    void aBlockThatNeverEndsNormally() {
         assertThat(trace("if (true) try { fail(\"a\"); } finally { await(cancelled()); return done(); }"))
                 .isEqualTo("reported a, threw cancel[a]");
     }
 
     @Test
-    void r4_nestedBlocksKeepEveryFailureOnce() {
+    void nestedBlocksKeepEveryFailureOnce() {
         assertThat(trace("""
                 try {
                   try { fail("a"); } finally {
@@ -108,7 +113,7 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_aFailureOfAnEarlierRoundIsNotKept() {
+    void aFailureOfAnEarlierRoundIsNotKept() {
         assertThat(trace("""
                 for (int i = 0; i < 2; i++) {
                   try {
@@ -119,13 +124,13 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_anOrdinaryExceptionReplacesAsInJava() {
+    void anOrdinaryExceptionReplacesAsInJava() {
         assertThat(trace("try { fail(\"a\"); } finally { await(sleep(0)); fail(\"b\"); }"))
                 .isEqualTo("threw b");
     }
 
     @Test
-    void r4_aBlockThatCatchesTheCancelRethrowsTheFailureAlone() {
+    void aBlockThatCatchesTheCancelRethrowsTheFailureAlone() {
         assertThat(trace("""
                 try { fail("a"); } finally {
                   try { await(cancelled()); } catch (CancelledError e) { TRACE.add("caught " + show(e)); }
@@ -135,14 +140,14 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_aGeneratorThatIsStoppedInFinally() {
+    void aGeneratorThatIsStoppedInFinally() {
         assertThat(trace("""
                 @Async static AsyncIterator<String> items() { try { fail("a"); } finally { emit("last"); } return end(); }
                 """, "for (String item : awaitEach(items())) break;")).isEqualTo("reported a");
     }
 
     @Test
-    void r4_aCancelWhileAGeneratorIsStopped() {
+    void aCancelWhileAGeneratorIsStopped() {
         assertThat(trace("""
                 @Async static AsyncIterator<String> items() {
                   try (AutoCloseable plain = () -> fail("b")) { emit("item"); } catch (Exception e) {} finally { await(cancelled()); }
@@ -153,7 +158,7 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_severalResources() {
+    void severalResources() {
         assertThat(trace("""
                 AsyncCloseable atOnce = failure -> { throw new RuntimeException("c"); };
                 try (var e = throwing("e"); var d = interrupted(); atOnce; AsyncCloseable none = null; var b = throwing("b")) {
@@ -163,7 +168,7 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_aResourceWhoseTypeCannotBeWritten() {
+    void aResourceWhoseTypeCannotBeWritten() {
         assertThat(trace("""
                 try (var r = new AsyncCloseable() { public Coroutine<Void> closeAsync(Throwable t) { return cancelled(); } }) {
                   fail("a");
@@ -172,7 +177,7 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_nothingIsAddedThatIsThereAlready() {
+    void nothingIsAddedThatIsThereAlready() {
         assertThat(trace("""
                 try (var suppresses = throwing(t -> { var c = new RuntimeException("c"); c.addSuppressed(t); return c; });
                     var wraps = throwing(t -> new RuntimeException("b", t));
@@ -183,7 +188,7 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_whatWouldMakeACycleIsReported() {
+    void whatWouldMakeACycleIsReported() {
         assertThat(trace("""
                 var shared = new RuntimeException("shared");
                 try (var d = throwing(t -> shared); var c = throwing("c"); var b = throwing("b")) { if (true) throw shared; }
@@ -191,7 +196,7 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_whatCannotBeSuppressedIsReported() {
+    void whatCannotBeSuppressedIsReported() {
         assertThat(
                         trace(
                                 "try (var r = throwing(t -> new RuntimeException(\"b\", null, false, false) {})) { fail(\"a\"); }"))
@@ -199,7 +204,7 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_scopesAccountForTheFailureThemselves() {
+    void scopesAccountForTheFailureThemselves() {
         assertThat(trace("""
                 for (Supplier<AsyncCloseable> open : List.<Supplier<AsyncCloseable>>of(() -> Timeout.after(9), TaskGroup::open)) {
                   try (AsyncCloseable scope = open.get()) {
@@ -210,7 +215,7 @@ final class PendingFailuresTest {
     }
 
     @Test
-    void r4_deepUnwindingIsLinear() {
+    void deepUnwindingIsLinear() {
         assertThat(trace("""
                 static long looks;
                 @Async static Coroutine<Void> nest(int levels) {

@@ -7,7 +7,11 @@ import dev.fermata.processor.harness.Sample;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-/** Rule R3: the runtime is told which stages give a {@code try} its resource. */
+/**
+ * The runtime is told which stages give a {@code try} its resource.
+ *
+ * @see "Semantics: A stage's late value can be released"
+ */
 final class StageResourcesTest {
     /** Every stage that is named {@code owned} must be awaited as a resource, and no other. */
     private static void assertOnlyOwnedAreResources(String statements) {
@@ -41,7 +45,7 @@ final class StageResourcesTest {
     }
 
     @Test
-    void r3_everyAwaitWhoseValueIsTheResource() {
+    void everyAwaitWhoseValueIsTheResource() {
         assertOnlyOwnedAreResources("""
                 try (var a = await(owned); Closeable b = ((await(owned))); var c = await(owned, IOException.class)) {}
                 try (var a = (AutoCloseable) (Object) await(owned); var b = (Closeable & AutoCloseable) await(owned)) {}
@@ -56,7 +60,7 @@ final class StageResourcesTest {
     }
 
     @Test
-    void r3_noOtherAwait() {
+    void noOtherAwait() {
         assertOnlyOwnedAreResources("""
                 var before = await(other);
                 try (before; var a = java.util.Objects.requireNonNull(await(other))) { await(other); }

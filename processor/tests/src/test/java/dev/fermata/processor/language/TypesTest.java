@@ -7,7 +7,11 @@ import com.google.testing.compile.JavaFileObjects;
 import dev.fermata.processor.harness.Program;
 import org.junit.jupiter.api.Test;
 
-/** Rule J1 for values whose types can't be written, or not by their simple names. */
+/**
+ * Awaits beside values whose types can't be written, or not by their simple names.
+ *
+ * @see "Semantics: An await reads as a blocking call"
+ */
 final class TypesTest {
     private static final String SHAPES = """
             interface Shape { default String name() { return getClass().getSimpleName(); } }
@@ -17,7 +21,7 @@ final class TypesTest {
             """;
 
     @Test
-    void j1_forEachOverACapture() {
+    void forEachOverACapture() {
         assertSameAsBlocking("""
                 @Async static <L extends List<? extends Number> & RandomAccess> Coroutine<Void> all(L list) {
                   for (Number n : list) say(await(later(n)));
@@ -33,7 +37,7 @@ final class TypesTest {
     }
 
     @Test
-    void j1_anIntersectionInsideAChoice() {
+    void anIntersectionInsideAChoice() {
         assertSameAsBlocking(SHAPES, """
                 for (int i = 0; i < 2; i++) {
                   for (Shape s : i == 0 ? await(later(List.of(new Dot()))) : List.of(new Line())) say(s.name());
@@ -47,7 +51,7 @@ final class TypesTest {
     }
 
     @Test
-    void j1_anIntersectionThatComesFromTheTarget() {
+    void anIntersectionThatComesFromTheTarget() {
         assertSameAsBlocking(SHAPES, """
                 say(names(List.of(new Dot()), await(later(List.of(new Line())))));
                 say(names(await(later(List.of(new Dot()))), await(later(List.of(new Line())))));
@@ -57,7 +61,7 @@ final class TypesTest {
     }
 
     @Test
-    void j1_anAnonymousTypeInsideAChoice() {
+    void anAnonymousTypeInsideAChoice() {
         assertSameAsBlocking("""
                 var all = List.of(new Object() { int count = 3; });
                 say((all.isEmpty() ? all.get(0) : await(later(all.get(0)))).count);
@@ -66,7 +70,7 @@ final class TypesTest {
     }
 
     @Test
-    void j1_aReturnThroughFinallyKeepsItsType() {
+    void aReturnThroughFinallyKeepsItsType() {
         assertSameAsBlocking(SHAPES, """
                 boolean early = now("early", false);
                 Shape shape = await(async(() -> {
@@ -85,7 +89,7 @@ final class TypesTest {
     }
 
     @Test
-    void j1_anInaccessibleSuperclass() {
+    void anInaccessibleSuperclass() {
         assertSameAsBlocking("""
                 for (int i = 0; i < 2; i++) {
                   var text = i == 0 ? new StringBuilder(await(later("a"))) : new StringBuffer("b");
@@ -95,7 +99,7 @@ final class TypesTest {
     }
 
     @Test
-    void j1_anInheritedPrivateClassHidesTheOneAboveIt() {
+    void anInheritedPrivateClassHidesTheOneAboveIt() {
         assertSameAsBlocking("""
                 static class Settings extends Properties {
                   @Async Coroutine<Set<Map.Entry<Object, Object>>> entries() {
@@ -107,7 +111,7 @@ final class TypesTest {
     }
 
     @Test
-    void j1_aTypeParameterHidesAMember() {
+    void aTypeParameterHidesAMember() {
         assertSameAsBlocking("""
                 interface Item {}
                 @Async static <Item> Coroutine<List<Item>> twice(Item item) {
@@ -132,7 +136,7 @@ final class TypesTest {
     }
 
     @Test
-    void j1_generatedNamesHideNoType() {
+    void generatedNamesHideNoType() {
         assertSameAsBlocking("""
                 enum LoadState { READY }
                 static LoadState state() { return LoadState.READY; }
@@ -148,7 +152,7 @@ final class TypesTest {
     }
 
     @Test
-    void j1_anInaccessibleClassIsPassedOn() {
+    void anInaccessibleClassIsPassedOn() {
         assertThat(run("""
                 @Async static Coroutine<String> probe() {
                   String log = Disk.open(Disk.fast(), await(later(1)));
@@ -164,7 +168,7 @@ final class TypesTest {
     }
 
     @Test
-    void j1_anInaccessibleClassIsAnArgumentOfItsSupertype() {
+    void anInaccessibleClassIsAnArgumentOfItsSupertype() {
         assertThat(run("""
                 @Async static Coroutine<String> probe() {
                   var mode = Disk.mode();

@@ -18,7 +18,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The processor and the runtime agree on what generated code calls, and say so when they don't. */
+/**
+ * The processor and the runtime agree on what generated code calls, and say so when they don't.
+ *
+ * @see "Semantics: A wrong build fails with advice"
+ */
 final class ProtocolTest {
     private static final class Foreign extends StateMachine<Void> {
         Foreign(int format) {
@@ -44,7 +48,7 @@ final class ProtocolTest {
     }
 
     @Test
-    void y1_aClassOfAnotherFormatSaysToRecompile() {
+    void aClassOfAnotherFormatSaysToRecompile() {
         for (Executable firstUse : List.<Executable>of(Foreign::new, () -> new Foreign(StateMachine.FORMAT + 1))) {
             assertThat(assertThrows(IncompatibleClassChangeError.class, firstUse))
                     .hasMessageThat()
@@ -53,7 +57,7 @@ final class ProtocolTest {
     }
 
     @Test
-    void y1_aRuntimeOfAnotherFormatIsAnErrorOnTheUsersLine(@TempDir Path folder) throws IOException {
+    void aRuntimeOfAnotherFormatIsAnErrorOnTheUsersLine(@TempDir Path folder) throws IOException {
         Path runtime = Files.writeString(folder.resolve("StateMachine.java"), """
                 package dev.fermata.internal;
                 public class StateMachine { public static final int FORMAT = 0; }

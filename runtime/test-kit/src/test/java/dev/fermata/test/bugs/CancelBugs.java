@@ -75,7 +75,7 @@ public final class CancelBugs extends Bugs {
         return done();
     }
 
-    /** Only a cancel that overtakes the value (C6) loses it. */
+    /** Only a cancel that overtakes the value loses it. */
     @Async
     public Coroutine<Void> valueOvertaken() {
         await(cancelAnywhereIn(async(() -> {

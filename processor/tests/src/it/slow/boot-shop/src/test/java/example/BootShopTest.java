@@ -23,6 +23,12 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import reactor.core.publisher.Flux;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: A transaction is all or nothing"
+ * @see "Semantics: A host that ends doesn't skip cleanup"
+ */
 @EnabledIfEnvironmentVariable(named = "POSTGRES_PORT", matches = ".+")
 final class BootShopTest extends ShopUnderLoad {
     private static ConfigurableApplicationContext shop;
@@ -34,7 +40,7 @@ final class BootShopTest extends ShopUnderLoad {
     }
 
     @AfterAll
-    static void f8_aFailureReachesTheLogAndTheShutdownLetsTasksCleanUp() {
+    static void aFailureReachesTheLogAndTheShutdownLetsTasksCleanUp() {
         ListAppender<ILoggingEvent> log = new ListAppender<>();
         log.start();
         ((Logger) LoggerFactory.getLogger("dev.fermata")).addAppender(log);
@@ -81,7 +87,7 @@ final class BootShopTest extends ShopUnderLoad {
     }
 
     @Test
-    void f1_aTaskThatOutlivesItsTransactionLeaksNoConnection() {
+    void aTaskThatOutlivesItsTransactionLeaksNoConnection() {
         int id = newIds(1);
         CompletableFuture<Void> go = new CompletableFuture<>();
         shop.getBean(Transfers.class).leaveWorkBehind(id, go).block();
@@ -92,7 +98,7 @@ final class BootShopTest extends ShopUnderLoad {
     }
 
     @Test
-    void f1_aTimeoutEndsTheWaitForASecondConnectionAndTheOuterTransactionGoesOn() {
+    void aTimeoutEndsTheWaitForASecondConnectionAndTheOuterTransactionGoesOn() {
         ConnectionPool pool = shop.getBean(ConnectionPool.class);
         int allButOne = pool.getMetrics().orElseThrow().getMaxAllocatedSize() - 1;
         var taken = Flux.range(0, allButOne)

@@ -26,6 +26,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Any type can have an adapter"
+ */
 final class CommandLineTest {
     private static final Path PROCESSOR = Fermata.jar("processor");
 
@@ -145,7 +150,7 @@ final class CommandLineTest {
 
     @ParameterizedTest
     @MethodSource("jdks")
-    void a7_behindSuchAProcessorAnAdapterIsStillIndexed(Path jdk) throws Exception {
+    void behindSuchAProcessorAnAdapterIsStillIndexed(Path jdk) throws Exception {
         project.write("Suppliers.java", SupplierAdapter.ADAPTER).write("Lunch.java", SupplierAdapter.LUNCH);
         String processors = greedyThenFermata() + ":" + jarOf(CodeBlock.class);
 
@@ -161,7 +166,7 @@ final class CommandLineTest {
     }
 
     @Test
-    void a7_anAdapterChangesNothingOfWhatEclipsesCompilerSays() throws Exception {
+    void anAdapterChangesNothingOfWhatEclipsesCompilerSays() throws Exception {
         project.write("Breakfast.java", SupplierAdapter.ADAPTER.replace("Suppliers", "Breakfast"))
                 .write("Lunch.java", SupplierAdapter.LUNCH);
 

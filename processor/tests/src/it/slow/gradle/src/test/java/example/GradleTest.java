@@ -14,6 +14,11 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/**
+ * Checks these rules.
+ *
+ * @see "Semantics: Any type can have an adapter"
+ */
 final class GradleTest {
     private static final String READABLE = "build/generated-async-sources/compileJava";
 
@@ -81,7 +86,7 @@ final class GradleTest {
     }
 
     @Test
-    void a7_anAdapterIsFoundWhenOnlyItsUserIsCompiled() throws IOException {
+    void anAdapterIsFoundWhenOnlyItsUserIsCompiled() throws IOException {
         Project project = new Project(folder)
                 .write("settings.gradle", "rootProject.name = 'meals'\n")
                 .write("build.gradle", Fermata.snippet("docs/setup.md", "annotationProcessor '"))

@@ -19,7 +19,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
-/** Runs the packaged application, and ends it with SIGTERM. */
+/**
+ * Runs the packaged application, and ends it with SIGTERM.
+ *
+ * @see "Semantics: A transaction is all or nothing"
+ * @see "Semantics: A framework's context goes both ways"
+ * @see "Semantics: A host that ends doesn't skip cleanup"
+ */
 @EnabledIfEnvironmentVariable(named = "POSTGRES_PORT", matches = ".+")
 final class QuarkusShopTest extends ShopUnderLoad {
     private static final Path LOG = Path.of("target/shop.log");
@@ -28,7 +34,7 @@ final class QuarkusShopTest extends ShopUnderLoad {
     private static Customers customers;
 
     @BeforeAll
-    static void f3_aCompletionStageMethodHasItsRequestOnAFreshServer() throws IOException {
+    static void aCompletionStageMethodHasItsRequestOnAFreshServer() throws IOException {
         Books.create();
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -47,7 +53,7 @@ final class QuarkusShopTest extends ShopUnderLoad {
     }
 
     @AfterAll
-    static void f8_aFailureReachesTheLogAndSigtermLetsTasksCleanUp() throws InterruptedException {
+    static void aFailureReachesTheLogAndSigtermLetsTasksCleanUp() throws InterruptedException {
         int id = newIds(1);
         customers.ask("/desk/background/ID", id);
         shop.destroy();
@@ -89,7 +95,7 @@ final class QuarkusShopTest extends ShopUnderLoad {
     }
 
     @Test
-    void f3_eachRequestKeepsItsScopeSpanAndHeadersAndItsFiltersSeeItsMdc() {
+    void eachRequestKeepsItsScopeSpanAndHeadersAndItsFiltersSeeItsMdc() {
         for (Reply reply : customers.askAll("/desk/wander/ID", newIds(300), 300)) {
             assertThat(reply.text()).endsWith(Customers.userOf(reply.id()));
             assertThat(reply.text()).contains("x-request: " + reply.id() + "\r\n");
@@ -99,7 +105,7 @@ final class QuarkusShopTest extends ShopUnderLoad {
     }
 
     @Test
-    void f1_anOrderThatIsAcceptedHasItsRowAndOneThatIsDeclinedHasNone() {
+    void anOrderThatIsAcceptedHasItsRowAndOneThatIsDeclinedHasNone() {
         List<Reply> accepted = customers.askAll("/desk/note/ID/accepted", newIds(200), 200);
         List<Reply> declined = customers.askAll("/desk/note/ID/declined", newIds(200), 200);
         assertThat(Books.withEntry("accepted"))

@@ -20,6 +20,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * What a shop on any framework must stand. It has {@code /async} and, as the control, {@code /operators}, each with {@code
  * /transfer/ID} and {@code /timed/ID/MICROS}. They answer "done" or "timed out", and write an entry "late" after a timeout.
+ *
+ * @see "Semantics: A transaction is all or nothing"
  */
 @Timeout(300)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -54,7 +56,7 @@ public abstract class ShopUnderLoad {
     }
 
     @Test
-    void f1_disconnectsTearNothing() {
+    void disconnectsTearNothing() {
         List<Reply> replies = untilEnough(
                 reply -> reply.status() == 0,
                 (first, micros) -> customers().askAndLeave("/async/transfer/ID", first, ROUND, micros));
@@ -62,7 +64,7 @@ public abstract class ShopUnderLoad {
     }
 
     @Test
-    void f1_timeoutsTearNothingAndTheRequestCanWriteAfterwards() {
+    void timeoutsTearNothingAndTheRequestCanWriteAfterwards() {
         Predicate<Reply> timedOut = reply -> reply.says("timed out");
         List<Reply> replies = untilEnough(
                 timedOut,
