@@ -12,6 +12,8 @@ import dev.fermata.internal.library.Gather;
 import dev.fermata.internal.library.Marked;
 import dev.fermata.internal.library.NotRewritten;
 import dev.fermata.internal.library.Race;
+import dev.fermata.internal.library.ReadAhead;
+import dev.fermata.internal.library.Retry;
 import dev.fermata.internal.library.Shield;
 import dev.fermata.internal.library.Sleep;
 import dev.fermata.internal.library.Stage;
@@ -431,6 +433,57 @@ public final class Asyncio {
     /** As {@link #toThread(Block)}, on a thread of the executor. */
     public static Coroutine<Void> toThread(Executor executor, Block blockingCall) {
         return toThread(executor, withoutValue(blockingCall));
+    }
+
+    /**
+     * Runs the call for each item, concurrently, and returns the values in the order of the items. It starts at the first
+     * request for one. A failure is thrown in its turn, and so is a {@link NullPointerException} for a null value. That, or
+     * leaving early, cancels the rest and waits for them. A {@code next()} that is cancelled or times out loses nothing.
+     *
+     * @param items read only as there is room, so they may be endless
+     * @param limit the most calls that are running or waiting to be taken
+     * @throws IllegalArgumentException if that is less than one
+     */
+    public static <T extends @Nullable Object, R> AsyncIterator<R> mapConcurrent(
+            Iterable<T> items, int limit, AsyncFunction<? super T, R> call) {
+        return ReadAhead.of(items.iterator(), limit, requireNonNull(call, "call"));
+    }
+
+    /**
+     * As {@link #mapConcurrent(Iterable, int, AsyncFunction)}. A task of its own reads the items, so a value never waits for
+     * a later item. They are stopped if this fails or is left early.
+     */
+    public static <T, R> AsyncIterator<R> mapConcurrent(
+            AsyncIterator<T> items, int limit, AsyncFunction<? super T, R> call) {
+        return ReadAhead.of(items, limit, requireNonNull(call, "call"), 0);
+    }
+
+    /**
+     * The items in lists, none of them empty. It returns a list when that is full, when its first item has waited for the
+     * longest time, or when the items end or fail; the failure comes after it. Neither that waiting nor a cancelled {@code
+     * next()} cancels a read of the items. Left early, it stops them, and discards those that it holds.
+     *
+     * @param longestWait with zero or less, a list has only the items that are ready at once
+     * @throws IllegalArgumentException if the size is less than one
+     */
+    public static <T> AsyncIterator<List<T>> batches(AsyncIterator<T> items, int size, Duration longestWait) {
+        return ReadAhead.of(items, size, null, Nanos.of(longestWait));
+    }
+
+    /**
+     * Makes the call and awaits it, and after an {@link Exception} pauses and tries again, as the policy says. It throws the
+     * last failure, with the earlier ones suppressed on it. It never retries a cancel or an {@link Error}. To limit each
+     * attempt put a {@code waitFor} inside the call, and to limit them all put one around this.
+     */
+    public static <T extends @Nullable Object> Coroutine<T> retry(
+            Backoff policy, Callable<? extends Awaitable<T>> call) {
+        return Retry.of(
+                policy.attempts,
+                policy.first,
+                policy.longest,
+                policy.jitter,
+                policy.retries,
+                requireNonNull(call, "call"));
     }
 
     @SuppressWarnings("NullAway") // Null is the only Void.

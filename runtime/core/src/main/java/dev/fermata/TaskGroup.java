@@ -51,6 +51,14 @@ public final class TaskGroup implements AsyncCloseable {
         return createTask(Finished.orCoroutineOf(call));
     }
 
+    /**
+     * Cancels the group's tasks, and any that it is given later, but not its body. That is no failure: leaving the block
+     * waits for their cleanup and goes on. Any task of the loop may call this. A second call does nothing.
+     */
+    public void cancel() {
+        group.cancel();
+    }
+
     /** Waits for the tasks. Try-with-resources calls this. */
     @Override
     public Coroutine<Void> closeAsync(@Nullable Throwable failure) {

@@ -36,6 +36,7 @@ class Children extends Relay {
     private @Nullable Throwable toThrow;
     private int running;
     private boolean unwinding;
+    private boolean hasCancelled;
     private boolean cancelledFromOutside;
 
     /** Whether the owner has gone on. It does so before all have ended only in a ring of awaits, or by a mistake. */
@@ -129,8 +130,20 @@ class Children extends Relay {
         if (!unwinding) {
             unwinding = true;
             toThrow = failure;
+            cancelOnce();
+        }
+    }
+
+    /** Cancels the children unless it has before, since a second cancel would cut their cleanup. */
+    final void cancelOnce() {
+        if (!hasCancelled) {
+            hasCancelled = true;
             cancelAll();
         }
+    }
+
+    final boolean hasCancelled() {
+        return hasCancelled;
     }
 
     final void cancelAll() {

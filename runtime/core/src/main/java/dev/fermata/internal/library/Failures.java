@@ -18,7 +18,7 @@ public final class Failures {
     private static final int SEARCH_LIMIT = 100;
 
     /** An exception can live long, and end many waits. */
-    private static final int MAX_SUPPRESSED = 100;
+    static final int MAX_SUPPRESSED = 100;
 
     private Failures() {}
 

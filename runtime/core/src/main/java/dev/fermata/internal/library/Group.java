@@ -39,7 +39,7 @@ public final class Group extends Children {
         Task<T> task = Tasks.start(Scheduler.of(body.fiber()), coroutine);
         all.add(task);
         watch(task, true);
-        if (isUnwinding()) {
+        if (isUnwinding() || hasCancelled()) {
             task.cancel();
         }
         return task;
@@ -52,11 +52,20 @@ public final class Group extends Children {
         }
     }
 
+    /** Cancels the tasks. The group doesn't unwind, so a failure in their cleanup still fails it. */
+    public void cancel() {
+        Completions.of(body.fiber());
+        if (!isUnwinding() && !hasCancelled()) {
+            outsideCancelPassedOn = body.isCancelledFromOutside();
+            cancelOnce();
+        }
+    }
+
     @Override
     void childEnded(Completion child) {
         Completions.reportIfStrayCancel(child);
         if (!isUnwinding() && !Completions.isCancelled(child) && Completions.failure(child) != null) {
-            outsideCancelPassedOn = body.isCancelledFromOutside();
+            outsideCancelPassedOn |= !hasCancelled() && body.isCancelledFromOutside();
             unwind(Completions.failure(child));
             body.cancelNow();
         }

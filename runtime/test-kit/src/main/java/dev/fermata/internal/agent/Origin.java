@@ -29,6 +29,10 @@ enum Origin {
         if (loader == null) {
             return EXEMPT;
         }
+        if (internalName.equals("dev/fermata/internal/library/Retry")) {
+            // Its jitter gets a stream of its own, and so doesn't depend on who drew last.
+            return LIBRARY;
+        }
         for (String prefix : EXEMPT_PREFIXES) {
             if (internalName.startsWith(prefix)) {
                 return EXEMPT;
