@@ -1,6 +1,5 @@
 package dev.fermata.service;
 
-import java.time.temporal.ChronoUnit;
 import static dev.fermata.Asyncio.*;
 import static dev.fermata.vertx.VertxAsync.*;
 
@@ -9,6 +8,7 @@ import dev.fermata.KeyboardInterrupt;
 import dev.fermata.annotations.Async;
 import io.vertx.core.Vertx;
 import java.net.BindException;
+import java.time.temporal.ChronoUnit;
 
 /** Runs the service and its sample upstreams until Ctrl-C or SIGTERM. */
 public final class Main {

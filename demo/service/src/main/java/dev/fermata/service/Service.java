@@ -46,8 +46,8 @@ public final class Service {
     /** Starts serving, and gives the port. */
     public Future<Integer> deploy(Vertx vertx) {
         return asyncFuture(() -> {
-        await(vertx.deployVerticle(Instance::new, new DeploymentOptions().setInstances(settings.loops())));
-        return port;
+            await(vertx.deployVerticle(Instance::new, new DeploymentOptions().setInstances(settings.loops())));
+            return port;
         });
     }
 

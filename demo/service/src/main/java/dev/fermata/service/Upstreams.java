@@ -1,9 +1,9 @@
 package dev.fermata.service;
 
-import dev.fermata.Backoff;
 import static dev.fermata.Asyncio.*;
 import static dev.fermata.vertx.VertxAsync.*;
 
+import dev.fermata.Backoff;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import dev.fermata.sync.AsyncSemaphore;
@@ -17,14 +17,14 @@ import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.handler.HttpException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.ThreadLocalRandom;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
 /** Calls other services, within a limit that all event loops share. */
 record Upstreams(HttpClient client, AsyncSemaphore limit, Duration attemptTimeout) {
-    private static final Backoff BACKOFF = Backoff.exponential(3, Duration.ofMillis(50)).when(e -> !(e instanceof HttpException));
+    private static final Backoff BACKOFF =
+            Backoff.exponential(3, Duration.ofMillis(50)).when(e -> !(e instanceof HttpException));
     private static final Logger log = LoggerFactory.getLogger(Upstreams.class);
 
     /** The pause between attempts holds no permit. */

@@ -1,9 +1,9 @@
 package dev.fermata.mutiny;
 
-import static dev.fermata.mutiny.MutinyAsync.asyncUni;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.awaitEach;
 import static dev.fermata.Asyncio.emit;
+import static dev.fermata.mutiny.MutinyAsync.asyncUni;
 import static dev.fermata.mutiny.MutinyAsync.await;
 import static dev.fermata.mutiny.MutinyAsync.iterate;
 

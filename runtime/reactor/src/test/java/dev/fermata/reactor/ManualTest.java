@@ -1,20 +1,17 @@
 package dev.fermata.reactor;
 
-import static dev.fermata.reactor.ReactorAsync.asyncMono;
-import static java.time.Duration.ofMillis;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
 import static dev.fermata.Asyncio.emit;
-import static dev.fermata.Asyncio.waitFor;
+import static dev.fermata.reactor.ReactorAsync.asyncMono;
 import static dev.fermata.reactor.ReactorAsync.await;
-import static dev.fermata.reactor.ReactorAsync.from;
 import static dev.fermata.reactor.ReactorAsync.iterate;
+import static java.time.Duration.ofMillis;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
-import java.time.Duration;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.TimeoutException;

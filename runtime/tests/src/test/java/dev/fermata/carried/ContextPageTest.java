@@ -1,6 +1,5 @@
 package dev.fermata.carried;
 
-import static java.time.Duration.ofSeconds;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
@@ -8,6 +7,7 @@ import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.toThread;
+import static java.time.Duration.ofSeconds;
 
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
@@ -15,7 +15,6 @@ import dev.fermata.LoopGroup;
 import dev.fermata.TaskLocal;
 import dev.fermata.annotations.Async;
 import dev.fermata.sync.AsyncSemaphore;
-import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -68,7 +67,6 @@ final class ContextPageTest {
             loop.shutdown().get();
         }
     }
-
 
     @Test
     void taskLocal() {

@@ -1,19 +1,10 @@
 package dev.fermata.guide;
 
-import java.util.concurrent.CompletionStage;
-import java.time.Duration;
-import dev.fermata.Backoff;
-import static dev.fermata.Asyncio.retry;
-import static dev.fermata.Asyncio.mapConcurrent;
-import static dev.fermata.Asyncio.batches;
-import static dev.fermata.Asyncio.asyncStage;
-import static java.time.Duration.ofDays;
-import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofSeconds;
-import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.asyncStage;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.Asyncio.batches;
 import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.emit;
@@ -23,36 +14,37 @@ import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.gatherSettled;
 import static dev.fermata.Asyncio.iterate;
-import static dev.fermata.Asyncio.mayThrow;
+import static dev.fermata.Asyncio.mapConcurrent;
 import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.retry;
 import static dev.fermata.Asyncio.shield;
 import static dev.fermata.Asyncio.sleep;
-import static dev.fermata.Asyncio.sleepMs;
 import static dev.fermata.Asyncio.suspend;
 import static dev.fermata.Asyncio.toThread;
-import static dev.fermata.Asyncio.waitFor;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 
 import dev.fermata.AsyncCloseable;
 import dev.fermata.AsyncIterator;
+import dev.fermata.Backoff;
 import dev.fermata.Coroutine;
 import dev.fermata.Task;
 import dev.fermata.TaskGroup;
 import dev.fermata.Timeout;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
-import dev.fermata.net.Connection;
-import dev.fermata.net.Server;
-import dev.fermata.net.Tcp;
 import dev.fermata.sync.AsyncQueue;
 import dev.fermata.sync.AsyncSemaphore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -217,6 +209,4 @@ final class Guide {
         }
         return endFlow();
     }
-
-
 }

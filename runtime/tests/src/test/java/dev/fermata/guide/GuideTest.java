@@ -1,11 +1,10 @@
 package dev.fermata.guide;
 
-import dev.fermata.sync.AsyncQueue;
-import static dev.fermata.Asyncio.createTask;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.emit;
 import static dev.fermata.Asyncio.end;
@@ -28,6 +27,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
+import dev.fermata.sync.AsyncQueue;
 import dev.fermata.sync.AsyncSemaphore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +43,6 @@ final class GuideTest {
     private final Guide guide = new Guide();
     private final Loop loop = Loop.withVirtualTime();
     private final List<String> log = new ArrayList<>();
-
 
     @Test
     void bothBrewAtOnce() throws IOException {
@@ -136,7 +135,8 @@ final class GuideTest {
     @Test
     void futures(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("menu"), "tea");
-        assertThat(guide.load(completedFuture(file)).toCompletableFuture().join()).isEqualTo("tea");
+        assertThat(guide.load(completedFuture(file)).toCompletableFuture().join())
+                .isEqualTo("tea");
     }
 
     @Async
@@ -218,5 +218,4 @@ final class GuideTest {
                 .containsExactly(4, 2)
                 .inOrder();
     }
-
 }

@@ -69,7 +69,8 @@ final class PagesTest {
     private static boolean resolves(Path page, String link) throws IOException {
         String[] fileAndAnchor = link.split("#", 2);
         Path target = fileAndAnchor[0].isEmpty() ? page : page.resolveSibling(fileAndAnchor[0]);
-        return Files.exists(target) && (fileAndAnchor.length == 1 || anchors(target).contains(fileAndAnchor[1]));
+        return Files.exists(target)
+                && (fileAndAnchor.length == 1 || anchors(target).contains(fileAndAnchor[1]));
     }
 
     /** The anchors that GitHub makes of the page's headings. */

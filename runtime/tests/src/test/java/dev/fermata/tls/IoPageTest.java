@@ -1,18 +1,16 @@
 package dev.fermata.tls;
 
-import java.util.Locale;
-import dev.fermata.net.Tcp;
-import static dev.fermata.Asyncio.done;
-import static java.time.Duration.ofSeconds;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.getEventLoop;
 import static dev.fermata.Asyncio.race;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.run;
 import static dev.fermata.Asyncio.waitFor;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofSeconds;
 
 import dev.fermata.Coroutine;
 import dev.fermata.TimeoutError;
@@ -22,6 +20,7 @@ import dev.fermata.io.Subprocess;
 import dev.fermata.net.Connection;
 import dev.fermata.net.Datagram;
 import dev.fermata.net.Server;
+import dev.fermata.net.Tcp;
 import dev.fermata.net.Tls;
 import dev.fermata.net.Udp;
 import java.io.ByteArrayInputStream;
@@ -29,6 +28,7 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Locale;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -96,7 +96,6 @@ final class IoPageTest {
         getEventLoop().setSignalHandler("HUP", reload);
         getEventLoop().setShutdownGrace(Duration.ofSeconds(25));
     }
-
 
     @Test
     @EnabledOnOs({OS.LINUX, OS.MAC})

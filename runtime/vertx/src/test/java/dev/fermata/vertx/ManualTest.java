@@ -1,19 +1,17 @@
 package dev.fermata.vertx;
 
-import static dev.fermata.vertx.VertxAsync.gather;
-import static dev.fermata.vertx.VertxAsync.asyncFuture;
-import static dev.fermata.Asyncio.done;
-import static java.time.Duration.ofMillis;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.result;
-import static dev.fermata.Asyncio.waitFor;
+import static dev.fermata.vertx.VertxAsync.asyncFuture;
 import static dev.fermata.vertx.VertxAsync.await;
-import static dev.fermata.vertx.VertxAsync.from;
+import static dev.fermata.vertx.VertxAsync.gather;
 import static dev.fermata.vertx.VertxAsync.iterate;
 import static dev.fermata.vertx.VertxAsync.route;
 import static dev.fermata.vertx.VertxAsync.write;
+import static java.time.Duration.ofMillis;
 
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
@@ -29,7 +27,6 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -73,7 +70,6 @@ final class ManualTest {
     Future<List<String>> both(String first, String second) {
         return asyncFuture(() -> await(gather(fetch(first, 3), fetch(second, 3)), ofMillis(700)));
     }
-
 
     void addRoutes(Router router) {
         router.post("/echo").handler(route(this::echo));

@@ -8,7 +8,6 @@ import static dev.fermata.Asyncio.every;
 import static dev.fermata.Asyncio.gatherSettled;
 import static dev.fermata.Asyncio.getEventLoop;
 import static dev.fermata.Asyncio.waitAll;
-import static dev.fermata.Asyncio.waitFor;
 
 import dev.fermata.Coroutine;
 import dev.fermata.ExceptionContext;

@@ -1,8 +1,8 @@
 package dev.fermata.demo.camera;
 
-import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.sleep;
+import static java.time.Duration.ofMillis;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;

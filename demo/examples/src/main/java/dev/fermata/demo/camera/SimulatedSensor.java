@@ -1,13 +1,13 @@
 package dev.fermata.demo.camera;
 
-import java.time.temporal.ChronoUnit;
-import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
+import static java.time.Duration.ofMillis;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
+import java.time.temporal.ChronoUnit;
 
 /** An image sensor that hangs on every third frame. */
 final class SimulatedSensor {

@@ -1,19 +1,18 @@
 package dev.fermata.demo.camera;
 
-import java.time.Duration;
-import static java.time.Duration.ofSeconds;
-import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.sleep;
-import static dev.fermata.Asyncio.waitFor;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
 import java.io.IOException;
+import java.time.Duration;
 
 /** Jobs that run side by side, and the two ways in which a {@code gather} ends early. */
 final class Startup {
@@ -27,7 +26,9 @@ final class Startup {
     Coroutine<Void> calibrate() {
         story.chapter("Calibration: one deadline for a whole gather");
         try {
-            await(gather(job("exposure", ofMillis(100)), job("colour", ofMillis(200)), job("focus", ofSeconds(5))), ofMillis(400));
+            await(
+                    gather(job("exposure", ofMillis(100)), job("colour", ofMillis(200)), job("focus", ofSeconds(5))),
+                    ofMillis(400));
         } catch (TimeoutError e) {
             story.tell("station", "out of time; going on with what is calibrated");
         }

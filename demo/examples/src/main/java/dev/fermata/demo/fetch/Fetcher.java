@@ -1,22 +1,17 @@
 package dev.fermata.demo.fetch;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.fermata.Backoff;
-import static dev.fermata.Asyncio.retry;
-import static dev.fermata.Asyncio.mapConcurrent;
-import static dev.fermata.Asyncio.asCompleted;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
+import static dev.fermata.Asyncio.mapConcurrent;
 import static dev.fermata.Asyncio.result;
-import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.retry;
 
+import dev.fermata.Backoff;
 import dev.fermata.Coroutine;
-import dev.fermata.Timeout;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
 import dev.fermata.net.Server;
 import dev.fermata.net.Tcp;
-import dev.fermata.sync.AsyncSemaphore;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.net.URI;
@@ -25,12 +20,13 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Fetches URLs a few at a time, with a timeout on each attempt and a growing pause between attempts. */
 public final class Fetcher {
     private static final int AT_ONCE = 3;
-    private static final Backoff BACKOFF =
-            Backoff.exponential(3, Duration.ofMillis(100)).when(e -> e instanceof IOException || e instanceof TimeoutError);
+    private static final Backoff BACKOFF = Backoff.exponential(3, Duration.ofMillis(100))
+            .when(e -> e instanceof IOException || e instanceof TimeoutError);
 
     private final HttpClient http =
             HttpClient.newBuilder().followRedirects(HttpClient.Redirect.NORMAL).build();
@@ -100,7 +96,8 @@ public final class Fetcher {
     private Coroutine<Integer> get(URI url, AtomicInteger attempts) throws IOException {
         attempts.incrementAndGet();
         HttpRequest request = HttpRequest.newBuilder(url).build();
-        int status = await(http.sendAsync(request, HttpResponse.BodyHandlers.discarding()), timeout).statusCode();
+        int status = await(http.sendAsync(request, HttpResponse.BodyHandlers.discarding()), timeout)
+                .statusCode();
         if (status >= 500 || status == 429) {
             throw new BusyException(status);
         }

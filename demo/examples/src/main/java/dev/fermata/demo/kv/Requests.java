@@ -1,6 +1,5 @@
 package dev.fermata.demo.kv;
 
-import java.time.Duration;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
@@ -9,6 +8,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -1,9 +1,10 @@
 package dev.fermata.demo.raft;
 
-import static java.time.Duration.ofMillis;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.sleep;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
@@ -61,7 +62,7 @@ final class RaftScenario {
                     throw new AssertionError("The cluster didn't recover in " + seconds + " seconds");
                 }
                 await(put(client, "last"));
-                await(sleep(ofMillis(1000)));
+                await(sleep(ofSeconds(1)));
             }
         }
         return done();

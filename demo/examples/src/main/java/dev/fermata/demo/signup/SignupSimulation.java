@@ -1,13 +1,12 @@
 package dev.fermata.demo.signup;
 
 import static dev.fermata.Asyncio.await;
-import static dev.fermata.reactor.ReactorAsync.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.gather;
+import static dev.fermata.reactor.ReactorAsync.createTask;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.reactor.ReactorAsync;
 import dev.fermata.test.Exploration;
 import dev.fermata.test.Simulation;
 import dev.fermata.test.SimulationFailure;

@@ -3,7 +3,6 @@ package dev.fermata.demo.signup;
 import static dev.fermata.reactor.ReactorAsync.asyncMono;
 import static dev.fermata.reactor.ReactorAsync.await;
 
-import dev.fermata.annotations.Async;
 import reactor.core.publisher.Mono;
 
 /** Gives each name to one user. */
