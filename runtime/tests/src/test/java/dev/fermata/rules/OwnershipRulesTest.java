@@ -12,8 +12,10 @@ import static dev.fermata.Asyncio.waitForMs;
 
 import dev.fermata.Asyncio;
 import dev.fermata.Promise;
+import dev.fermata.TimeoutError;
 import java.io.IOException;
 import java.lang.ref.Reference;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -32,6 +34,52 @@ final class OwnershipRulesTest extends Scenario {
             await(logOutcome(waitForMs(Asyncio.from(local), 10)));
         }));
         assertLog("15 call cleaned up", "15 threw TimeoutError", "30 local cleaned up", "30 threw TimeoutError");
+    }
+
+    @Test
+    void combinatorsCancelTheFuturesThatOnlyTheyHold() {
+        Duration soon = Duration.ofMillis(10);
+        loop.run(async(() -> {
+            await(logOutcome(async(() -> await(futureOf(tidy("await", 5)), soon))));
+            await(logOutcome(Asyncio.waitFor(Asyncio.asyncStage(() -> await(tidy("builder", 5))), soon)));
+            await(logOutcome(Asyncio.waitFor(Asyncio.gather(stage, futureOf(tidy("gather", 5))), soon)));
+            await(logOutcome(Asyncio.waitFor(Asyncio.race(List.of(futureOf(tidy("race", 5)), stage)), soon)));
+            await(logOutcome(
+                    Asyncio.waitFor(Asyncio.zip(stage, stage, futureOf(tidy("zip", 5)), (a, b, c) -> a), soon)));
+            await(logOutcome(Asyncio.waitFor(Asyncio.createTask(futureOf(tidy("task", 5))), soon)));
+            await(logOutcome(async(() -> await(stage, soon))));
+        }));
+
+        assertLog(
+                "15 await cleaned up",
+                "15 threw TimeoutError",
+                "30 builder cleaned up",
+                "30 threw TimeoutError",
+                "45 gather cleaned up",
+                "45 threw TimeoutError",
+                "60 race cleaned up",
+                "60 threw TimeoutError",
+                "75 zip cleaned up",
+                "75 threw TimeoutError",
+                "90 task cleaned up",
+                "90 threw TimeoutError",
+                "100 threw TimeoutError");
+        assertThat(stage.isDone()).isFalse();
+    }
+
+    @Test
+    void aResourceThatComesAfterItsTimeoutIsClosed() {
+        CompletableFuture<AutoCloseable> late = new CompletableFuture<>();
+        loop.run(async(() -> {
+            try (var resource = await(late, Duration.ofMillis(10))) {
+                log(resource);
+            } catch (TimeoutError e) {
+                late.complete(() -> log("closed"));
+            }
+            await(sleepMs(1));
+        }));
+
+        assertLog("10 closed");
     }
 
     @Test

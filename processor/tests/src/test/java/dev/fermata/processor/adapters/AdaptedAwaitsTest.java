@@ -105,6 +105,27 @@ final class AdaptedAwaitsTest {
         assertThat(thrown).hasMessageThat().contains("did not rewrite");
     }
 
+    @Test
+    void aTimeoutIsEvaluatedAfterTheOperand() {
+        assertSameAsBlocking(BOXED + """
+                static final java.time.Duration LONG = java.time.Duration.ofDays(1);
+                static String kind(Object value) { return "object"; }
+                static String kind(Integer value) { return "integer"; }
+                """, """
+                say(await(boxed("field", 1), LONG) + await(boxed("call", 2), java.time.Duration.ofDays(1)));
+                say(kind(await(boxed("effect", 3), now("timeout", LONG))));
+                say(await(await(later("operand", boxed("both", 4))), await(boxed("timeout", LONG), LONG)));
+                List<CharSequence> empty = await(Box.of(new ArrayList<>()), LONG);
+                var anonymous = await(Box.of(new Object() { int field = 7; }), LONG);
+                say(empty + " " + anonymous.field + await(later("coroutine", 5), LONG));
+                try {
+                  await((Box<String>) null, now("before the null is seen", LONG));
+                } catch (NullPointerException e) {
+                  say("null");
+                }
+                """);
+    }
+
     private static Object probe(String members) {
         return UserFile.withMembers(members).withAdapters().probe();
     }

@@ -182,4 +182,34 @@ final class AdapterErrorsTest {
     private static void assertAsMarked(String members) {
         Messages.assertAsMarked(UserFile.withMembers(members).withAdapters());
     }
+
+    @Test
+    void aBuilderMustFitItsTypeAndTakeALambdaInPlace() {
+        Messages.assertAsMarked(UserFile.withMembers("""
+                @AsyncBuilder <T> Box<T> notStatic(Callable<T> lambda) { return null; } // ERROR: must be static
+                @AsyncBuilder static <T> Box<T> supplied(Supplier<T> lambda) { return null; } // ERROR: Callable<T> or Block
+                @AsyncBuilder static <T> List<T> list(Callable<T> lambda) { return null; } // ERROR: must return
+                @AsyncBuilder static <T> Feed<T> stream(Callable<T> lambda) { return null; } // ERROR: must return
+                @AsyncBuilder static Box<String> other(Block lambda) { return null; } // ERROR: must hold ... Void
+                Object uses(Callable<String> stored, Boxes instance) {
+                  Object a = list(() -> 1); // ERROR: Demo.list can't be used
+                  Object b = asyncBox(stored); // ERROR: Write asyncBox(() -> ...)
+                  Object c = instance.asyncBox(() -> 1); // ERROR: Call it on its class
+                  Function<Callable<String>, Box<String>> d = Boxes::asyncBox; // ERROR: can't be a method reference
+                  Object e = asyncBox(() -> later(1)); // ERROR: returns plain values
+                  Object f = asyncBox(() -> Box.of(1)); // WARNING: doesn't run this Box
+                  asyncBox(() -> 1); // WARNING: This Box is dropped
+                  asyncStage(() -> 1);
+                  return (Supplier<Box<Integer>>) () -> Box.of(await(later(1))); // ERROR: Boxes.asyncBox(() -> ...)
+                }
+                @Async Coroutine<String> afterATimeout(CompletableFuture<String> future) {
+                  try {
+                    await(future, java.time.Duration.ZERO);
+                  } catch (TimeoutError e) {
+                    System.out.println("late");
+                  }
+                  return result(future.join()); // WARNING: [blocking-call]
+                }
+                """).withAdapters());
+    }
 }

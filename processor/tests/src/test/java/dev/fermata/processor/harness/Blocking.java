@@ -6,6 +6,7 @@ import dev.fermata.Block;
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.internal.engine.Fiber;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 
 /**
@@ -35,6 +36,10 @@ public final class Blocking {
 
     public static <T, X extends Throwable> T await(Awaitable<T> awaitable, Class<X> mayThrow) throws X {
         return run(awaitable);
+    }
+
+    public static <T> T await(Awaitable<T> awaitable, Duration timeout) {
+        return run(Asyncio.waitFor(awaitable, timeout));
     }
 
     public static <T> T run(Awaitable<T> awaitable) {
