@@ -17,7 +17,6 @@ import dev.fermata.internal.library.Access;
 import dev.fermata.internal.library.Call;
 import dev.fermata.internal.library.LoopHost;
 import dev.fermata.internal.library.Placement;
-import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Submission;
 import dev.fermata.internal.library.WaitFor;
 import java.time.Duration;
@@ -47,8 +46,23 @@ public final class Loop implements Executor {
     static {
         Access.install(new Access() {
             @Override
-            public LoopHost hostOf(Loop loop) {
-                return loop.host;
+            public Scheduler schedulerOf(Loop loop) {
+                return loop.scheduler;
+            }
+
+            @Override
+            public void searchHostFinders() {
+                HostFinders.SERVICES.searchApplication();
+            }
+
+            @Override
+            public @Nullable Loop loopForCaller() {
+                return HostFinders.loopForCaller();
+            }
+
+            @Override
+            public boolean isCallersLoop(Loop loop) {
+                return HostFinders.isCallersLoop(loop);
             }
 
             @Override
@@ -177,10 +191,10 @@ public final class Loop implements Executor {
      */
     @Override
     public void execute(Runnable callback) {
-        Runnable bound = Simulator.bind(scheduler, requireNonNull(callback, "callback"));
+        Runnable bound = scheduler.environment().callback(requireNonNull(callback, "callback"));
         Runnable queue = () -> scheduler.callSoon(bound, null);
-        if (!scheduler.inbox.accepts(Inbox.CALLBACK)
-                || !(scheduler.runIfOnThread(queue, null) || scheduler.inbox.post(Inbox.CALLBACK, queue))) {
+        if (!scheduler.inbox().accepts(Inbox.CALLBACK)
+                || !(scheduler.runIfOnThread(queue, null) || scheduler.inbox().post(Inbox.CALLBACK, queue))) {
             throw host.refusal();
         }
     }
@@ -246,12 +260,12 @@ public final class Loop implements Executor {
 
     /** The time since the loop was made. It never goes back. */
     public Duration time() {
-        return Duration.ofNanos(scheduler.clock.now());
+        return Duration.ofNanos(scheduler.clock().now());
     }
 
     /** Sets how long the JVM waits after SIGTERM, for this loop's {@link #run} and the code after it. The default is five seconds. */
     public void setShutdownGrace(Duration grace) {
-        scheduler.graceNanos = Nanos.of(grace);
+        scheduler.setGraceNanos(Nanos.of(grace));
     }
 
     /**

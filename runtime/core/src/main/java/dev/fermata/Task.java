@@ -8,7 +8,6 @@ import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
-import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Tasks;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +80,8 @@ public final class Task<T extends @Nullable Object> extends Fiber implements Awa
     public void whenDone(Consumer<? super Outcome<T>> callback) {
         requireNonNull(callback, "callback");
         Completion self = Completions.of(this);
-        Completions.whenDone(this, Simulator.bind(Scheduler.of(this), () -> callback.accept(Tasks.<T>outcomeOf(self))));
+        Completions.whenDone(
+                this, Scheduler.of(this).environment().callback(() -> callback.accept(Tasks.<T>outcomeOf(self))));
     }
 
     @Override

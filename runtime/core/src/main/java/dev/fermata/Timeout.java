@@ -56,8 +56,8 @@ public final class Timeout implements AsyncCloseable {
     public static Timeout at(Duration loopTime) {
         Task<?> task = Tasks.current("Timeout.at");
         long deadline = Nanos.of(loopTime);
-        Timeout timeout =
-                new Timeout(task, Nanos.until(deadline, Scheduler.of(task).clock.now()));
+        Timeout timeout = new Timeout(
+                task, Nanos.until(deadline, Scheduler.of(task).clock().now()));
         timeout.scope.cancelAt(deadline);
         return timeout;
     }

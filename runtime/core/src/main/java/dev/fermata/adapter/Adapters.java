@@ -9,7 +9,9 @@ import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.driver.Guest;
+import dev.fermata.internal.driver.HostExecutor;
 import dev.fermata.internal.engine.Clock;
+import dev.fermata.internal.engine.Environment;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
@@ -23,7 +25,6 @@ import dev.fermata.internal.library.BodyCall;
 import dev.fermata.internal.library.Eviction;
 import dev.fermata.internal.library.Loops;
 import dev.fermata.internal.library.NotRewritten;
-import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Suspend;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -86,7 +87,7 @@ public final class Adapters {
      * the simulation can make them come late.
      */
     public static boolean isSimulated() {
-        return Simulator.current() != null;
+        return Environment.current().isSimulated();
     }
 
     /**
@@ -129,7 +130,11 @@ public final class Adapters {
         if (prefetch < 1) {
             throw new IllegalArgumentException("The prefetch must be 1 or more, not " + prefetch);
         }
-        return new Subscribed<>(requireNonNull(start, "start"), prefetch, requireNonNull(onDiscard, "onDiscard"));
+        requireNonNull(start, "start");
+        return new Subscribed<>(
+                (reader, family) -> start.accept(reader, new FamilyParent(family)),
+                prefetch,
+                requireNonNull(onDiscard, "onDiscard"));
     }
 
     /**
@@ -140,7 +145,22 @@ public final class Adapters {
     public static Loop loopOn(HostScheduler host) {
         LongSupplier time = host.clock();
         Loop loop = Access.get().newLoop(time == null ? Clock.system() : Clock.of(time));
-        Guest.start(Access.get().hostOf(loop).scheduler, host);
+        Guest.start(Access.get().schedulerOf(loop), new HostExecutor() {
+            @Override
+            public void execute(Runnable job) {
+                host.execute(job);
+            }
+
+            @Override
+            public Runnable schedule(Runnable job, long delayNanos) {
+                return host.schedule(job, delayNanos);
+            }
+
+            @Override
+            public boolean isShutdown() {
+                return host.isShutdown();
+            }
+        });
         return loop;
     }
 

@@ -65,7 +65,7 @@ public abstract class Await<S, T extends @Nullable Object> extends Callback<T> {
 
     /** This await as a parent, to send along with the subscription. Safe from any thread. */
     protected final Parent asParent() {
-        return family();
+        return new FamilyParent(family());
     }
 
     /** Ends the await with a value, or else discards that. Safe from any thread. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.Loop;
 import dev.fermata.TaskLocal;
 import dev.fermata.internal.context.Locals;
-import dev.fermata.internal.library.Access;
 import dev.fermata.internal.library.Family;
 import dev.fermata.internal.library.LoopHost;
 import dev.fermata.internal.library.Loops;
@@ -63,7 +62,7 @@ public final class Origin {
      *     happens to make the call.
      */
     public static Origin of(@Nullable Parent parent, boolean bringsContext) {
-        return new Origin((Family) parent, bringsContext);
+        return new Origin(parent == null ? null : ((FamilyParent) parent).family(), bringsContext);
     }
 
     /** The same, but where that would use a shared loop, this uses the one that is supplied then, unless that is null. */
@@ -72,7 +71,7 @@ public final class Origin {
         Origin copy = copy();
         copy.lastResort = () -> {
             Loop supplied = lastResort.get();
-            return supplied != null ? Access.get().hostOf(supplied) : Loops.shared();
+            return supplied != null ? LoopHost.of(supplied) : Loops.shared();
         };
         return copy;
     }

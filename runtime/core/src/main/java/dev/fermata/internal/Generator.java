@@ -20,7 +20,6 @@ import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.flow.StreamCall;
 import dev.fermata.internal.library.Failures;
-import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Tasks;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -117,13 +116,14 @@ public final class Generator<T> implements AsyncIterator<T> {
         watchedBy = scheduler;
         Bodies left = bodies;
         // The context says whose it is, since that of a host which has crashed must not clean up.
-        Locals starter = Simulator.current() == null ? null : Locals.capture();
-        scheduler.generators.watch(this, self -> {
+        Locals starter = scheduler.environment().isSimulated() ? Locals.capture() : null;
+        scheduler.generators().watch(this, self -> {
             left.cutShort = OUTLIVED;
             Generator<?> standIn = new Generator<>(left);
             standIn.watchedBy = scheduler;
-            scheduler.generators.spare(
-                    Tasks.start(scheduler, standIn.stop(), starter != null ? starter : Locals.capture())
+            scheduler
+                    .generators()
+                    .spare(Tasks.start(scheduler, standIn.stop(), starter != null ? starter : Locals.capture())
                             .named("cleanup of a generator"));
         });
     }
@@ -131,7 +131,7 @@ public final class Generator<T> implements AsyncIterator<T> {
     private void unwatch() {
         if (watchedBy != null) {
             Scheduler scheduler = watchedBy;
-            scheduler.runOnLoop(() -> scheduler.generators.forget(this));
+            scheduler.runOnLoop(() -> scheduler.generators().forget(this));
         }
     }
 
@@ -203,7 +203,7 @@ public final class Generator<T> implements AsyncIterator<T> {
                     bodies.cutShort = !stops && failure instanceof CancelledError ? CANCELLED : bodies.cutShort;
                     throw failure;
                 }
-                Scheduler.of(fiber).host.reportSuppressed(failure, fiber);
+                Scheduler.of(fiber).host().reportSuppressed(failure, fiber);
                 return null;
             }
         }

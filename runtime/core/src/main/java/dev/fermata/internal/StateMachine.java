@@ -20,7 +20,7 @@ import dev.fermata.internal.library.Finished;
 import dev.fermata.internal.library.FutureWait;
 import dev.fermata.internal.library.Operation;
 import dev.fermata.internal.library.Resource;
-import dev.fermata.internal.library.SharedLoop;
+import dev.fermata.internal.library.Submission;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -115,7 +115,7 @@ public class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
 
     /** For a method that returns a future: the machine is made a task at once. */
     public static <T extends @Nullable Object> CompletableFuture<T> future(Coroutine<T> machine) {
-        return SharedLoop.start(machine);
+        return Submission.startForCaller(machine);
     }
 
     /** Calls the step. */

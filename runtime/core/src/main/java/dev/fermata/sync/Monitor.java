@@ -53,7 +53,7 @@ final class Monitor {
         Wait wait = new Wait(requireNonNull(Scheduler.running()));
         wait.turn = newTurn.apply(wait);
         line.add(wait.turn);
-        wait.scheduler.callbacksAwaited++;
+        wait.scheduler.countCallbacks(1);
         return wait;
     }
 
@@ -156,7 +156,7 @@ final class Monitor {
         private Turn end() {
             Turn ended = requireNonNull(turn);
             turn = null;
-            scheduler.callbacksAwaited--;
+            scheduler.countCallbacks(-1);
             return ended;
         }
 

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * order itself: putters are woken one at a time, and a taker sets aside the items of those that it overtakes.
  */
 final class SharedChannel<T> extends Channel<T> {
+    /** What an item that is ready takes of a step's budget. */
+    private static final int ITEM_COST = 2;
+
     private final Monitor monitor = new Monitor();
 
     /** The takers that have been woken and have no item yet, oldest first. */
@@ -52,7 +55,7 @@ final class SharedChannel<T> extends Channel<T> {
             @Override
             protected boolean suspends(Frame caller) throws Throwable {
                 Scheduler running = Scheduler.running();
-                return (running != null && running.hasHoggedTurn())
+                return (running != null && running.spend(ITEM_COST))
                         ? continuesIn(caller, afterOthers(this), depth)
                         : mustWait(caller);
             }

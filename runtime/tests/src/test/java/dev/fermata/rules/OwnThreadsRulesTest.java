@@ -63,7 +63,7 @@ final class OwnThreadsRulesTest extends Scenario {
     @Test
     void v9_anIdleLoopsThreadEndsAndTheLoopGoesOnOnAnother() throws Exception {
         Loop idle = Loop.create();
-        Scheduler scheduler = Access.get().hostOf(idle).scheduler;
+        Scheduler scheduler = Access.get().schedulerOf(idle);
         Runner.startDaemon(scheduler, ThreadPool.daemons("idle"), 1_000_000);
         AsyncQueue<String> queue = new AsyncQueue<>();
         CompletableFuture<String> taken = idle.submit(queue.take());

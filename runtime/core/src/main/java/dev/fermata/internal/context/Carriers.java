@@ -108,7 +108,9 @@ public final class Carriers {
     private static void report(int index, Throwable failure) {
         Scheduler scheduler = Scheduler.running();
         if (scheduler != null) {
-            scheduler.host.report("The context carrier " + all[index].getClass().getName() + " failed", failure, null);
+            scheduler
+                    .host()
+                    .report("The context carrier " + all[index].getClass().getName() + " failed", failure, null);
         } else {
             Thread thread = Thread.currentThread();
             thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);

@@ -29,20 +29,20 @@ public final class Carrying implements StepWatcher {
     }
 
     static Carrying install(Scheduler scheduler) {
-        if (scheduler.watcher instanceof Carrying installed) {
+        if (scheduler.watcher() instanceof Carrying installed) {
             return installed;
         }
-        Carrying carrying = new Carrying(scheduler.watcher);
-        scheduler.watcher = carrying;
+        Carrying carrying = new Carrying(scheduler.watcher());
+        scheduler.setWatcher(carrying);
         return carrying;
     }
 
     /** Between two steps, replaces the loop's other watcher, if any, with one made from it. This one must stay outermost. */
     public static void addWatcher(Scheduler scheduler, Function<@Nullable StepWatcher, StepWatcher> around) {
-        if (scheduler.watcher instanceof Carrying installed) {
+        if (scheduler.watcher() instanceof Carrying installed) {
             installed.inner = around.apply(installed.inner);
         } else {
-            scheduler.watcher = around.apply(scheduler.watcher);
+            scheduler.setWatcher(around.apply(scheduler.watcher()));
         }
     }
 
@@ -71,7 +71,7 @@ public final class Carrying implements StepWatcher {
     /** As {@link Locals#callSubscriber}, from the running fiber. The code neither sees nor changes that one's context. */
     public static <T> void callSubscriber(
             Fiber running, @Nullable Locals subscribed, Consumer<? super T> code, T argument) {
-        Carrying carrying = Scheduler.of(running).watcher instanceof Carrying installed ? installed : null;
+        Carrying carrying = Scheduler.of(running).watcher() instanceof Carrying installed ? installed : null;
         if (carrying != null) {
             carrying.leave(running);
         }

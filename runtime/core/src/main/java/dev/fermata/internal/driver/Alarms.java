@@ -1,6 +1,5 @@
 package dev.fermata.internal.driver;
 
-import dev.fermata.adapter.HostScheduler;
 import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Nanos;
 import java.util.ArrayDeque;
@@ -14,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 final class Alarms {
     private static final long MAX_DELAY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    private final HostScheduler host;
+    private final HostExecutor host;
     private final Clock clock;
     private final Runnable ring;
 
@@ -41,7 +40,7 @@ final class Alarms {
         }
     }
 
-    Alarms(HostScheduler host, Clock clock, Runnable ring) {
+    Alarms(HostExecutor host, Clock clock, Runnable ring) {
         this.host = host;
         this.clock = clock;
         this.ring = ring;

@@ -38,7 +38,7 @@ public final class Cleanup {
 
     public Cleanup(Scheduler scheduler) {
         this.scheduler = scheduler;
-        scheduler.inbox.refuse(Inbox.TASK);
+        scheduler.inbox().refuse(Inbox.TASK);
         scheduler.readMail();
     }
 
@@ -61,12 +61,12 @@ public final class Cleanup {
         }
         if (scheduler.hasLiveFibers()) {
             cancelLiveFibers();
-        } else if (scheduler.generators.finishOldest()) {
+        } else if (scheduler.generators().finishOldest()) {
             awaited.addAll(scheduler.liveFibers());
         } else {
-            scheduler.inbox.refuse(Inbox.CALLBACK);
+            scheduler.inbox().refuse(Inbox.CALLBACK);
             scheduler.readMail();
-            done = !scheduler.runNext() && !scheduler.loose.finishOldest();
+            done = !scheduler.runNext() && !scheduler.loose().finishOldest();
         }
         return null;
     }
@@ -74,15 +74,18 @@ public final class Cleanup {
     private void cancelLiveFibers() {
         // The garbage collector may have had a generator's cleanup start at any time.
         List<Fiber> all = scheduler.liveFibers();
-        List<Fiber> live = scheduler.generators.withoutSpared(all);
+        List<Fiber> live = scheduler.generators().withoutSpared(all);
         if (live.isEmpty()) {
             awaited.add(all.get(0));
         } else if (isEndless(live.size())) {
-            scheduler.host.report(
-                    "The loop gave up its shutdown after " + rounds + " rounds, because cleanup keeps starting new"
-                            + " tasks, such as " + live.get(0) + ". Don't restart a task that was cancelled.",
-                    null,
-                    live.get(0));
+            scheduler
+                    .host()
+                    .report(
+                            "The loop gave up its shutdown after " + rounds
+                                    + " rounds, because cleanup keeps starting new" + " tasks, such as " + live.get(0)
+                                    + ". Don't restart a task that was cancelled.",
+                            null,
+                            live.get(0));
             scheduler.abandon();
             done = true;
         } else {

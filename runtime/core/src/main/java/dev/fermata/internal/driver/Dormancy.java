@@ -25,11 +25,12 @@ final class Dormancy implements Idler {
     /** How much longer the thread of a loop with no timer should wait. With zero it should end. */
     long patience() {
         long now = System.nanoTime();
-        if (jobsRun != scheduler.jobsRun) {
-            jobsRun = scheduler.jobsRun;
+        if (jobsRun != scheduler.jobsRun()) {
+            jobsRun = scheduler.jobsRun();
             idleSince = now;
         }
-        boolean isNeeded = scheduler.hasLeftovers() || (scheduler.poller != null && scheduler.poller.isAwaited());
+        boolean isNeeded = scheduler.hasLeftovers()
+                || (scheduler.poller() != null && scheduler.poller().isAwaited());
         return isNeeded ? maxIdleNanos : Math.max(0, maxIdleNanos - (now - idleSince));
     }
 
@@ -37,9 +38,9 @@ final class Dormancy implements Idler {
     void begin() {
         jobsRun = -1;
         scheduler.leave(null, Thread.currentThread());
-        scheduler.inbox.wakeThrough(this);
+        scheduler.inbox().wakeThrough(this);
         isDormant.set(true);
-        if (scheduler.inbox.hasMail()) {
+        if (scheduler.inbox().hasMail()) {
             wake();
         }
     }

@@ -1,12 +1,11 @@
 package dev.fermata.internal.driver;
 
-import dev.fermata.adapter.HostScheduler;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** One of the JDK's executors as the host of a loop. */
-record ExecutorHost(ScheduledExecutorService executor) implements HostScheduler {
+record ExecutorHost(ScheduledExecutorService executor) implements HostExecutor {
     @Override
     public void execute(Runnable job) {
         executor.execute(job);

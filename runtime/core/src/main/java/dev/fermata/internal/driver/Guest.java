@@ -1,6 +1,5 @@
 package dev.fermata.internal.driver;
 
-import dev.fermata.adapter.HostScheduler;
 import dev.fermata.internal.engine.Hosting;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Scheduler;
@@ -37,7 +36,7 @@ public final class Guest implements Hosting {
     }
 
     private final Scheduler scheduler;
-    private final HostScheduler host;
+    private final HostExecutor host;
     private final AtomicBoolean turnQueued = new AtomicBoolean();
     private final Runnable queuedTurn = this::takeQueuedTurn;
 
@@ -57,11 +56,11 @@ public final class Guest implements Hosting {
     private @Nullable Thread formerHome;
     private @Nullable Cleanup cleanup;
 
-    private Guest(Scheduler scheduler, HostScheduler host, Threads threads) {
+    private Guest(Scheduler scheduler, HostExecutor host, Threads threads) {
         this.scheduler = scheduler;
         this.host = host;
         this.threads = threads;
-        alarms = new Alarms(host, scheduler.clock, this::takeTurn);
+        alarms = new Alarms(host, scheduler.clock(), this::takeTurn);
     }
 
     /** Starts a new scheduler. */
@@ -74,7 +73,7 @@ public final class Guest implements Hosting {
     }
 
     /** Starts a new scheduler that belongs to no thread between its turns. */
-    public static void start(Scheduler scheduler, HostScheduler host) {
+    public static void start(Scheduler scheduler, HostExecutor host) {
         attach(scheduler, host, Threads.SEVERAL).begin();
     }
 
@@ -86,11 +85,11 @@ public final class Guest implements Hosting {
         return guest;
     }
 
-    private static Guest attach(Scheduler scheduler, HostScheduler host, Threads threads) {
+    private static Guest attach(Scheduler scheduler, HostExecutor host, Threads threads) {
         Guest guest = new Guest(scheduler, host, threads);
         scheduler.claim(guest);
         scheduler.clearInterrupts();
-        scheduler.inbox.wakeThrough(guest);
+        scheduler.inbox().wakeThrough(guest);
         return guest;
     }
 
@@ -106,7 +105,7 @@ public final class Guest implements Hosting {
         checkThread();
         if (refuge == null && !scheduler.hasEnded()) {
             LATER.execute(this::watchHost);
-            scheduler.host.lookForMonitors();
+            scheduler.host().lookForMonitors();
         }
     }
 
@@ -120,7 +119,7 @@ public final class Guest implements Hosting {
     /** Called among the last jobs of a host that is ending. The cleanup starts there, on the thread that it is used to. */
     public void leaveEndingHost() {
         RejectedExecutionException reason = hostHasEnded();
-        scheduler.inbox.post(Inbox.NEWS, () -> shutDownFor(reason));
+        scheduler.inbox().post(Inbox.NEWS, () -> shutDownFor(reason));
         takeTurn();
         loseHost(reason);
     }
@@ -148,7 +147,7 @@ public final class Guest implements Hosting {
 
     private synchronized void loseHost(RejectedExecutionException reason) {
         if (refuge == null && !scheduler.hasEnded()) {
-            scheduler.inbox.refuse(Inbox.TASK);
+            scheduler.inbox().refuse(Inbox.TASK);
             threads = Threads.SEVERAL;
             Refuge moved = new Refuge(scheduler, reason);
             refuge = moved;
@@ -217,7 +216,7 @@ public final class Guest implements Hosting {
             try {
                 turn();
             } catch (Throwable failure) {
-                scheduler.host.report("A turn of the loop failed", failure, null);
+                scheduler.host().report("A turn of the loop failed", failure, null);
             }
         } while (!leave(outer));
     }
@@ -236,7 +235,7 @@ public final class Guest implements Hosting {
         }
         alarms.mayHaveRung();
         scheduler.readMail();
-        if (cleanup == null && scheduler.shutdownRequested) {
+        if (cleanup == null && scheduler.isShutdownRequested()) {
             cleanup = new Cleanup(scheduler);
             if (scheduler.endReason() != null) {
                 // With the host gone, a task that is ready must not take a permit or an item first.
@@ -255,15 +254,15 @@ public final class Guest implements Hosting {
 
     private void shutDownFor(Throwable reason) {
         scheduler.endsFor(reason);
-        scheduler.shutdownRequested = true;
+        scheduler.setShutdownRequested(true);
     }
 
     private void moveTo(Refuge moved) {
         hasMoved = true;
         shutDownFor(moved.reason);
-        scheduler.clock.leaveHost();
+        scheduler.clock().leaveHost();
         alarms.cancelAll();
-        alarms = new Alarms(moved.host, scheduler.clock, this::takeTurn);
+        alarms = new Alarms(moved.host, scheduler.clock(), this::takeTurn);
     }
 
     private static boolean finishes(Cleanup cleanup) {
@@ -313,7 +312,8 @@ public final class Guest implements Hosting {
                     letGo();
                 }
             }
-            if (!scheduler.hasEnded() && (busy || turnMissed || scheduler.inbox.hasMail())) {
+            if (!scheduler.hasEnded()
+                    && (busy || turnMissed || scheduler.inbox().hasMail())) {
                 wake();
             }
             return true;

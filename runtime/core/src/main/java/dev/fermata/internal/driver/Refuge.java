@@ -1,6 +1,5 @@
 package dev.fermata.internal.driver;
 
-import dev.fermata.adapter.HostScheduler;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Scheduler;
@@ -20,7 +19,7 @@ final class Refuge {
     private static final int MAX_CANCELS = 40;
 
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(1, Refuge::newThread);
-    final HostScheduler host = new ExecutorHost(thread);
+    final HostExecutor host = new ExecutorHost(thread);
     final RejectedExecutionException reason;
     private final Scheduler scheduler;
     private int cancels;
@@ -35,9 +34,9 @@ final class Refuge {
     /** It takes a turn now and then, in case it misses one while the host's thread is still inside the loop. */
     void start(Runnable turn) {
         var unusedTurns = thread.scheduleWithFixedDelay(turn, 0, CANCEL_EVERY_NANOS, TimeUnit.NANOSECONDS);
-        Runnable insist = () -> scheduler.inbox.post(Inbox.NEWS, this::cancelAgain);
+        Runnable insist = () -> scheduler.inbox().post(Inbox.NEWS, this::cancelAgain);
         var unused =
-                thread.scheduleWithFixedDelay(insist, scheduler.graceNanos, CANCEL_EVERY_NANOS, TimeUnit.NANOSECONDS);
+                thread.scheduleWithFixedDelay(insist, scheduler.graceNanos(), CANCEL_EVERY_NANOS, TimeUnit.NANOSECONDS);
     }
 
     private static Thread newThread(Runnable work) {
@@ -48,11 +47,13 @@ final class Refuge {
 
     private void cancelAgain() {
         if (cancels++ == 0) {
-            scheduler.host.report(
-                    "The loop's host has ended, and the time for cleanup has run out. Still at work:\n"
-                            + TaskDump.of(scheduler),
-                    null,
-                    null);
+            scheduler
+                    .host()
+                    .report(
+                            "The loop's host has ended, and the time for cleanup has run out. Still at work:\n"
+                                    + TaskDump.of(scheduler),
+                            null,
+                            null);
         }
         scheduler.liveFibers().forEach(Completions::cancel);
     }

@@ -70,7 +70,7 @@ public final class Runner implements Idler {
         scheduler.enter();
         try {
             Runner runner = new Runner(scheduler, main.get(), false);
-            scheduler.inbox.wakeThrough(scheduler.poller != null ? scheduler.poller : runner);
+            scheduler.inbox().wakeThrough(scheduler.poller() != null ? scheduler.poller() : runner);
             return runner.run();
         } finally {
             end(scheduler);
@@ -91,7 +91,7 @@ public final class Runner implements Idler {
                     if (maxIdleNanos != Nanos.FOREVER) {
                         runner.dormancy = new Dormancy(scheduler, maxIdleNanos, threads, runner::runOnNewThread);
                     }
-                    scheduler.inbox.wakeThrough(runner);
+                    scheduler.inbox().wakeThrough(runner);
                     runner.runAsDaemon();
                 })
                 .start();
@@ -100,7 +100,7 @@ public final class Runner implements Idler {
     private void runOnNewThread() {
         scheduler.enter();
         thread = Thread.currentThread();
-        scheduler.inbox.wakeThrough(scheduler.poller != null ? scheduler.poller : this);
+        scheduler.inbox().wakeThrough(scheduler.poller() != null ? scheduler.poller() : this);
         isResting = false;
         runAsDaemon();
     }
@@ -160,7 +160,7 @@ public final class Runner implements Idler {
                     return;
                 }
                 pollInterrupts();
-                if (abandoned || (scheduler.shutdownRequested && !cleaningUp)) {
+                if (abandoned || (scheduler.isShutdownRequested() && !cleaningUp)) {
                     return;
                 }
                 scheduler.turn(goal);
@@ -177,8 +177,8 @@ public final class Runner implements Idler {
     private void betweenTurns() {
         if (!scheduler.hasReadyJobs()) {
             idle();
-        } else if (scheduler.poller != null) {
-            scheduler.poller.pollIfDue();
+        } else if (scheduler.poller() != null) {
+            scheduler.poller().pollIfDue();
         }
     }
 
@@ -188,7 +188,7 @@ public final class Runner implements Idler {
             throw Unchecked.rethrow(failure);
         }
         if (failures == 1) {
-            scheduler.host.report("A turn of the loop failed", failure, null);
+            scheduler.host().report("A turn of the loop failed", failure, null);
         }
         LockSupport.parkNanos(this, failures * 1_000_000L);
         scheduler.turn(goal);
@@ -196,7 +196,7 @@ public final class Runner implements Idler {
 
     private void idle() {
         long deadline = scheduler.firstDeadline();
-        Clock clock = scheduler.clock;
+        Clock clock = scheduler.clock();
         if (dormancy != null && !cleaningUp && deadline == Nanos.FOREVER) {
             long patience = dormancy.patience();
             isResting = patience == 0;
@@ -212,11 +212,11 @@ public final class Runner implements Idler {
         if (scheduler.hasReadyJobs() || scheduler.hasNews()) {
             return;
         }
-        if (deadline != Nanos.FOREVER && scheduler.threadCalls == 0) {
+        if (deadline != Nanos.FOREVER && scheduler.threadCalls() == 0) {
             clock.jumpTo(deadline);
-        } else if (scheduler.threadCalls > 0
-                || scheduler.callbacksAwaited > 0
-                || (scheduler.poller != null && scheduler.poller.isAwaited())) {
+        } else if (scheduler.threadCalls() > 0
+                || scheduler.callbacksAwaited() > 0
+                || (scheduler.poller() != null && scheduler.poller().isAwaited())) {
             block(Nanos.FOREVER);
         } else if (stopReason == null) {
             stop(deadlock());
@@ -230,15 +230,15 @@ public final class Runner implements Idler {
     private void block(long nanos) {
         // The mail is checked first, since a task that blocked may have used up the wake.
         long wait = scheduler.hasNews() ? 0 : Math.min(nanos, longestWait());
-        if (scheduler.poller != null) {
-            scheduler.poller.idle(wait);
+        if (scheduler.poller() != null) {
+            scheduler.poller().idle(wait);
         } else if (wait == Nanos.FOREVER) {
             LockSupport.park(this);
         } else {
             LockSupport.parkNanos(this, wait);
         }
         if (wait > 0) {
-            scheduler.host.lookForMonitors();
+            scheduler.host().lookForMonitors();
         }
     }
 
@@ -246,7 +246,7 @@ public final class Runner implements Idler {
     private long longestWait() {
         return scheduler.hasLeftovers()
                 ? Scheduler.SWEEP_NANOS
-                : scheduler.hasLiveFibers() && !scheduler.clock.virtual ? MONITORS_NANOS : Nanos.FOREVER;
+                : scheduler.hasLiveFibers() && !scheduler.clock().virtual ? MONITORS_NANOS : Nanos.FOREVER;
     }
 
     @Override
@@ -260,7 +260,7 @@ public final class Runner implements Idler {
     }
 
     long graceNanos() {
-        return scheduler.graceNanos;
+        return scheduler.graceNanos();
     }
 
     String dumpTasks() {
@@ -294,7 +294,7 @@ public final class Runner implements Idler {
 
     /** Asks for the run to stop. If one was asked for before, an insistent request gives up on the cleanup. */
     void interruptFromAnyThread(boolean insistent) {
-        scheduler.inbox.post(Inbox.NEWS, () -> interrupt(insistent));
+        scheduler.inbox().post(Inbox.NEWS, () -> interrupt(insistent));
     }
 
     private void interrupt(boolean insistent) {

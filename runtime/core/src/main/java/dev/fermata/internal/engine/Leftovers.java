@@ -79,7 +79,7 @@ public final class Leftovers {
 
     /** Queues the actions of the subjects that are gone. */
     void sweep() {
-        if (actions.isEmpty() || !scheduler.sweeps) {
+        if (actions.isEmpty() || scheduler.environment.isSimulated()) {
             return;
         }
         for (Reference<?> gone = unreachable.poll(); gone != null; gone = unreachable.poll()) {

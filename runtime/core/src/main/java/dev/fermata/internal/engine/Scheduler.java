@@ -3,10 +3,8 @@ package dev.fermata.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,22 +23,19 @@ public final class Scheduler {
     /** How long an idle loop waits before it looks for leftovers that have become unreachable. */
     public static final long SWEEP_NANOS = 500_000_000;
 
-    private static final int MAX_TAKEN_AT_ONCE = 64;
+    /** How much a step may get without waiting, before the other tasks get a turn. */
+    private static final int BUDGET = 128;
 
     private static final AtomicLong SERIALS = new AtomicLong();
 
     @SuppressWarnings("NonFinalStaticField")
     private static volatile boolean anyCarrier;
 
-    public final Host host;
-    public final Clock clock;
-    public final Inbox inbox = new Inbox();
-
-    /** Failures and values that somebody may yet come for. */
-    public final Leftovers loose = new Leftovers(this);
-
-    /** Generators that have started. The action of each makes a task that stops it. */
-    public final Leftovers generators = new Leftovers(this);
+    final Host host;
+    final Clock clock;
+    final Inbox inbox = new Inbox();
+    final Leftovers loose = new Leftovers(this);
+    private final Leftovers generators = new Leftovers(this);
 
     final long serial = SERIALS.getAndIncrement();
     final ReadyQueue ready = new ReadyQueue();
@@ -51,26 +46,15 @@ public final class Scheduler {
     final LiveFibers live = new LiveFibers();
     final Canceller canceller = new Canceller(this);
 
-    /** How many calls on other threads are under way. Virtual time stands still for them. */
-    public int threadCalls;
+    Environment environment = Environment.REAL;
+    long jobsRun;
 
-    /** How many stages and callbacks are awaited. With any, a loop that has no timer is not yet deadlocked. */
-    public int callbacksAwaited;
-
-    /** How long SIGTERM leaves for cleanup. */
-    public volatile long graceNanos = 5_000_000_000L;
-
-    public long jobsRun;
-    public boolean shutdownRequested;
-
-    /** False in a simulation, where the garbage collector must have no say in when anything happens. */
-    public boolean sweeps = true;
-
-    public @Nullable StepWatcher watcher;
-    public @Nullable Poller poller;
-
-    /** Lets the test kit follow a blocking call to its thread. */
-    public @Nullable UnaryOperator<Callable<?>> aroundThreadCalls;
+    private int threadCalls;
+    private int callbacksAwaited;
+    private volatile long graceNanos = 5_000_000_000L;
+    private boolean isShutdownRequested;
+    private @Nullable StepWatcher watcher;
+    private @Nullable Poller poller;
 
     private final AtomicBoolean started = new AtomicBoolean();
     private @Nullable Hosting hosting;
@@ -92,8 +76,8 @@ public final class Scheduler {
     private boolean clearsInterrupts;
     private boolean carries;
     private long nextSweep;
-    private long lastHog;
-    private int takenAtOnce;
+    private long spender;
+    private int spent;
 
     private int fibersAdmitted;
     private int coarseTime;
@@ -118,6 +102,87 @@ public final class Scheduler {
     /** The scheduler of a fiber. */
     public static Scheduler of(Fiber fiber) {
         return fiber.scheduler;
+    }
+
+    public Host host() {
+        return host;
+    }
+
+    public Clock clock() {
+        return clock;
+    }
+
+    public Inbox inbox() {
+        return inbox;
+    }
+
+    public Environment environment() {
+        return environment;
+    }
+
+    /** Failures and values that somebody may yet come for. */
+    public Leftovers loose() {
+        return loose;
+    }
+
+    /** Generators that have started. The action of each makes a task that stops it. */
+    public Leftovers generators() {
+        return generators;
+    }
+
+    public long jobsRun() {
+        return jobsRun;
+    }
+
+    /** How many calls on other threads are under way. Virtual time stands still for them. */
+    public int threadCalls() {
+        return threadCalls;
+    }
+
+    public void countThreadCalls(int change) {
+        threadCalls += change;
+    }
+
+    /** How many stages and callbacks are awaited. With any, a loop that has no timer is not yet deadlocked. */
+    public int callbacksAwaited() {
+        return callbacksAwaited;
+    }
+
+    public void countCallbacks(int change) {
+        callbacksAwaited += change;
+    }
+
+    /** How long SIGTERM leaves for cleanup. */
+    public long graceNanos() {
+        return graceNanos;
+    }
+
+    public void setGraceNanos(long graceNanos) {
+        this.graceNanos = graceNanos;
+    }
+
+    public boolean isShutdownRequested() {
+        return isShutdownRequested;
+    }
+
+    public void setShutdownRequested(boolean isShutdownRequested) {
+        this.isShutdownRequested = isShutdownRequested;
+    }
+
+    public @Nullable StepWatcher watcher() {
+        return watcher;
+    }
+
+    public void setWatcher(@Nullable StepWatcher watcher) {
+        this.watcher = watcher;
+    }
+
+    public @Nullable Poller poller() {
+        return poller;
+    }
+
+    public void setPoller(Poller poller) {
+        this.poller = poller;
     }
 
     /** Reserves it for the caller to drive, on a host or not. Returns false if somebody else was first. */
@@ -387,13 +452,11 @@ public final class Scheduler {
         return !loose.isEmpty() || !generators.isEmpty();
     }
 
-    /** Counts something that a task got without waiting, and returns whether it should give the others a turn first. */
-    public boolean hasHoggedTurn() {
-        if (lastHog != jobsRun) {
-            lastHog = jobsRun;
-            takenAtOnce = 0;
-        }
-        return ++takenAtOnce > MAX_TAKEN_AT_ONCE;
+    /** Counts something that a task gets without waiting, and returns whether it must give the others a turn first. */
+    public boolean spend(int cost) {
+        spent = spender == jobsRun ? Math.min(spent, BUDGET) + cost : cost;
+        spender = jobsRun;
+        return spent > BUDGET;
     }
 
     void enqueue(Job job) {

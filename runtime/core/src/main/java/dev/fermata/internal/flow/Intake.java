@@ -4,7 +4,6 @@ import static dev.fermata.Asyncio.done;
 
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
-import dev.fermata.adapter.Parent;
 import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
@@ -14,6 +13,7 @@ import dev.fermata.internal.engine.TaskTree;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.inspect.AsyncTraces;
 import dev.fermata.internal.library.Family;
+import dev.fermata.internal.library.StreamWait;
 import dev.fermata.sync.AsyncQueue;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -84,7 +84,7 @@ final class Intake<T> implements Flow.Subscriber<T> {
         requested = prefetch;
     }
 
-    void subscribe(BiConsumer<Flow.Subscriber<T>, Parent> start) {
+    void subscribe(BiConsumer<Flow.Subscriber<T>, Family> start) {
         family.subscribe(() -> callPublisher(() -> start.accept(this, family)));
     }
 
@@ -217,7 +217,7 @@ final class Intake<T> implements Flow.Subscriber<T> {
             }
             newsPosted = true;
         }
-        if (!scheduler.inbox.post(Inbox.NEWS, readNews)) {
+        if (!scheduler.inbox().post(Inbox.NEWS, readNews)) {
             cancel(Runnable::run);
         }
     }
@@ -265,7 +265,7 @@ final class Intake<T> implements Flow.Subscriber<T> {
         if (items.size() > 0 || isClosed) {
             return done();
         }
-        return family.listen("an item of a stream", waiting -> {
+        return StreamWait.forItem(family, waiting -> {
             reader = waiting;
             waiting.onCancel(() -> cancel(Runnable::run));
         });
@@ -381,7 +381,7 @@ final class Intake<T> implements Flow.Subscriber<T> {
     private void reportUnseen(@Nullable Throwable thrown) {
         if (thrown != null && !(thrown instanceof CancellationException)) {
             Runnable report =
-                    () -> scheduler.host.report("A publisher failed, and nobody was reading it", thrown, null);
+                    () -> scheduler.host().report("A publisher failed, and nobody was reading it", thrown, null);
             if (!scheduler.runOnLoop(report)) {
                 report.run();
             }

@@ -49,7 +49,7 @@ public final class Publication<T> implements Flow.Subscription {
     private volatile @Nullable IllegalArgumentException badRequest;
 
     // Only the task uses these.
-    private final Pace pace = new Pace();
+
     private boolean mustYield;
     private long sent;
     private @Nullable Releasing sourceOfItem;
@@ -133,7 +133,7 @@ public final class Publication<T> implements Flow.Subscription {
     private boolean send(T item, Fiber task) {
         sent++;
         Carrying.callSubscriber(task, errand.startingContext(), deliver, item);
-        mustYield = pace.isDue(Scheduler.of(task)) || Fibers.isCancelDue(task);
+        mustYield = Scheduler.of(task).spend(1) || Fibers.isCancelDue(task);
         return !mustYield && sent < requested.get();
     }
 

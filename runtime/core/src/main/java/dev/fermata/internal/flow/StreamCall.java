@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class StreamCall<T> extends LoopIterator<T> {
     private final Callable<AsyncIterator<T>> body;
     private final AsyncIterator<T> subscription;
-    private final Pace pace = new Pace();
+
     private boolean isSubscribed;
 
     /** Null unless the body has been called. */
@@ -77,7 +77,7 @@ public final class StreamCall<T> extends LoopIterator<T> {
         } else {
             Locals.switchTo(consumer, bodysContext);
         }
-        return pace.isDue(Scheduler.of(consumer)) ? afterOtherTasks(generator) : generator.next();
+        return Scheduler.of(consumer).spend(1) ? afterOtherTasks(generator) : generator.next();
     }
 
     @Async

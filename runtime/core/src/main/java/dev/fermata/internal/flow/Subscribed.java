@@ -7,16 +7,16 @@ import static dev.fermata.Asyncio.sleep;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
-import dev.fermata.adapter.Parent;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.Owner;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.library.Family;
 import dev.fermata.internal.library.Operation;
 import dev.fermata.internal.library.Releasing;
-import dev.fermata.internal.library.Simulator;
+import dev.fermata.internal.library.StreamWait;
 import java.util.Optional;
 import java.util.concurrent.Flow;
 import java.util.function.BiConsumer;
@@ -26,12 +26,12 @@ import org.jspecify.annotations.Nullable;
 /** The items of a publisher. It subscribes when the first is asked for. */
 public final class Subscribed<T> extends LoopIterator<T> {
     private final Owner owner = new Owner();
-    private final Pace pace = new Pace();
+
     private final int prefetch;
     private final Consumer<? super T> onDiscard;
 
     /** Null once it has subscribed or been stopped. */
-    private @Nullable BiConsumer<Flow.Subscriber<T>, Parent> start;
+    private @Nullable BiConsumer<Flow.Subscriber<T>, Family> start;
 
     private @Nullable Intake<T> intake;
     private boolean isInLoop;
@@ -53,7 +53,7 @@ public final class Subscribed<T> extends LoopIterator<T> {
         }
     };
 
-    public Subscribed(BiConsumer<Flow.Subscriber<T>, Parent> start, int prefetch, Consumer<? super T> onDiscard) {
+    public Subscribed(BiConsumer<Flow.Subscriber<T>, Family> start, int prefetch, Consumer<? super T> onDiscard) {
         this.start = start;
         this.prefetch = prefetch;
         this.onDiscard = onDiscard;
@@ -80,9 +80,9 @@ public final class Subscribed<T> extends LoopIterator<T> {
                 if (intake == null) {
                     return done();
                 }
-                intake.scheduler.loose.forget(Subscribed.this);
+                intake.scheduler.loose().forget(Subscribed.this);
                 intake.leave();
-                return intake.family.cleanup();
+                return StreamWait.forCleanup(intake.family);
             }
         };
     }
@@ -93,20 +93,20 @@ public final class Subscribed<T> extends LoopIterator<T> {
                 || reader == null
                 || !Fibers.isRunning(reader)
                 || Fibers.isCancelDue(reader)
-                || Simulator.of(source.scheduler) != null
-                || pace.isDue(source.scheduler)) {
+                || source.scheduler.environment().isSimulated()
+                || source.scheduler.spend(1)) {
             return null;
         }
         return source.poll();
     }
 
-    private void subscribe(BiConsumer<Flow.Subscriber<T>, Parent> source) {
+    private void subscribe(BiConsumer<Flow.Subscriber<T>, Family> source) {
         start = null;
         Intake<T> started = new Intake<>(Fibers.current(), prefetch, onDiscard);
         intake = started;
         if (!isInLoop) {
             // The publisher reaches only the intake, so the loop can tell when this iterator has been dropped.
-            started.scheduler.loose.watch(this, self -> started.leave());
+            started.scheduler.loose().watch(this, self -> started.leave());
         }
         started.subscribe(source);
     }
@@ -131,8 +131,8 @@ public final class Subscribed<T> extends LoopIterator<T> {
             Scheduler scheduler = source.scheduler;
             reader = Fibers.current();
             source.family.awaitedBy(reader);
-            Simulator simulator = Simulator.of(scheduler);
-            if (pace.isDue(scheduler) || (simulator != null && simulator.delaysAnswer())) {
+
+            if (scheduler.spend(1) || scheduler.environment().delaysAnswer()) {
                 await(sleep(0));
             }
             source.requestMore();
@@ -143,14 +143,14 @@ public final class Subscribed<T> extends LoopIterator<T> {
             Coroutine<Optional<T>> taking = source.items.next();
             take = Releasing.of(taking);
             Optional<T> item;
-            scheduler.callbacksAwaited++;
+            scheduler.countCallbacks(1);
             try {
                 item = await(taking);
             } finally {
-                scheduler.callbacksAwaited--;
+                scheduler.countCallbacks(-1);
             }
             if (item.isEmpty()) {
-                await(source.family.cleanup());
+                await(StreamWait.forCleanup(source.family));
                 source.family.close();
                 source.throwIfFailed();
             }

@@ -1,11 +1,12 @@
 package dev.fermata.internal.inspect;
 
-import dev.fermata.internal.StateMachine;
 import org.jspecify.annotations.Nullable;
 
 /** Knows the calls of generated code in a stack trace by their names. */
-final class GeneratedCalls {
-    private static final String MACHINE = StateMachine.class.getName();
+public final class GeneratedCalls {
+    /** The class that generated code extends. It lies above this package. */
+    public static final String MACHINE = "dev.fermata.internal.StateMachine";
+
     private static final String LAMBDA = "lambda$";
     private static final String STEP = "Step";
 

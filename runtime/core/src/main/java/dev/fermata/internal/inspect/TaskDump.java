@@ -37,7 +37,7 @@ public final class TaskDump {
             return read(scheduler);
         }
         CompletableFuture<String> answer = new CompletableFuture<>();
-        scheduler.inbox.post(Inbox.NEWS, () -> answer.complete(read(scheduler)));
+        scheduler.inbox().post(Inbox.NEWS, () -> answer.complete(read(scheduler)));
         boolean isInterrupted = Thread.interrupted();
         try {
             // Unlike completeOnTimeout, this starts no thread of the JDK's, which would keep our class loader.

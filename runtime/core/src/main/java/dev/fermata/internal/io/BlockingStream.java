@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A stream of the JDK's, with at most one call under way on another thread. */
 abstract class BlockingStream implements Conduit {
     private final Owner owner = new Owner();
-    private final Pace pace = new Pace();
+
     private boolean closed;
 
     /** The call whose outcome has yet to be taken. Its value is a number of bytes. */
@@ -31,7 +31,7 @@ abstract class BlockingStream implements Conduit {
 
     @Override
     public final Coroutine<Void> pace() {
-        return pace.next(requireNonNull(owner.scheduler()));
+        return Conduit.paceOn(requireNonNull(owner.scheduler()));
     }
 
     final Coroutine<Void> whenCallHasEnded() {

@@ -10,7 +10,7 @@ import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.library.Simulator;
+import dev.fermata.internal.engine.Environment;
 import dev.fermata.internal.library.ThreadCall;
 import dev.fermata.internal.library.ThreadPool;
 import dev.fermata.io.AsyncInput;
@@ -45,7 +45,7 @@ public final class Child {
 
     /** Starting a program takes milliseconds, so it happens off the loop. */
     public static <T> Coroutine<T> start(ProcessBuilder builder, Function<Child, T> wrap, Consumer<T> onDiscard) {
-        if (Simulator.current() != null) {
+        if (Environment.current().isSimulated()) {
             return Asyncio.failed(
                     new IllegalStateException("A simulation can't run a Subprocess, since no seed would replay it."
                             + " Put it behind an interface, and simulate that."));

@@ -48,7 +48,7 @@ public final class Lingering extends Operation<Void> {
 
     @Async
     private Coroutine<Void> withinGrace() {
-        long grace = Scheduler.of(Fibers.current()).graceNanos;
+        long grace = Scheduler.of(Fibers.current()).graceNanos();
         try {
             // The rest of it is for the code after run(), before SIGTERM's time is up.
             return waitFor(rest.get(), Duration.ofNanos(grace - grace / 10));

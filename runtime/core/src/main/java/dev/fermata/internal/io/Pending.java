@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
+import dev.fermata.internal.engine.Environment;
 import dev.fermata.internal.engine.Unchecked;
-import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Suspend;
 import dev.fermata.internal.library.ThreadPool;
 import java.util.LinkedHashSet;
@@ -34,7 +34,7 @@ final class Pending<T> {
 
     static <T> Pending<T> start(String description, Callable<T> blockingCall) {
         Pending<T> pending = new Pending<>(description);
-        Simulator.inPlaceOf(THREADS).execute(() -> {
+        Environment.current().executor(THREADS).execute(() -> {
             try {
                 pending.end(blockingCall.call(), null);
             } catch (Throwable failure) {

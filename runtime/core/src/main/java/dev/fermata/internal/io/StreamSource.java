@@ -1,7 +1,7 @@
 package dev.fermata.internal.io;
 
 import dev.fermata.Coroutine;
-import dev.fermata.internal.library.Simulator;
+import dev.fermata.internal.engine.Environment;
 import java.io.FileInputStream;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -50,7 +50,10 @@ public final class StreamSource extends BlockingStream implements Source {
             in.close();
             return true;
         });
-        if (stopsOnClose && call != null && !call.isDone() && Simulator.current() == null) {
+        if (stopsOnClose
+                && call != null
+                && !call.isDone()
+                && !Environment.current().isSimulated()) {
             // Or the read could take bytes that come just after this has returned.
             closing.endsWithin(STOP_MILLIS);
         }

@@ -37,7 +37,16 @@ public abstract class Access {
         }
     }
 
-    public abstract LoopHost hostOf(Loop loop);
+    public abstract Scheduler schedulerOf(Loop loop);
+
+    /** Finds the host finders of the calling thread's application. */
+    public abstract void searchHostFinders();
+
+    /** The loop that a host finder has for the calling code, or a new one if that runs on an event loop. */
+    public abstract @Nullable Loop loopForCaller();
+
+    /** Whether a host finder has this very loop for the calling code. */
+    public abstract boolean isCallersLoop(Loop loop);
 
     public abstract Loop newLoop(Clock clock);
 

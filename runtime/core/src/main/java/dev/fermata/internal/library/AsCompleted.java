@@ -58,7 +58,7 @@ public final class AsCompleted<T> implements AsyncIterator<T> {
     private void start(int depth) {
         List<Completion> started = Tasks.startChildren(unstarted, depth);
         Results watched = results;
-        Tasks.running("asCompleted").loose.watch(this, self -> watched.abandon());
+        Tasks.running("asCompleted").loose().watch(this, self -> watched.abandon());
         for (int i = 0; i < started.size(); i++) {
             Child child = new Child(results, started.get(i), Releasing.of(unstarted.get(i)));
             results.remaining.add(child);
@@ -70,7 +70,7 @@ public final class AsCompleted<T> implements AsyncIterator<T> {
     private void unwatch() {
         Scheduler scheduler = owner.scheduler();
         if (scheduler != null) {
-            scheduler.loose.forget(this);
+            scheduler.loose().forget(this);
         }
     }
 

@@ -55,7 +55,7 @@ final class BlockingCall<T extends @Nullable Object> extends Waiter implements R
                 Thread.interrupted();
             }
         }
-        scheduler.inbox.post(Inbox.NEWS, this::wake);
+        scheduler.inbox().post(Inbox.NEWS, this::wake);
     }
 
     @Override

@@ -1,11 +1,7 @@
 package dev.fermata.internal.library;
 
-import static dev.fermata.Asyncio.await;
-import static dev.fermata.Asyncio.result;
 
-import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
-import dev.fermata.annotations.Async;
 import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
@@ -55,10 +51,10 @@ public class BodyCall<T extends @Nullable Object> extends Coroutine<T> implement
             body = null;
             callersContext = Locals.capture(fiber);
             try {
-                Simulator simulator = Simulator.of(Scheduler.of(fiber));
                 Coroutine<T> work = unstarted.call();
-                if (mustSuspendFor(
-                        simulator != null && startsWork() ? asIfRemote(work, fiber, simulator) : work, depth)) {
+                Object awaited =
+                        startsWork() ? Scheduler.of(fiber).environment().body(work, onDiscard) : work;
+                if (mustSuspendFor((Coroutine<?>) awaited, depth)) {
                     state = 1;
                     return null;
                 }
@@ -69,27 +65,6 @@ public class BodyCall<T extends @Nullable Object> extends Coroutine<T> implement
         }
         leave(fiber);
         return takeOutcome();
-    }
-
-    /** A body that has awaited nothing may be a fake. A simulation treats its outcome as any other answer that is ready. */
-    @Async
-    private Coroutine<T> asIfRemote(Coroutine<T> work, Fiber fiber, Simulator simulator) {
-        Scheduler scheduler = Scheduler.of(fiber);
-        long before = scheduler.jobsRun + simulator.answers();
-        Consumer<Continuation<T>> answer;
-        try {
-            T value = await(work);
-            if (scheduler.jobsRun + simulator.answers() != before) {
-                return result(value);
-            }
-            answer = waiting -> waiting.resume(value);
-        } catch (Exception failure) {
-            if (scheduler.jobsRun + simulator.answers() != before) {
-                throw failure;
-            }
-            answer = waiting -> waiting.fail(failure);
-        }
-        return new ContinuedCallback<T>(fiber, false, "an answer", onDiscard).start(answer);
     }
 
     private void leave(Fiber fiber) {

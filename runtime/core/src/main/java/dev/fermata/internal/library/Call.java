@@ -52,11 +52,11 @@ public final class Call<T extends @Nullable Object> extends Wrapper<T> {
         start(reply.work);
         // In virtual time, another loop counts as a stage.
         int stages = reply.home == target.scheduler ? 0 : 1;
-        reply.home.callbacksAwaited += stages;
+        reply.home.countCallbacks(stages);
         try {
             await(park(reply));
         } finally {
-            reply.home.callbacksAwaited -= stages;
+            reply.home.countCallbacks(-stages);
         }
         if (reply.work.isCancelled()) {
             reply.cancelled();
@@ -132,7 +132,7 @@ public final class Call<T extends @Nullable Object> extends Wrapper<T> {
                 drop(ending, target.scheduler);
             }
             if (!home.runIfOnThread(this::wake, null)) {
-                home.inbox.post(Inbox.NEWS, this::wake);
+                home.inbox().post(Inbox.NEWS, this::wake);
             }
         }
 
@@ -166,7 +166,7 @@ public final class Call<T extends @Nullable Object> extends Wrapper<T> {
         }
 
         private static boolean isEnding(Scheduler scheduler) {
-            return !scheduler.inbox.accepts(Inbox.TASK);
+            return !scheduler.inbox().accepts(Inbox.TASK);
         }
 
         @Override
@@ -184,8 +184,8 @@ public final class Call<T extends @Nullable Object> extends Wrapper<T> {
                 running.runGuarded(() -> discard(success.value()), "Discarding a value");
             } else if (ending instanceof Outcome.Failure<T> failure
                     && !(failure.exception() instanceof CancelledError)) {
-                running.host.report(
-                        "The work of a call failed, and its caller was cancelled", failure.exception(), caller);
+                running.host()
+                        .report("The work of a call failed, and its caller was cancelled", failure.exception(), caller);
             }
         }
 

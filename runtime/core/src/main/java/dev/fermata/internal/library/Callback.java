@@ -13,7 +13,6 @@ import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Handles;
 import dev.fermata.internal.engine.Headroom;
 import dev.fermata.internal.engine.Inbox;
-import dev.fermata.internal.engine.Relay;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.inspect.AsyncTraces;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Async bodies may be at work behind a framework's value. A cancel then stops the operation on the spot, so that it reaches
  * them before their next step, and the wait ends only after the cleanup of those that were cancelled. See {@link Family}.
  */
-public abstract class Callback<T extends @Nullable Object> extends Relay implements Runnable {
+public abstract class Callback<T extends @Nullable Object> extends FamilyWaiter implements Runnable {
     private static final VarHandle RESULT = Handles.of(MethodHandles.lookup(), "result", Object.class);
 
     private enum Mark {
@@ -84,7 +83,7 @@ public abstract class Callback<T extends @Nullable Object> extends Relay impleme
         return Scheduler.of(awaiter);
     }
 
-    /** Safe from any thread. */
+    @Override
     protected final Family family() {
         Family known = family;
         return known != null ? known : newFamily();
@@ -138,22 +137,12 @@ public abstract class Callback<T extends @Nullable Object> extends Relay impleme
     /** Called when the operation has started. Returns what the awaiter must await at once. */
     protected final Coroutine<T> started() {
         endStart();
-        if (!isOver() || isCancelDue() || comesLate()) {
+        if (!isOver() || isCancelDue() || scheduler().environment().deliversLater(this)) {
             isParked = true;
-            scheduler().callbacksAwaited++;
+            scheduler().countCallbacks(1);
             return Unchecked.cast(Park.park(this));
         }
         return result instanceof Failed ? rethrow() : Finished.withValue(outcome());
-    }
-
-    /** Whether a simulation has the awaiter suspend although the answer is there. */
-    private boolean comesLate() {
-        Simulator simulator = Simulator.of(scheduler());
-        if (simulator == null || !simulator.delaysAnswer()) {
-            return false;
-        }
-        simulator.afterStep(this);
-        return true;
     }
 
     /** Called in place of that if starting it has thrown. */
@@ -203,7 +192,7 @@ public abstract class Callback<T extends @Nullable Object> extends Relay impleme
         RESULT.setRelease(this, Mark.TAKEN);
         if (isParked) {
             isParked = false;
-            scheduler().callbacksAwaited--;
+            scheduler().countCallbacks(-1);
         }
         Family children = family;
         if (children != null && ownsFamily()) {
@@ -241,7 +230,7 @@ public abstract class Callback<T extends @Nullable Object> extends Relay impleme
         Scheduler scheduler = scheduler();
         if (!scheduler.runIfOnThread(this, Fibers.treeIfAny(awaiter))) {
             // A loop that refuses this has been abandoned, which gives the value back.
-            scheduler.inbox.post(Inbox.NEWS, this);
+            scheduler.inbox().post(Inbox.NEWS, this);
         }
         return true;
     }
@@ -333,8 +322,12 @@ public abstract class Callback<T extends @Nullable Object> extends Relay impleme
     final void reportUnseen(Throwable thrown) {
         if (!(thrown instanceof CancellationException || thrown instanceof CancelledError)) {
             Scheduler scheduler = scheduler();
-            scheduler.host.report(
-                    "The waiter of " + subject() + " had left when that failed", thrown, scheduler.currentFiber());
+            scheduler
+                    .host()
+                    .report(
+                            "The waiter of " + subject() + " had left when that failed",
+                            thrown,
+                            scheduler.currentFiber());
         }
     }
 

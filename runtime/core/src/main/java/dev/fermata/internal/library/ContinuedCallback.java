@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A wait that is told through a {@link Continuation} how to stop the operation, and how to release its value. */
-class ContinuedCallback<T extends @Nullable Object> extends Callback<T> implements Continuation<T> {
+public class ContinuedCallback<T extends @Nullable Object> extends Callback<T> implements Continuation<T> {
     private final String subject;
 
     /** Values to discard that came before {@code start} had had the chance to say how. */
@@ -26,14 +26,15 @@ class ContinuedCallback<T extends @Nullable Object> extends Callback<T> implemen
     boolean reportsLateFailure;
 
     /** The release is for values that it drops, unless {@code start} names another. */
-    ContinuedCallback(Fiber awaiter, boolean isForFramework, String subject, @Nullable Consumer<? super T> release) {
+    public ContinuedCallback(
+            Fiber awaiter, boolean isForFramework, String subject, @Nullable Consumer<? super T> release) {
         super(awaiter, isForFramework);
         this.subject = subject;
         this.release = release;
     }
 
     /** Returns what the awaiter must await at once. */
-    final Coroutine<T> start(Consumer<? super ContinuedCallback<T>> start) {
+    public final Coroutine<T> start(Consumer<? super ContinuedCallback<T>> start) {
         try {
             start.accept(this);
         } catch (Throwable thrown) {

@@ -114,7 +114,7 @@ public abstract class Errand<T extends @Nullable Object> extends Starter impleme
         note(STARTED);
         // A loop that is shutting down still takes a child, since its parent's cleanup may be waiting for that.
         if (host.scheduler.runIfOnThread(this, atOnce ? tree : null)
-                || host.scheduler.inbox.post(family == null ? Inbox.TASK : Inbox.NEWS, this)
+                || host.scheduler.inbox().post(family == null ? Inbox.TASK : Inbox.NEWS, this)
                 || (family != null && startElsewhere())) {
             return true;
         }
@@ -141,7 +141,7 @@ public abstract class Errand<T extends @Nullable Object> extends Starter impleme
             host = shared;
             tree = new TaskTree();
         }
-        return shared.scheduler.inbox.post(Inbox.TASK, this);
+        return shared.scheduler.inbox().post(Inbox.TASK, this);
     }
 
     /** Makes the task, on the loop. */

@@ -50,12 +50,13 @@ public final class Eviction {
 
     /** The time limit is kept off the loop, which may be stuck or not be running at all. */
     private CompletableFuture<@Nullable Void> start() {
-        if (!scheduler.inbox.post(Inbox.NEWS, this::cancelTheRest)) {
+        if (!scheduler.inbox().post(Inbox.NEWS, this::cancelTheRest)) {
             over.complete(null);
         }
-        return over.orTimeout(scheduler.graceNanos, TimeUnit.NANOSECONDS).exceptionally(timeUp -> {
-            scheduler.host.report(
-                    "The time for cleanup has run out. Still at work:\n" + TaskDump.of(scheduler), null, null);
+        return over.orTimeout(scheduler.graceNanos(), TimeUnit.NANOSECONDS).exceptionally(timeUp -> {
+            scheduler
+                    .host()
+                    .report("The time for cleanup has run out. Still at work:\n" + TaskDump.of(scheduler), null, null);
             return null;
         });
     }

@@ -2,10 +2,7 @@ package dev.fermata.internal.library;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.Continuation;
-import dev.fermata.Coroutine;
 import dev.fermata.TaskLocal;
-import dev.fermata.adapter.Parent;
 import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
@@ -20,14 +17,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The bodies that work for one await or {@code iterate}, behind a framework's operators. It never cancels them first: the
  * cancel goes through the operators, which may keep it back. It waits for the cleanup of those that a cancel has reached.
  */
-public final class Family implements Parent {
+public final class Family {
     final LoopHost host;
     final TaskTree tree;
     final @Nullable Locals locals;
@@ -56,12 +52,12 @@ public final class Family implements Parent {
         this.locals = locals;
     }
 
-    @Override
+    /** The value that the awaiter had as it subscribed. */
     public <T> @Nullable T get(TaskLocal<T> local) {
         return Unchecked.<@Nullable T>cast(Locals.valueIn(locals, local));
     }
 
-    @Override
+    /** Keeps the await from ending until the result is run. */
     public Runnable hold() {
         Hold hold = new Hold();
         expect(hold);
@@ -110,7 +106,7 @@ public final class Family implements Parent {
     /** That of the await or {@code iterate} for which the running task is subscribing just now, if any. */
     static @Nullable Family subscribingIn(Fiber running) {
         Object subscriber = Fibers.subscribing(running);
-        return subscriber instanceof Callback<?> await ? await.family() : (Family) subscriber;
+        return subscriber instanceof FamilyWaiter await ? await.family() : (Family) subscriber;
     }
 
     void add(Errand<?> child) {
@@ -139,9 +135,9 @@ public final class Family implements Parent {
 
     /** Passes on a cancel of the awaiter. The subscription, if it is given, has yet to be cancelled. */
     void relayCancel(@Nullable Runnable cancel) {
-        if (lastRelayed != host.scheduler.jobsRun) {
+        if (lastRelayed != host.scheduler.jobsRun()) {
             boolean isRepeated = lastRelayed >= 0;
-            lastRelayed = host.scheduler.jobsRun;
+            lastRelayed = host.scheduler.jobsRun();
             for (Object work : cleaning()) {
                 if (work instanceof Errand<?> child && child.host() != host) {
                     child.cancelAgain();
@@ -200,7 +196,7 @@ public final class Family implements Parent {
             whenClean = null;
         }
         if (waiting != null && !host.scheduler.runIfOnThread(waiting, null)) {
-            host.scheduler.inbox.post(Inbox.NEWS, waiting);
+            host.scheduler.inbox().post(Inbox.NEWS, waiting);
         }
     }
 
@@ -223,32 +219,8 @@ public final class Family implements Parent {
         }
     }
 
-    /** Waits until no cleanup is under way, and must be awaited at once. A cancel interrupts that, and is thrown after it. */
-    @SuppressWarnings("NullAway") // Null is the only Void.
-    public Coroutine<Void> cleanup() {
-        return cleaning == null
-                ? Finished.withValue(null)
-                : newWait("the cleanup of a stream", true).start(waiting -> waiting.resume(null));
-    }
-
-    /** Waits for a callback, and must be awaited at once. Its {@code onCancel} is to cancel the subscription. */
-    public Coroutine<Void> listen(String subject, Consumer<Continuation<Void>> start) {
-        return newWait(subject, false).start(start);
-    }
-
-    private ContinuedCallback<Void> newWait(String subject, boolean forCleanup) {
-        var wait = new ContinuedCallback<Void>(Fibers.current(), true, subject, null) {
-            @Override
-            boolean waitsForCleanup() {
-                return forCleanup;
-            }
-
-            @Override
-            boolean ownsFamily() {
-                return false;
-            }
-        };
-        wait.join(this);
-        return wait;
+    /** Whether no cleanup is under way. */
+    public boolean isClean() {
+        return cleaning == null;
     }
 }

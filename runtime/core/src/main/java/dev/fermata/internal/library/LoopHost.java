@@ -4,7 +4,6 @@ import dev.fermata.Awaitable;
 import dev.fermata.CancelledError;
 import dev.fermata.ExceptionContext;
 import dev.fermata.Loop;
-import dev.fermata.adapter.Origin;
 import dev.fermata.internal.context.Carriers;
 import dev.fermata.internal.context.Carrying;
 import dev.fermata.internal.driver.Runner;
@@ -69,7 +68,7 @@ public final class LoopHost implements Host {
 
         Carriers.searchApplication();
         if (debug) {
-            scheduler.watcher = new SlowSteps(this);
+            scheduler.setWatcher(new SlowSteps(this));
         }
     }
 
@@ -81,7 +80,11 @@ public final class LoopHost implements Host {
     }
 
     public static LoopHost of(Scheduler scheduler) {
-        return (LoopHost) scheduler.host;
+        return (LoopHost) scheduler.host();
+    }
+
+    public static LoopHost of(Loop loop) {
+        return of(Access.get().schedulerOf(loop));
     }
 
     public static List<Scheduler> live() {
@@ -96,7 +99,7 @@ public final class LoopHost implements Host {
     /** As above, with a thread that ends when it has been idle for so long. */
     static LoopHost onDaemonThread(String name, long maxIdleNanos) {
         Loop loop = Loop.create();
-        LoopHost host = Access.get().hostOf(loop);
+        LoopHost host = LoopHost.of(loop);
         Runner.startDaemon(host.scheduler, ThreadPool.daemons(name), maxIdleNanos);
         return host;
     }
@@ -109,11 +112,11 @@ public final class LoopHost implements Host {
         for (LoopHost host : hosts) {
             endings[schedulers.size()] = host.ending;
             schedulers.add(host.scheduler);
-            host.scheduler.inbox.refuse(Inbox.TASK);
+            host.scheduler.inbox().refuse(Inbox.TASK);
         }
         // Only now may one start, since its calls look at whether the others are ending too.
         for (LoopHost host : hosts) {
-            host.scheduler.inbox.post(Inbox.NEWS, () -> host.scheduler.shutdownRequested = true);
+            host.scheduler.inbox().post(Inbox.NEWS, () -> host.scheduler.setShutdownRequested(true));
         }
         CompletableFuture<@Nullable Void> own = new LoopFuture<@Nullable Void>(schedulers, null);
         CompletableFuture.allOf(endings)
@@ -161,7 +164,7 @@ public final class LoopHost implements Host {
     @Override
     public void lookForMonitors() {
         if (isJfrOn()) {
-            Monitors.startJfr();
+            Monitors.startJfr(LoopHost::live);
         }
         if (isOn("fermata.jmx", "java.rmi.server.randomIDs")) {
             Monitors.startJmx();

@@ -21,7 +21,7 @@ final class LoopSignals {
     void set(String name, @Nullable Runnable handler) {
         Runnable old = forwarders.remove(name);
         if (handler != null) {
-            Runnable forwarder = () -> scheduler.inbox.post(Inbox.CALLBACK, () -> scheduler.callSoon(handler, null));
+            Runnable forwarder = () -> scheduler.inbox().post(Inbox.CALLBACK, () -> scheduler.callSoon(handler, null));
             SignalHandlers.add(name, forwarder, true);
             forwarders.put(name, forwarder);
         }

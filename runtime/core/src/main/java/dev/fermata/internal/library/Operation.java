@@ -34,6 +34,9 @@ public abstract class Operation<T extends @Nullable Object> extends Coroutine<T>
     /** Gives back a value that {@link #run} ended with. */
     protected void release(@Nullable Object value) {}
 
+    /** It will never be awaited, since it was passed along with a misuse. A value that is on its way must still be discarded. */
+    protected void giveUp() {}
+
     /** What runs in place of {@link #run} for a task that was cancelled before it started. */
     protected Coroutine<T> runCancelled() {
         return run();

@@ -1,8 +1,8 @@
 package dev.fermata.internal.library;
 
-import dev.fermata.internal.StateMachine;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
+import dev.fermata.internal.inspect.GeneratedCalls;
 import java.util.Iterator;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -32,7 +32,7 @@ final class Signalling {
             String owner = call.getClassName();
             String method = call.getMethodName();
             if (owner.equals(Fiber.class.getName())
-                    || (method.equals("waitFor") && owner.equals(StateMachine.class.getName()))) {
+                    || (method.equals("waitFor") && owner.equals(GeneratedCalls.MACHINE))) {
                 break;
             }
             if (method.startsWith("subscribe")) {

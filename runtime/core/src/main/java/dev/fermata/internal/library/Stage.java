@@ -76,8 +76,8 @@ public final class Stage<T extends @Nullable Object> extends Operation<T> implem
         }
     }
 
-    /** It will never be awaited, since it was passed along with a misuse. Its value must still be released. */
-    void giveUp() {
+    @Override
+    protected void giveUp() {
         if (stage != null && isMarked()) {
             Tasks.start(Scheduler.of(Fibers.current()), new Stage<>(stage).releasedBy(this::discard))
                     .cancel();

@@ -3,7 +3,9 @@ package dev.fermata.internal.library;
 import dev.fermata.Coroutine;
 import dev.fermata.Task;
 import dev.fermata.internal.engine.Completions;
+import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.TaskTree;
 import dev.fermata.internal.engine.Unchecked;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -37,6 +39,18 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
                 abandon(reason);
             }
         };
+    }
+
+    /** Starts an async method that returns a future: on the caller's loop, or else on the one that all of them share. */
+    public static <T extends @Nullable Object> CompletableFuture<T> startForCaller(Coroutine<T> coroutine) {
+        Fibers.claim(coroutine, 1);
+        Placement placement = Placement.of(null, false, SharedLoop.OF_FUTURES::host);
+        CompletableFuture<T> future = start(placement, coroutine, true);
+        while (future == null) {
+            placement = new Placement(SharedLoop.OF_FUTURES.host(), new TaskTree(), placement.locals(), null);
+            future = start(placement, coroutine, false);
+        }
+        return future;
     }
 
     /** As {@link Errand#start}, but returns null if the loop takes no more. */
@@ -100,7 +114,7 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
         if (isWatched && isObserved()) {
             isWatched = false;
             Scheduler scheduler = errand.host().scheduler;
-            scheduler.runOnLoop(() -> scheduler.loose.forget(this));
+            scheduler.runOnLoop(() -> scheduler.loose().forget(this));
         }
     }
 
@@ -122,7 +136,7 @@ public final class Submission<T extends @Nullable Object> extends LoopFuture<T> 
     /** The action must not hold the future, so it is given the count. */
     private void reportIfNobodyLooks(Task<T> failed, AtomicInteger count) {
         isWatched = true;
-        Scheduler.of(failed).loose.watch(this, future -> {
+        Scheduler.of(failed).loose().watch(this, future -> {
             if (count.get() <= 0) {
                 Completions.report(failed, failed + " failed, and nobody has looked at its CompletableFuture");
             }

@@ -48,8 +48,8 @@ public final class Tasks {
             }
         } catch (IllegalStateException | StackOverflowError refusal) {
             for (Awaitable<?> awaitable : awaitables) {
-                if (awaitable instanceof Stage<?> stage) {
-                    stage.giveUp();
+                if (awaitable instanceof Operation<?> operation) {
+                    operation.giveUp();
                 }
             }
             throw refusal;

@@ -10,6 +10,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.CancelScope;
+import dev.fermata.internal.engine.Environment;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
@@ -51,13 +52,12 @@ public final class ThreadCall<T extends @Nullable Object> extends Operation<T> {
             await(new Sleep(0));
         }
         Scheduler scheduler = Scheduler.of(fiber);
-        if (scheduler.aroundThreadCalls != null) {
-            body = Unchecked.cast(scheduler.aroundThreadCalls.apply(requireNonNull(body)));
-        }
-        BlockingCall<T> call = new BlockingCall<>(scheduler, Locals.lendTo(requireNonNull(body)), leavesOnCancel);
+        Environment environment = scheduler.environment();
+        BlockingCall<T> call = new BlockingCall<>(
+                scheduler, Locals.lendTo(environment.blockingCall(requireNonNull(body))), leavesOnCancel);
         body = null;
-        Simulator.inPlaceOf(executor).execute(call);
-        scheduler.threadCalls++;
+        environment.executor(executor).execute(call);
+        scheduler.countThreadCalls(1);
         CancelScope scope = Fibers.scope(fiber);
         boolean wasInTime = scope != null && scope.cancelledAt() == null;
         try {
@@ -73,7 +73,7 @@ public final class ThreadCall<T extends @Nullable Object> extends Operation<T> {
             // The call has outlasted a deadline. Its value is kept, and the deadline still holds for what follows.
             scope.cancelAgainLater();
         } finally {
-            scheduler.threadCalls--;
+            scheduler.countThreadCalls(-1);
         }
         Throwable failure = call.failure();
         if (failure != null) {
@@ -92,7 +92,7 @@ public final class ThreadCall<T extends @Nullable Object> extends Operation<T> {
     private void dropOutcome(BlockingCall<T> call, Fiber fiber) {
         Throwable failure = call.failure();
         if (call.isWithdrawn() && executor instanceof ThreadPool pool) {
-            pool.callWithdrawn();
+            pool.callWithdrawn(job -> ((BlockingCall<?>) job).isWithdrawn());
         } else if (call.hasReturned()) {
             Tasks.discard(this, call.value());
         } else if (failure != null

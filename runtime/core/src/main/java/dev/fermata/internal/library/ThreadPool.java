@@ -7,6 +7,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 
 /** Daemon threads that all loops share, and that end when they have been idle for a while. */
 public final class ThreadPool extends ThreadPoolExecutor {
@@ -66,10 +67,10 @@ public final class ThreadPool extends ThreadPoolExecutor {
     }
 
     /** Notes that a queued call was cancelled. A removal scans the queue, so such calls leave it together. */
-    void callWithdrawn() {
+    void callWithdrawn(Predicate<Runnable> isWithdrawn) {
         if (withdrawn.incrementAndGet() > getQueue().size() / 2) {
             withdrawn.set(0);
-            getQueue().removeIf(job -> ((BlockingCall<?>) job).isWithdrawn());
+            getQueue().removeIf(isWithdrawn);
         }
     }
 }

@@ -39,7 +39,7 @@ public final class Ticks implements AsyncIterator<Long> {
     }
 
     private static long now() {
-        return Scheduler.of(Fibers.current()).clock.now();
+        return Scheduler.of(Fibers.current()).clock().now();
     }
 
     @Async

@@ -4,8 +4,9 @@ import dev.fermata.ExceptionContext;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.inspect.Log;
-import dev.fermata.internal.library.LoopHost;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /** Starts JMX's and JFR's parts, each once. It names none of their types, since an image may lack those, and never throws. */
 public final class Monitors {
@@ -27,12 +28,12 @@ public final class Monitors {
         }
     }
 
-    public static void startJfr() {
+    public static void startJfr(Supplier<List<Scheduler>> liveLoops) {
         if (isFirst(JFR_STARTED)) {
             inBackground("register its JFR events", () -> {
                 TaskDumpEvent.register();
-                for (Scheduler scheduler : LoopHost.live()) {
-                    scheduler.inbox.post(Inbox.NEWS, () -> recordSteps(scheduler));
+                for (Scheduler scheduler : liveLoops.get()) {
+                    scheduler.inbox().post(Inbox.NEWS, () -> recordSteps(scheduler));
                 }
             });
         }

@@ -14,7 +14,7 @@ public interface Network extends Poller {
     /** That of the running loop. Unless it has been given one, the first call opens the system's. */
     static Network current() throws IOException {
         Scheduler scheduler = Scheduler.of(Fibers.current());
-        return scheduler.poller instanceof Network given ? given : Sockets.open(scheduler);
+        return scheduler.poller() instanceof Network given ? given : Sockets.open(scheduler);
     }
 
     /** Returns at least one address for a name. */

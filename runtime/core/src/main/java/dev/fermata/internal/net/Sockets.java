@@ -8,7 +8,6 @@ import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.io.Conduit;
-import dev.fermata.internal.io.Pace;
 import dev.fermata.internal.library.ThreadCall;
 import dev.fermata.internal.library.ThreadPool;
 import java.io.IOException;
@@ -43,7 +42,6 @@ final class Sockets implements Network {
     /** What this loop has accepted. A loop that gives up on its tasks still closes those that nobody took. */
     final Set<Transit> inTransit = new HashSet<>();
 
-    private final Pace pace = new Pace();
     private long lastPoll = System.nanoTime();
 
     private Sockets(Scheduler scheduler) throws IOException {
@@ -60,8 +58,8 @@ final class Sockets implements Network {
                             + " Loop.on(...). Use the host's own networking and await its futures, or a loop from Loop.create().");
         }
         Sockets sockets = new Sockets(scheduler);
-        scheduler.poller = sockets;
-        scheduler.inbox.wakeThrough(sockets);
+        scheduler.setPoller(sockets);
+        scheduler.inbox().wakeThrough(sockets);
         return sockets;
     }
 
@@ -95,7 +93,7 @@ final class Sockets implements Network {
 
     @Override
     public Coroutine<Void> pace() {
-        return pace.next(scheduler);
+        return Conduit.paceOn(scheduler);
     }
 
     @Override

@@ -32,7 +32,7 @@ final class Spreader {
     }
 
     private static boolean takesTasks(Loop loop) {
-        return Access.get().hostOf(loop).scheduler.inbox.accepts(Inbox.TASK);
+        return Access.get().schedulerOf(loop).inbox().accepts(Inbox.TASK);
     }
 
     /** Serves the socket on the next loop that takes it. If none does, none ever will, so it closes the server. */

@@ -8,7 +8,7 @@ import static dev.fermata.Asyncio.waitFor;
 import dev.fermata.Coroutine;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.library.Simulator;
+import dev.fermata.internal.engine.Environment;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -78,7 +78,7 @@ public final class TlsTransport implements Transport {
             await(wire.whenReadable());
         }
         TlsSettings.checkDates(engine);
-        if (Simulator.current() != null) {
+        if (Environment.current().isSimulated()) {
             // A later run that resumed it would take other steps than a replay of that run.
             engine.getSession().invalidate();
         }

@@ -24,11 +24,11 @@ public final class Answers {
         return delays;
     }
 
-    public long asked() {
+    long asked() {
         return asked;
     }
 
-    public void add(Runnable delivery) {
+    void add(Runnable delivery) {
         late.add(delivery);
     }
 

@@ -20,7 +20,6 @@ import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Stepper;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.library.Callback;
-import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.simulation.net.Machine;
 import dev.fermata.internal.simulation.net.MemoryNetwork;
 import dev.fermata.internal.testing.Driver;
@@ -92,25 +91,25 @@ public final class Run extends Driver {
         super(Loop.withVirtualTime(), plan.stepLimit());
         this.plan = plan;
         dice = new Dice(seed);
-        story = new Story(scheduler.clock, told);
+        story = new Story(scheduler.clock(), told);
         this.path = path;
         chooser = path == null ? new Turns(dice, plan.policy()) : new Script(path, dice, this::canSuspensionMatter);
         cancels = new Cancels(chooser, story, requireNonNull(takeover));
         answers = new Answers(chooser, story);
         invariants = new Invariants(story);
-        network = new MemoryNetwork(scheduler, dice, story, answers, calls.waiting::add);
-        pauses = new Pauses(plan.longestPauseNanos(), scheduler.clock, chooser, story, network::machineOf);
+        network = new MemoryNetwork(scheduler, dice, story, answers);
+        pauses = new Pauses(plan.longestPauseNanos(), scheduler.clock(), chooser, story, network::machineOf);
         random = chooser.usersRandom();
         patience = patient ? PATIENCE_NANOS : 0;
-        scheduler.poller = network;
-        scheduler.sweeps = false;
+        scheduler.setPoller(network);
+        new SimulatedEnvironment(takeover, answers, network, calls.waiting::add).surround(scheduler);
     }
 
     /** Returns its failures, first to last. */
     List<Throwable> play() {
         Consumer<Throwable> outer = NewThreads.WATCHER.get();
         NewThreads.WATCHER.set(place -> newThread = newThread == null ? place : newThread);
-        Simulator.RUNS.incrementAndGet();
+
         try {
             runMain(main());
             invariants.clear();
@@ -121,7 +120,7 @@ public final class Run extends Driver {
                                 "A partition named the host \"" + name + "\", which was never started")));
             }
         } finally {
-            Simulator.RUNS.decrementAndGet();
+
             NewThreads.WATCHER.set(outer);
         }
         return failures;
@@ -129,7 +128,7 @@ public final class Run extends Driver {
 
     /** All the work that it has done, which unlike {@link #steps} counts callbacks and the cleanup after a failure. */
     long cost() {
-        return scheduler.jobsRun;
+        return scheduler.jobsRun();
     }
 
     List<Long> cancelPoints() {
@@ -228,7 +227,8 @@ public final class Run extends Driver {
         cancels.beforeStep(task);
         if (failures.isEmpty()) {
             steps++;
-            fingerprint = mix(mix(mix(fingerprint, Fibers.number(task)), scheduler.clock.now()), cancels.points.size());
+            fingerprint = mix(
+                    mix(mix(fingerprint, Fibers.number(task)), scheduler.clock().now()), cancels.points.size());
         }
         int looseEnds = story.isKept() ? stepper.looseEnds(WINDOW) : 0;
         story.beforeStep(task);
@@ -256,12 +256,12 @@ public final class Run extends Driver {
     private void chargeForYield() {
         long next = nextEvent();
         boolean spins = yields > plan.stepLimit() / 4 && next != Nanos.FOREVER;
-        scheduler.clock.jumpTo(spins ? next : Math.min(next, scheduler.clock.now() + YIELD_NANOS));
+        scheduler.clock().jumpTo(spins ? next : Math.min(next, scheduler.clock().now() + YIELD_NANOS));
         network.deliverDue();
     }
 
     private long nextEvent() {
-        return Math.max(scheduler.clock.now(), Math.min(scheduler.firstDeadline(), network.nextEvent()));
+        return Math.max(scheduler.clock().now(), Math.min(scheduler.firstDeadline(), network.nextEvent()));
     }
 
     private void checkInvariants() {
@@ -308,7 +308,7 @@ public final class Run extends Driver {
         } else if (next == Nanos.FOREVER) {
             stuck("");
         } else {
-            scheduler.clock.jumpTo(next);
+            scheduler.clock().jumpTo(next);
             network.deliverDue();
         }
     }
@@ -318,7 +318,7 @@ public final class Run extends Driver {
         long forBodies = scheduler.liveFibers().stream()
                 .filter(task -> Fibers.waiter(task) instanceof Callback<?> wait && wait.awaited() != null)
                 .count();
-        return scheduler.callbacksAwaited > forBodies && !hasForeignWork();
+        return scheduler.callbacksAwaited() > forBodies && !hasForeignWork();
     }
 
     /** Is called by whoever posts to the loop. */

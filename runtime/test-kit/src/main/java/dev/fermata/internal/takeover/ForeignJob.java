@@ -15,7 +15,6 @@ import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Waiter;
-import dev.fermata.internal.library.Simulator;
 import dev.fermata.internal.library.Sleep;
 import dev.fermata.internal.library.Tasks;
 import java.util.Comparator;
@@ -72,8 +71,8 @@ final class ForeignJob {
 
     /** May be called on any thread. Its task has the caller's simulated host, and nothing else of its context. */
     void start(long delayNanos) {
-        due = later(scheduler.clock.now(), delayNanos);
-        Runnable onHost = Simulator.bind(scheduler, () -> {
+        due = later(scheduler.clock().now(), delayNanos);
+        Runnable onHost = scheduler.environment().callback(() -> {
             Locals locals = Locals.capture(null);
             if (!scheduler.runOnLoop(() -> startTask(locals))) {
                 throw new RejectedExecutionException(
@@ -100,7 +99,7 @@ final class ForeignJob {
     @Async
     private Coroutine<Void> run(@Nullable Locals locals) {
         try {
-            long nanos = Nanos.until(due, scheduler.clock.now());
+            long nanos = Nanos.until(due, scheduler.clock().now());
             if (nanos > 0) {
                 await(new Sleep(nanos));
             }
@@ -119,7 +118,7 @@ final class ForeignJob {
             takeover.work.isInJob = false;
             takeover.work.remove(this);
         }
-        long next = repeat.next(due, scheduler.clock.now());
+        long next = repeat.next(due, scheduler.clock().now());
         if (next == Nanos.FOREVER) {
             over = true;
         } else {
@@ -150,7 +149,7 @@ final class ForeignJob {
     }
 
     long nanosLeft() {
-        return due - scheduler.clock.now();
+        return due - scheduler.clock().now();
     }
 
     /** May be called on any thread. */

@@ -55,7 +55,7 @@ final class StepGuard {
     /** Returns whether the step seems to spin. It goes by CPU time, of which a breakpoint takes none. */
     @SuppressWarnings("deprecation") // Thread.threadId is not in Java 17.
     boolean inspect(Thread thread, long millisSinceLast) {
-        long current = takeover.scheduler.jobsRun;
+        long current = takeover.scheduler.jobsRun();
         if (current != step) {
             step = current;
             cpuAtStart = -1;
@@ -118,7 +118,7 @@ final class StepGuard {
     void stopIfSpinning() {
         Suspicion current = suspicion;
         Scheduler scheduler = takeover.scheduler;
-        if (current == null || !scheduler.isOnThisThread() || current.step() != scheduler.jobsRun) {
+        if (current == null || !scheduler.isOnThisThread() || current.step() != scheduler.jobsRun()) {
             return;
         }
         if (stop == null || stoppedStep != current.step()) {

@@ -45,14 +45,7 @@ public final class Takeover {
         this.scheduler = scheduler;
         this.owner = owner;
         this.failures = failures;
-        scheduler.aroundThreadCalls = call -> () -> {
-            Takeover outer = swap(this);
-            try {
-                return call.call();
-            } finally {
-                swap(outer);
-            }
-        };
+        new TestEnvironment(this).surround(scheduler);
     }
 
     /** Null on a thread that is left alone. */
@@ -60,7 +53,7 @@ public final class Takeover {
         return CURRENT.get();
     }
 
-    private static @Nullable Takeover swap(@Nullable Takeover next) {
+    static @Nullable Takeover swap(@Nullable Takeover next) {
         Takeover before = CURRENT.get();
         CURRENT.set(next);
         return before;
@@ -119,11 +112,12 @@ public final class Takeover {
 
     Instant instant() {
         Instant start = isSimulation() ? START_OF_A_RUN : Instant.ofEpochMilli(startMillis);
-        return start.plusNanos(scheduler.clock.now());
+        return start.plusNanos(scheduler.clock().now());
     }
 
     long nanoTime() {
-        return (isSimulation() ? NANO_TIME_OF_A_RUN : startNanos) + scheduler.clock.now();
+        return (isSimulation() ? NANO_TIME_OF_A_RUN : startNanos)
+                + scheduler.clock().now();
     }
 
     /** Each class has its own, so that one which draws as it is initialised leaves the others' numbers as they were. */

@@ -12,7 +12,6 @@ import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Stepper;
-import dev.fermata.internal.library.Access;
 import dev.fermata.internal.library.LoopHost;
 import dev.fermata.internal.library.Tasks;
 import dev.fermata.internal.takeover.Takeover;
@@ -55,15 +54,15 @@ public abstract class Driver implements Takeover.Owner {
     protected Driver(Loop loop, long stepLimit) {
         this.loop = loop;
         this.stepLimit = stepLimit;
-        LoopHost host = Access.get().hostOf(loop);
+        LoopHost host = LoopHost.of(loop);
         host.unhandled = this::reported;
         scheduler = host.scheduler;
-        scheduler.watcher = null;
+        scheduler.setWatcher(null);
         stepper = new Stepper(scheduler);
-        if (scheduler.clock.virtual) {
+        if (scheduler.clock().virtual) {
             Agent.install();
         }
-        takeover = scheduler.clock.virtual ? new Takeover(scheduler, this, this::fail) : null;
+        takeover = scheduler.clock().virtual ? new Takeover(scheduler, this, this::fail) : null;
     }
 
     /** Runs one of the jobs that are ready. */
@@ -163,7 +162,7 @@ public abstract class Driver implements Takeover.Owner {
 
     private void inside(Runnable work) {
         if (scheduler.claim(null)) {
-            scheduler.inbox.wakeThrough(this::wake);
+            scheduler.inbox().wakeThrough(this::wake);
         }
         Scheduler outer = scheduler.enter();
         thread = Thread.currentThread();
@@ -192,8 +191,8 @@ public abstract class Driver implements Takeover.Owner {
         if (Thread.interrupted()) {
             interrupted = true;
             halt(() -> new InterruptedException("Interrupted. The tasks stood at:\n" + loop.dumpTasks()));
-        } else if (scheduler.shutdownRequested) {
-            scheduler.shutdownRequested = false;
+        } else if (scheduler.isShutdownRequested()) {
+            scheduler.setShutdownRequested(false);
             halt(() -> new CancelledError("The loop was shut down"));
         } else if (!scheduler.hasReadyJobs()) {
             idle();

@@ -32,7 +32,7 @@ public final class TestLoop extends Driver {
     public TestLoop(boolean realTime, long stepLimit) {
         super(realTime ? Loop.create() : Loop.withVirtualTime(), stepLimit);
         if (!realTime) {
-            scheduler.poller = new NoNetwork();
+            scheduler.setPoller(new NoNetwork());
         }
     }
 
@@ -56,7 +56,7 @@ public final class TestLoop extends Driver {
             current.runAndLeave(body);
         } else {
             // JUnit runs a tear-down even while the method that timed out still hangs.
-            new TestLoop(!current.scheduler.clock.virtual, DEFAULT_STEP_LIMIT).runAlone(body);
+            new TestLoop(!current.scheduler.clock().virtual, DEFAULT_STEP_LIMIT).runAlone(body);
         }
     }
 
@@ -171,22 +171,22 @@ public final class TestLoop extends Driver {
     @Override
     protected void step() {
         stepper.run(null);
-        if (scheduler.poller != null) {
-            scheduler.poller.pollIfDue();
+        if (scheduler.poller() != null) {
+            scheduler.poller().pollIfDue();
         }
     }
 
     @Override
     protected void idle() {
         long deadline = scheduler.firstDeadline();
-        if (!scheduler.clock.virtual) {
-            block(Nanos.until(deadline, scheduler.clock.now()));
-        } else if (scheduler.threadCalls > 0) {
+        if (!scheduler.clock().virtual) {
+            block(Nanos.until(deadline, scheduler.clock().now()));
+        } else if (scheduler.threadCalls() > 0) {
             awaitNews(Nanos.FOREVER);
         } else if (deadline != Nanos.FOREVER) {
-            jumpedPastAStage |= scheduler.callbacksAwaited > 0 && !hasForeignWork();
-            scheduler.clock.jumpTo(deadline);
-        } else if (scheduler.callbacksAwaited == 0) {
+            jumpedPastAStage |= scheduler.callbacksAwaited() > 0 && !hasForeignWork();
+            scheduler.clock().jumpTo(deadline);
+        } else if (scheduler.callbacksAwaited() == 0) {
             stuck("");
         } else if (!awaitNews(PATIENCE_NANOS)) {
             stuck(" To wait over five seconds for another thread, use " + USE_REAL_TIME + ".");
@@ -194,10 +194,10 @@ public final class TestLoop extends Driver {
     }
 
     private void block(long nanos) {
-        if (scheduler.poller == null) {
+        if (scheduler.poller() == null) {
             awaitNews(nanos);
         } else {
-            scheduler.poller.idle(scheduler.hasNews() ? 0 : nanos);
+            scheduler.poller().idle(scheduler.hasNews() ? 0 : nanos);
         }
     }
 

@@ -10,8 +10,7 @@ import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
-import dev.fermata.internal.io.Pace;
-import dev.fermata.internal.library.Simulator;
+import dev.fermata.internal.io.Conduit;
 import dev.fermata.internal.library.Tasks;
 import dev.fermata.internal.net.Listener;
 import dev.fermata.internal.net.Mailbox;
@@ -34,11 +33,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The hosts of one run, their names and their sockets. */
-public final class MemoryNetwork implements Network, Simulator {
+public final class MemoryNetwork implements Network {
     static final InetAddress LOOPBACK = address("localhost", 0x7F00_0001);
 
     private static final InetAddress ANY = address("0.0.0.0", 0);
@@ -48,8 +46,7 @@ public final class MemoryNetwork implements Network, Simulator {
     final Scheduler scheduler;
     final Links links;
     private final Answers answers;
-    private final Executor threads;
-    private final Pace pace = new Pace();
+
     private final Machine test = new Machine(Machine.TEST, address(Machine.TEST, FIRST_ADDRESS));
 
     /** The latest life of each host, by its name and by its address as text. */
@@ -58,11 +55,11 @@ public final class MemoryNetwork implements Network, Simulator {
     private final Set<String> partitioned = new LinkedHashSet<>();
     private int addresses = 1;
 
-    public MemoryNetwork(Scheduler scheduler, Dice dice, Story story, Answers answers, Executor threads) {
+    public MemoryNetwork(Scheduler scheduler, Dice dice, Story story, Answers answers) {
         this.answers = answers;
         this.scheduler = scheduler;
-        this.threads = threads;
-        links = new Links(scheduler.clock, dice, story);
+
+        links = new Links(scheduler.clock(), dice, story);
         register(test);
     }
 
@@ -185,25 +182,10 @@ public final class MemoryNetwork implements Network, Simulator {
 
     @Override
     public Coroutine<Void> pace() {
-        return delaysAnswer() ? sleep(0) : pace.next(scheduler);
+        return answers.delaysNext() ? sleep(0) : Conduit.paceOn(scheduler);
     }
 
-    @Override
-    public boolean delaysAnswer() {
-        return answers.delaysNext();
-    }
-
-    @Override
-    public long answers() {
-        return answers.asked();
-    }
-
-    @Override
-    public void afterStep(Runnable action) {
-        answers.add(action);
-    }
-
-    @Override
+    /** Makes a callback run on the host that is registering it, and not after that has crashed. */
     public Runnable bind(Runnable callback) {
         if (!(Locals.get(HERE) instanceof Machine machine)) {
             return callback;
@@ -213,10 +195,5 @@ public final class MemoryNetwork implements Network, Simulator {
                 Locals.runWith(HERE, machine, callback);
             }
         };
-    }
-
-    @Override
-    public void execute(Runnable call) {
-        threads.execute(call);
     }
 }

@@ -156,12 +156,12 @@ final class MemoryTransport extends MemorySocket implements Transport {
 
     /** JDKs differ in how many sends they make of one flight of a handshake, so a flight is one segment. */
     private void sendRecords(ByteBuffer records) {
-        if (nextWeight == 0 && flightStep == network.scheduler.jobsRun) {
+        if (nextWeight == 0 && flightStep == network.scheduler.jobsRun()) {
             out().extend(records);
         } else {
             out().send(records, records.remaining(), nextWeight);
         }
-        flightStep = nextWeight == 0 ? network.scheduler.jobsRun : -1;
+        flightStep = nextWeight == 0 ? network.scheduler.jobsRun() : -1;
         nextWeight = 0;
     }
 

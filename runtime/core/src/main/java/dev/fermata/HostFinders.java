@@ -1,0 +1,45 @@
+package dev.fermata;
+
+import dev.fermata.adapter.HostFinder;
+import dev.fermata.internal.context.Services;
+import dev.fermata.internal.driver.Guest;
+import dev.fermata.internal.library.Access;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the {@link HostFinder}s whose event loop the calling thread is. */
+final class HostFinders {
+    private static final List<HostFinder> FINDERS = new CopyOnWriteArrayList<>();
+
+    static final Services<HostFinder> SERVICES = new Services<>(
+            HostFinder.class,
+            FINDERS::add,
+            // First, so that it can refuse a version of Vert.x before that one's event loop is taken as Netty's.
+            "dev.fermata.vertx.internal.VertxHostFinder",
+            "dev.fermata.netty.NettyHostFinder");
+
+    private HostFinders() {}
+
+    static boolean isCallersLoop(Loop loop) {
+        return FINDERS.stream().anyMatch(finder -> loop.equals(finder.loopOfCaller()));
+    }
+
+    static @Nullable Loop loopForCaller() {
+        for (HostFinder finder : FINDERS) {
+            Loop own = finder.loopOfCaller();
+            if (own != null) {
+                return own;
+            }
+            ScheduledExecutorService executor = finder.hostOfThisThread();
+            if (executor != null && !executor.isShutdown()) {
+                // From now on it is this thread's running loop.
+                Loop loop = Loop.create();
+                finder.whenEnding(executor, Guest.startHere(Access.get().schedulerOf(loop), executor)::leaveEndingHost);
+                return loop;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.fermata.adapter;
+
+import dev.fermata.TaskLocal;
+import dev.fermata.internal.library.Family;
+import org.jspecify.annotations.Nullable;
+
+/** The one implementation of {@link Parent}. Those of the same await are equal. */
+record FamilyParent(Family family) implements Parent {
+    @Override
+    public <T> @Nullable T get(TaskLocal<T> local) {
+        return family.get(local);
+    }
+
+    @Override
+    public Runnable hold() {
+        return family.hold();
+    }
+}
