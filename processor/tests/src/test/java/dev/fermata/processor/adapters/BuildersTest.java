@@ -6,7 +6,11 @@ import static dev.fermata.processor.harness.Sample.assertSameAsBlocking;
 import dev.fermata.processor.fixture.UserFile;
 import org.junit.jupiter.api.Test;
 
-/** A builder's lambda is async code, and its call gives the adapter's type. */
+/**
+ * A builder's lambda is async code, and its call gives the adapter's type.
+ *
+ * @see "Semantics: A builder runs its lambda as a body"
+ */
 final class BuildersTest {
     @Test
     void aColdBuilderRunsItsLambdaAfreshForEachAwait() {
