@@ -81,8 +81,8 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
         }
     }
 
-    /** How much longer the consumer may wait, or -1 if it need not. */
-    private long patience(int depth) {
+    /** Has the window filled, and returns how much longer the consumer may wait for it, or -1 if it need not. */
+    private long request(int depth) {
         if (window.isClosed) {
             return -1;
         }
@@ -111,7 +111,7 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
         @Override
         protected Coroutine<Optional<R>> run() {
             owner.check();
-            for (long nanos = patience(childDepth()); nanos >= 0; nanos = patience(childDepth())) {
+            for (long nanos = request(childDepth()); nanos >= 0; nanos = request(childDepth())) {
                 try {
                     await(WaitFor.of(park(window.consumers.add(Waiter.of("its next result or batch"))), nanos));
                 } catch (TimeoutError due) {
@@ -132,7 +132,10 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
                 rest.unwind(failure);
                 await(rest.join());
             }
-            return failure == null ? result(Optional.empty()) : Finished.withFailure(failure);
+            if (failure != null) {
+                throw Unchecked.rethrow(failure);
+            }
+            return result(Optional.empty());
         }
 
         /** Returns null if the items have ended, as they do with a failure. */
