@@ -2,10 +2,6 @@ package dev.fermata.rules;
 
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
-import static java.time.Duration.ZERO;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static dev.fermata.Asyncio.async;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
@@ -18,41 +14,31 @@ import static dev.fermata.Asyncio.failed;
 import static dev.fermata.Asyncio.from;
 import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.getEventLoop;
-import static dev.fermata.Asyncio.iterate;
 import static dev.fermata.Asyncio.mapConcurrent;
 import static dev.fermata.Asyncio.race;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.retry;
 import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.sleepMs;
-import static dev.fermata.Asyncio.waitForMs;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
 import dev.fermata.AsyncIterator;
 import dev.fermata.Backoff;
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
-import dev.fermata.Loop;
 import dev.fermata.Outcome;
-import dev.fermata.Promise;
 import dev.fermata.Task;
 import dev.fermata.TaskGroup;
-import dev.fermata.TaskLocal;
-import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
 import dev.fermata.sync.AsyncQueue;
-import dev.fermata.sync.AsyncSemaphore;
 import dev.fermata.test.Exploration;
 import dev.fermata.test.Simulation;
-import dev.fermata.test.SimulationFailure;
-import dev.fermata.test.World;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -117,13 +103,15 @@ final class ExploredStreamsTest {
 
     /** The work must succeed or be cancelled, and leave the books in balance. */
     private static void explore(Function<Books, Coroutine<?>> work) {
-        assertComplete(Simulation.create().exhaustive().explore(world -> async(() -> {
-            Books books = new Books();
-            if (await(world.cancelAnywhere(work.apply(books))) instanceof Outcome.Failure<?> failure) {
-                assertThat(failure.exception()).isInstanceOf(CancelledError.class);
-            }
-            books.check();
-        })));
+        assertComplete(Simulation.create()
+                .exhaustive()
+                .explore(world -> async(() -> {
+                    Books books = new Books();
+                    if (await(world.cancelAnywhere(work.apply(books))) instanceof Outcome.Failure<?> failure) {
+                        assertThat(failure.exception()).isInstanceOf(CancelledError.class);
+                    }
+                    books.check();
+                })));
     }
 
     private static void assertComplete(Exploration all) {
@@ -143,59 +131,68 @@ final class ExploredStreamsTest {
 
     @Test
     void aFailedMappingDoesSoTooAndIsThrownOrReported() {
-        assertComplete(Simulation.create().exhaustive().explore(world -> async(() -> {
-            Books books = new Books();
-            IOException failure = new IOException();
-            List<Throwable> seen = new ArrayList<>();
-            List<Throwable> thrown = new ArrayList<>();
-            getEventLoop().setExceptionHandler((loop, report) -> seen.add(report.exception().orElseThrow()));
-            Coroutine<Integer> failing = async(() -> {
-                thrown.add(failure);
-                throw failure;
-            });
-            AsyncIterator<Integer> values = mapConcurrent(List.of(0, 1, 2), 3, n -> n == 1 ? failing : books.make(n));
-            if (await(world.cancelAnywhere(books.receive(values, 9))) instanceof Outcome.Failure<?> outcome
-                    && !(outcome.exception() instanceof CancelledError)) {
-                seen.add(outcome.exception());
-            }
-            books.check();
-            assertThat(seen).isEqualTo(thrown);
-        })));
+        assertComplete(Simulation.create()
+                .exhaustive()
+                .explore(world -> async(() -> {
+                    Books books = new Books();
+                    IOException failure = new IOException();
+                    List<Throwable> seen = new ArrayList<>();
+                    List<Throwable> thrown = new ArrayList<>();
+                    getEventLoop()
+                            .setExceptionHandler((loop, report) ->
+                                    seen.add(report.exception().orElseThrow()));
+                    Coroutine<Integer> failing = async(() -> {
+                        thrown.add(failure);
+                        throw failure;
+                    });
+                    AsyncIterator<Integer> values =
+                            mapConcurrent(List.of(0, 1, 2), 3, n -> n == 1 ? failing : books.make(n));
+                    if (await(world.cancelAnywhere(books.receive(values, 9))) instanceof Outcome.Failure<?> outcome
+                            && !(outcome.exception() instanceof CancelledError)) {
+                        seen.add(outcome.exception());
+                    }
+                    books.check();
+                    assertThat(seen).isEqualTo(thrown);
+                })));
     }
 
     @Test
     void eachItemOfAQueueIsInOneBatchOrStillInTheQueue() {
-        assertComplete(Simulation.create().exhaustive().explore(world -> async(() -> {
-            AsyncQueue<Integer> queue = StreamScenario.queueOf(0, 1, 2);
-            Task<Void> producer = createTask(Scenario.after(5, () -> {
-                queue.offer(3);
-                queue.close();
-            }));
-            List<Integer> items = new ArrayList<>();
-            await(world.cancelAnywhere(async(() -> {
-                for (List<Integer> batch : awaitEach(batches(queue, 2, ofMillis(5)))) {
-                    assertThat(batch.size()).isAnyOf(1, 2);
-                    items.addAll(batch);
-                }
-            })));
-            await(producer);
-            items.addAll(StreamScenario.drain(queue));
-            assertThat(items).containsExactly(0, 1, 2, 3).inOrder();
-        })));
+        assertComplete(Simulation.create()
+                .exhaustive()
+                .explore(world -> async(() -> {
+                    AsyncQueue<Integer> queue = StreamScenario.queueOf(0, 1, 2);
+                    Task<Void> producer = createTask(Scenario.after(5, () -> {
+                        queue.offer(3);
+                        queue.close();
+                    }));
+                    List<Integer> items = new ArrayList<>();
+                    await(world.cancelAnywhere(async(() -> {
+                        for (List<Integer> batch : awaitEach(batches(queue, 2, ofMillis(5)))) {
+                            assertThat(batch.size()).isAnyOf(1, 2);
+                            items.addAll(batch);
+                        }
+                    })));
+                    await(producer);
+                    items.addAll(StreamScenario.drain(queue));
+                    assertThat(items).containsExactly(0, 1, 2, 3).inOrder();
+                })));
     }
 
     @Test
     void aCancelledNextLosesNoItemOfAGenerator() {
-        assertComplete(Simulation.create().exhaustive().explore(world -> async(() -> {
-            AsyncIterator<List<Integer>> batches = batches(new Books().source(3), 2, ofMillis(1));
-            List<Integer> items = new ArrayList<>();
-            await(world.cancelAnywhere(
-                    async(() -> items.addAll(await(race(batches.next())).orElseThrow()))));
-            for (List<Integer> batch : awaitEach(batches)) {
-                items.addAll(batch);
-            }
-            assertThat(items).containsExactly(0, 1, 2).inOrder();
-        })));
+        assertComplete(Simulation.create()
+                .exhaustive()
+                .explore(world -> async(() -> {
+                    AsyncIterator<List<Integer>> batches = batches(new Books().source(3), 2, ofMillis(1));
+                    List<Integer> items = new ArrayList<>();
+                    await(world.cancelAnywhere(
+                            async(() -> items.addAll(await(race(batches.next())).orElseThrow()))));
+                    for (List<Integer> batch : awaitEach(batches)) {
+                        items.addAll(batch);
+                    }
+                    assertThat(items).containsExactly(0, 1, 2).inOrder();
+                })));
     }
 
     @Test

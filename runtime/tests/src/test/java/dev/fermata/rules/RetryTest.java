@@ -1,61 +1,29 @@
 package dev.fermata.rules;
 
 import static com.google.common.truth.Truth.assertThat;
-import static com.google.common.truth.Truth.assertWithMessage;
+import static dev.fermata.Asyncio.async;
+import static dev.fermata.Asyncio.await;
+import static dev.fermata.Asyncio.failed;
+import static dev.fermata.Asyncio.from;
+import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.result;
+import static dev.fermata.Asyncio.retry;
+import static dev.fermata.Asyncio.sleep;
+import static dev.fermata.Asyncio.waitForMs;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static dev.fermata.Asyncio.async;
-import static dev.fermata.Asyncio.await;
-import static dev.fermata.Asyncio.awaitEach;
-import static dev.fermata.Asyncio.batches;
-import static dev.fermata.Asyncio.createTask;
-import static dev.fermata.Asyncio.done;
-import static dev.fermata.Asyncio.emit;
-import static dev.fermata.Asyncio.end;
-import static dev.fermata.Asyncio.failed;
-import static dev.fermata.Asyncio.from;
-import static dev.fermata.Asyncio.gather;
-import static dev.fermata.Asyncio.getEventLoop;
-import static dev.fermata.Asyncio.iterate;
-import static dev.fermata.Asyncio.mapConcurrent;
-import static dev.fermata.Asyncio.race;
-import static dev.fermata.Asyncio.result;
-import static dev.fermata.Asyncio.retry;
-import static dev.fermata.Asyncio.sleep;
-import static dev.fermata.Asyncio.sleepMs;
-import static dev.fermata.Asyncio.waitForMs;
-import dev.fermata.AsyncIterator;
+
 import dev.fermata.Backoff;
-import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
-import dev.fermata.Loop;
-import dev.fermata.Outcome;
-import dev.fermata.Promise;
-import dev.fermata.Task;
-import dev.fermata.TaskGroup;
-import dev.fermata.TaskLocal;
-import dev.fermata.TimeoutError;
-import dev.fermata.annotations.Async;
-import dev.fermata.sync.AsyncQueue;
-import dev.fermata.sync.AsyncSemaphore;
-import dev.fermata.test.Exploration;
-import dev.fermata.test.Simulation;
-import dev.fermata.test.SimulationFailure;
-import dev.fermata.test.World;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Rule U5. */
@@ -94,8 +62,8 @@ final class RetryTest extends Scenario {
 
     @Test
     void manyAttemptsNeitherOverflowThePauseNorLoseAFailure() {
-        IOException last = assertThrows(
-                IOException.class, () -> loop.run(retry(exact(200).upTo(ofMillis(20)), () -> flaky(200))));
+        IOException last =
+                assertThrows(IOException.class, () -> loop.run(retry(exact(200).upTo(ofMillis(20)), () -> flaky(200))));
         assertThat(loop.time()).isEqualTo(ofMillis(10 + 198 * 20));
         assertThat(last.getSuppressed()).hasLength(100);
         assertThat(reports).hasSize(99);
@@ -133,7 +101,8 @@ final class RetryTest extends Scenario {
     @Test
     void aTestThatThrowsKeepsTheFailure() {
         Backoff broken = exact(3).when(e -> e.getCause().getMessage().isEmpty());
-        Throwable thrown = assertThrows(NullPointerException.class, () -> loop.run(retry(broken, () -> failed(failure))));
+        Throwable thrown =
+                assertThrows(NullPointerException.class, () -> loop.run(retry(broken, () -> failed(failure))));
         assertThat(thrown.getSuppressed()).asList().containsExactly(failure);
     }
 
