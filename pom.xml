@@ -66,6 +66,7 @@
     <nullaway.checksGenerics>false</nullaway.checksGenerics>
     <error-prone.extra/>
     <test.timeout>3m</test.timeout>
+    <it.skip>${skipTests}</it.skip>
   </properties>
 
   <dependencyManagement>
@@ -298,6 +299,19 @@
       <modules>
         <module>demo/benchmarks</module>
       </modules>
+    </profile>
+    <profile>
+      <!-- Only the code and its unit tests: no linter, Javadoc or integration test. -->
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <it.skip>true</it.skip>
+      </properties>
     </profile>
     <profile>
       <!-- Older javacs don't show NullAway the type annotations that its JSpecify mode needs. -->

@@ -148,8 +148,8 @@
                 <pomInclude>${it.slow}/pom.xml</pomInclude>
               </pomIncludes>
               <goals>verify</goals>
-              <skipInstallation>${skipTests}</skipInstallation>
-              <skipInvocation>${skipTests}</skipInvocation>
+              <skipInstallation>${it.skip}</skipInstallation>
+              <skipInvocation>${it.skip}</skipInvocation>
               <streamLogsOnFailures>true</streamLogsOnFailures>
             </configuration>
             <executions>

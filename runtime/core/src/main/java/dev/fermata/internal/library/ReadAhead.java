@@ -77,7 +77,7 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
     private void unwatch() {
         Scheduler scheduler = owner.scheduler();
         if (scheduler != null) {
-            scheduler.loose.forget(this);
+            scheduler.loose().forget(this);
         }
     }
 
@@ -89,7 +89,7 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
         Window<T> watched = window;
         Scheduler scheduler = Scheduler.of(Fibers.current());
         if (window.reader == null) {
-            scheduler.loose.watch(this, self -> watched.abandon());
+            scheduler.loose().watch(this, self -> watched.abandon());
         }
         window.fill(depth);
         Window<T>.Slot first = window.slots.peek();
@@ -101,7 +101,7 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
         }
         return first == null || longestWait == Nanos.FOREVER
                 ? Nanos.FOREVER
-                : Nanos.until(longestWait, scheduler.clock.now() - first.since);
+                : Nanos.until(longestWait, scheduler.clock().now() - first.since);
     }
 
     private final class Next extends Operation<Optional<R>> {

@@ -190,7 +190,7 @@ final class Window<T> implements AsyncIterator<T> {
             this.task = task;
             this.item = item;
             this.releasing = releasing;
-            since = task == null ? Scheduler.of(Fibers.current()).clock.now() : 0;
+            since = task == null ? Scheduler.of(Fibers.current()).clock().now() : 0;
         }
 
         @Override

@@ -46,13 +46,26 @@ final class PackagingTest {
         Command.run(Fermata.CHECKOUT, git, "commit", "--no-gpg-sign", "--message=Snapshot")
                 .output();
 
-        cloneOf(origin, "first clone")
-                .mvn("install", "-Dquick", "-DskipTests", "-Dmaven.repo.local=" + repository)
+        Project first = cloneOf(origin, "first clone");
+        first.mvn("install", "-Dquick", "-DskipTests", "-Dmaven.repo.local=" + repository)
                 .output();
+        buildWithJavadoc(first, "install");
         Project second = cloneOf(origin, "second");
-        second.mvn("package", "-Dquick", "-DskipTests", "-Dmaven.repo.local=" + repository)
-                .output();
+        buildWithJavadoc(second, "package");
         secondClone = second.folder();
+    }
+
+    /** Builds the annotations, the processor and the runtime. */
+    private static void buildWithJavadoc(Project clone, String phase) throws IOException {
+        clone.mvn(
+                        phase,
+                        "-Dquick",
+                        "-DskipTests",
+                        "-Dmaven.javadoc.skip=false",
+                        "--projects=:fermata-runtime",
+                        "--also-make",
+                        "-Dmaven.repo.local=" + repository)
+                .output();
     }
 
     private static Project cloneOf(Path origin, String name) throws IOException {
