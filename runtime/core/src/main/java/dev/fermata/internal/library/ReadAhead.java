@@ -77,19 +77,19 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
     private void unwatch() {
         Scheduler scheduler = owner.scheduler();
         if (scheduler != null) {
-            scheduler.loose.forget(this);
+            scheduler.loose().forget(this);
         }
     }
 
-    /** How much longer the consumer may wait, or -1 if it need not. */
-    private long patience(int depth) {
+    /** Has the window filled, and returns how much longer the consumer may wait for it, or -1 if it need not. */
+    private long request(int depth) {
         if (window.isClosed) {
             return -1;
         }
         Window<T> watched = window;
         Scheduler scheduler = Scheduler.of(Fibers.current());
         if (window.reader == null) {
-            scheduler.loose.watch(this, self -> watched.abandon());
+            scheduler.loose().watch(this, self -> watched.abandon());
         }
         window.fill(depth);
         Window<T>.Slot first = window.slots.peek();
@@ -101,7 +101,7 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
         }
         return first == null || longestWait == Nanos.FOREVER
                 ? Nanos.FOREVER
-                : Nanos.until(longestWait, scheduler.clock.now() - first.since);
+                : Nanos.until(longestWait, scheduler.clock().now() - first.since);
     }
 
     private final class Next extends Operation<Optional<R>> {
@@ -111,7 +111,7 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
         @Override
         protected Coroutine<Optional<R>> run() {
             owner.check();
-            for (long nanos = patience(childDepth()); nanos >= 0; nanos = patience(childDepth())) {
+            for (long nanos = request(childDepth()); nanos >= 0; nanos = request(childDepth())) {
                 try {
                     await(WaitFor.of(park(window.consumers.add(Waiter.of("its next result or batch"))), nanos));
                 } catch (TimeoutError due) {
@@ -132,7 +132,10 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
                 rest.unwind(failure);
                 await(rest.join());
             }
-            return failure == null ? result(Optional.empty()) : Finished.withFailure(failure);
+            if (failure != null) {
+                throw Unchecked.rethrow(failure);
+            }
+            return result(Optional.empty());
         }
 
         /** Returns null if the items have ended, as they do with a failure. */
