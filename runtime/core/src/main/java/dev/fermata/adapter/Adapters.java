@@ -21,6 +21,7 @@ import dev.fermata.internal.flow.Subscribed;
 import dev.fermata.internal.library.Access;
 import dev.fermata.internal.library.BodyCall;
 import dev.fermata.internal.library.Eviction;
+import dev.fermata.internal.library.FutureWait;
 import dev.fermata.internal.library.Loops;
 import dev.fermata.internal.library.NotRewritten;
 import dev.fermata.internal.library.Simulator;
@@ -52,6 +53,29 @@ public final class Adapters {
      */
     public static <T extends @Nullable Object> Coroutine<T> listen(Object future, Consumer<Continuation<T>> start) {
         return Suspend.future("a future", requireNonNull(future, "Can't await null"), start);
+    }
+
+    /**
+     * As {@link #listen(Object, Consumer)}, for a future that can be cancelled. Others may hold that, so {@code cancel} runs,
+     * after any {@code onCancel}, only if the await owns the future: if that comes straight from an {@code @Async} method, or
+     * the wait is marked with {@link #owned}.
+     */
+    public static <T extends @Nullable Object> Coroutine<T> listen(
+            Object future, Runnable cancel, Consumer<Continuation<T>> start) {
+        return Suspend.cancellable(requireNonNull(future, "Can't await null"), requireNonNull(cancel, "cancel"), start);
+    }
+
+    /**
+     * Marks a wait that has yet to begin as the owner of its future, and returns it.
+     *
+     * @throws IllegalArgumentException if it is no wait for a future, as those of {@code listen} are
+     */
+    public static <T extends @Nullable Object> Coroutine<T> owned(Coroutine<T> wait) {
+        if (!(wait instanceof FutureWait future)) {
+            throw new IllegalArgumentException("Only the wait for a future can own one. Pass what listen() returned.");
+        }
+        future.own();
+        return wait;
     }
 
     /**

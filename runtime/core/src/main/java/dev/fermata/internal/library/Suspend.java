@@ -21,6 +21,10 @@ public final class Suspend<T extends @Nullable Object> extends Operation<T> impl
     private @Nullable Object future;
     private @Nullable Consumer<? super ContinuedCallback<T>> start;
     private @Nullable Consumer<? super T> release;
+
+    /** Null for a future that has no cancel of its own. The task behind that may have. */
+    private @Nullable Runnable cancel;
+
     private boolean isOwned;
 
     private Suspend(
@@ -42,12 +46,19 @@ public final class Suspend<T extends @Nullable Object> extends Operation<T> impl
         return new Suspend<>(true, subject, future, start);
     }
 
+    /** See {@link dev.fermata.adapter.Adapters#listen(Object, Runnable, Consumer)}. */
+    public static <T extends @Nullable Object> Coroutine<T> cancellable(
+            Object future, Runnable cancel, Consumer<Continuation<T>> start) {
+        Suspend<T> wait = new Suspend<>(true, "a future", future, start);
+        wait.cancel = cancel;
+        return wait;
+    }
+
     static <T extends @Nullable Object> Coroutine<T> stage(
             CompletionStage<T> stage, Consumer<ContinuedCallback<T>> start) {
         return new Suspend<>(true, "a CompletionStage", stage, start);
     }
 
-    /** Such a future has no cancel of its own, but the task behind it has. */
     @Override
     public void own() {
         isOwned = true;
@@ -60,19 +71,27 @@ public final class Suspend<T extends @Nullable Object> extends Operation<T> impl
         Errand<?> behind = future == null
                 ? null
                 : LoopHost.of(Scheduler.of(awaiter)).errands.get(future);
+        Runnable cancelFuture = isOwned ? cancel : null;
         start = null;
         future = null;
+        cancel = null;
         if (!isFuture && Fibers.isCancelDue(awaiter)) {
             return Sleep.untilCancelStrikes();
         }
         var callback = new ContinuedCallback<T>(awaiter, isFuture, subject, isMarked() ? this::discard : null);
         if (behind != null) {
             behind.adoptInto(callback.family());
-            if (isOwned) {
+            if (isOwned && cancelFuture == null) {
                 callback.onCancel(behind::cancel);
             }
         }
-        Coroutine<T> next = callback.start(once);
+        Coroutine<T> next = callback.start(
+                cancelFuture == null
+                        ? once
+                        : waiting -> {
+                            once.accept(waiting);
+                            waiting.onCancel(cancelFuture);
+                        });
         release = callback.release();
         return next;
     }
