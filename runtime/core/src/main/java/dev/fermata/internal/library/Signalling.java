@@ -37,11 +37,21 @@ final class Signalling {
             }
             if (method.startsWith("subscribe")) {
                 isSignal = false;
-            } else if (SIGNALS.contains(method) && !addsAListener(owner, method)) {
+            } else if ((SIGNALS.contains(method) && !addsAListener(owner, method)) || completes(owner, method)) {
                 isSignal = true;
             }
         }
         return isSignal;
+    }
+
+    /** What does so in RxJava, Guava and Netty, whose names are too common to count in any class. */
+    private static boolean completes(String owner, String method) {
+        return switch (method) {
+            case "onSuccess" -> owner.startsWith("io.reactivex.");
+            case "set", "setException", "setFuture" -> owner.startsWith("com.google.common.util.concurrent.");
+            case "setSuccess", "trySuccess", "setFailure", "tryFailure" -> owner.startsWith("io.netty.");
+            default -> false;
+        };
     }
 
     /** Vert.x's {@code onComplete} adds a listener, and calls it at once if the future is done. */
