@@ -13,4 +13,71 @@
 
   <artifactId>fermata-rxjava</artifactId>
   <name>Fermata for RxJava</name>
+  <description>Awaits and returns Single, Maybe, Completable and Flowable</description>
+
+  <properties>
+    <!-- The exports warning asks for "requires transitive org.jspecify", which would force JSpecify on users.
+         No processor claims JSpecify's or JUnit's annotations. Reactive Streams is an automatic module. -->
+    <javac.lint>all,-exports,-processing,-requires-automatic,-requires-transitive-automatic</javac.lint>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-netty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-context</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.reactivex.rxjava3</groupId>
+      <artifactId>rxjava</artifactId>
+      <version>3.1.12</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- Only here to make Maven build the processor first. Other projects don't need it. -->
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-processor</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-reactor</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>${reactor.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.fermata</groupId>
+              <artifactId>fermata-processor</artifactId>
+              <version>${project.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

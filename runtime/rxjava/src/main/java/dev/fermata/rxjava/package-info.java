@@ -1,0 +1,5 @@
+/** Async code with RxJava. Start at {@link dev.fermata.rxjava.RxAsync}. */
+@NullMarked
+package dev.fermata.rxjava;
+
+import org.jspecify.annotations.NullMarked;
