@@ -13,13 +13,12 @@
 
   <artifactId>fermata-netty</artifactId>
   <name>Fermata for Netty</name>
-  <description>Runs subscriptions that are made on a Netty event loop on that thread</description>
+  <description>Awaits and returns Netty's futures, and runs what starts on an event loop on that thread</description>
 
   <properties>
-    <!-- It exports nothing. -->
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <!-- No processor claims JSpecify's or JUnit's annotations. -->
-    <javac.lint>all,-processing</javac.lint>
+    <!-- The exports warning asks for "requires transitive org.jspecify", which would force JSpecify on users.
+         No processor claims JSpecify's or JUnit's annotations. -->
+    <javac.lint>all,-exports,-processing</javac.lint>
   </properties>
 
   <dependencies>
@@ -33,5 +32,33 @@
       <version>${netty.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Only here to make Maven build the processor first. Other projects don't need it. -->
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-processor</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-test</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.fermata</groupId>
+              <artifactId>fermata-processor</artifactId>
+              <version>${project.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

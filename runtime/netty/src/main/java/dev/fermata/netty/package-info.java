@@ -1,4 +1,4 @@
-/** Tells the runtime which threads are Netty's event loops. */
+/** Async code with Netty. Start at {@link dev.fermata.netty.NettyAsync}. */
 @NullMarked
 package dev.fermata.netty;
 

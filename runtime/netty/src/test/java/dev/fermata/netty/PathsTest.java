@@ -38,7 +38,7 @@ final class PathsTest {
         "MODULE_PATH, CLASS_PATH, netty-"
     })
     void a3_nettyIsFoundWhereverItIsAndIsNotNeeded(Place fermata, Place netty, String thread) throws Exception {
-        put(fermata, Async.class, Asyncio.class, NettyHostFinder.class);
+        put(fermata, Async.class, Asyncio.class, NettyAsync.class);
         put(netty, EventExecutor.class, EventLoop.class, ByteBuf.class, NameResolver.class);
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

@@ -1,4 +1,4 @@
-package dev.fermata.netty;
+package dev.fermata.netty.internal;
 
 import static com.google.common.truth.Truth.assertThat;
 import static java.util.concurrent.TimeUnit.SECONDS;

@@ -1,4 +1,4 @@
-package dev.fermata.netty;
+package dev.fermata.netty.internal;
 
 import dev.fermata.adapter.HostFinder;
 import io.netty.channel.EventLoop;
