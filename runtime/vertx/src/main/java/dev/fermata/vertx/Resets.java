@@ -19,6 +19,15 @@ final class Resets {
         call(HttpClientRequest.class, "reset", request);
     }
 
+    /** Its response fails with that cause. */
+    static void reset(HttpClientRequest request, Throwable cause) {
+        try {
+            call(HttpClientRequest.class.getMethod("reset", long.class, Throwable.class), request, 0L, cause);
+        } catch (NoSuchMethodException otherVersion) {
+            reset(request);
+        }
+    }
+
     static void reset(HttpServerResponse response) {
         call(HttpServerResponse.class, "reset", response);
     }
@@ -31,9 +40,9 @@ final class Resets {
         }
     }
 
-    static void call(Method method, Object target) {
+    static void call(Method method, Object target, Object... arguments) {
         try {
-            method.invoke(target);
+            method.invoke(target, arguments);
         } catch (IllegalAccessException | InvocationTargetException failure) {
             throw new IllegalStateException(
                     method + " failed", failure instanceof InvocationTargetException ? failure.getCause() : failure);

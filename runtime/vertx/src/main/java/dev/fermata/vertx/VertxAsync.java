@@ -159,7 +159,30 @@ public final class VertxAsync {
             throw new IllegalArgumentException("The prefetch must be 1 or more, not " + prefetch);
         }
         Contexts.checkSupported();
-        return StreamReader.takeOver(stream, prefetch);
+        AsyncIterator<T> own = stream instanceof GeneratorStream<T> generator ? generator.takeOver(prefetch) : null;
+        return own != null ? own : StreamReader.takeOver(stream, prefetch);
+    }
+
+    /**
+     * Makes a stream of the items, as an {@code @Async} method that returns a {@code ReadStream} does. It can be read once. A
+     * task takes the items from the first {@code handler} on, only while there is demand, and all handlers run on the context
+     * that set that one. A failure goes to the stream's exception handler, or else to the context's.
+     *
+     * <p>The task is cancelled if the handler is set to null or throws, if a pipe fails or is closed, or if the HTTP response
+     * or WebSocket at the end of a pipe loses its peer. A pipe that fails resets its HTTP message, or answers 500 if it has
+     * sent nothing yet. {@link #iterate} runs the generator itself, and stops it if the loop is left early.
+     */
+    @ReturnAdapter(
+            via = "iterate",
+            finished = {@FinishedValue(in = VertxAsync.class, call = "endStream()")})
+    public static <T> ReadStream<T> readStream(AsyncIterator<T> items) {
+        Contexts.checkSupported();
+        return new GeneratorStream<>(requireNonNull(items, "items"));
+    }
+
+    /** Ends a generator that returns a {@code ReadStream}: {@code return endStream()}. Elsewhere, a stream with no items. */
+    public static <T> ReadStream<T> endStream() {
+        return readStream(Asyncio.end());
     }
 
     /**
