@@ -20,12 +20,19 @@ import org.jspecify.annotations.Nullable;
 /** Checks the declarations of adapters, and says why a type can't be awaited or returned. */
 final class Adapters {
     /** Only for the wording of an error: the artifact that has the adapter for a type, less its common prefix. */
-    private static final Map<String, String> ARTIFACTS = Map.of(
-            "reactor.core.publisher.Mono", "reactor",
-            "reactor.core.publisher.Flux", "reactor",
-            "io.vertx.core.Future", "vertx",
-            "io.smallrye.mutiny.Uni", "mutiny",
-            "io.smallrye.mutiny.Multi", "mutiny");
+    private static final Map<String, String> ARTIFACTS = Map.ofEntries(
+            Map.entry("reactor.core.publisher.Mono", "reactor"),
+            Map.entry("reactor.core.publisher.Flux", "reactor"),
+            Map.entry("io.vertx.core.Future", "vertx"),
+            Map.entry("io.vertx.core.streams.ReadStream", "vertx"),
+            Map.entry("io.smallrye.mutiny.Uni", "mutiny"),
+            Map.entry("io.smallrye.mutiny.Multi", "mutiny"),
+            Map.entry("io.reactivex.rxjava3.core.Single", "rxjava"),
+            Map.entry("io.reactivex.rxjava3.core.Maybe", "rxjava"),
+            Map.entry("io.reactivex.rxjava3.core.Completable", "rxjava"),
+            Map.entry("io.reactivex.rxjava3.core.Flowable", "rxjava"),
+            Map.entry("com.google.common.util.concurrent.ListenableFuture", "guava"),
+            Map.entry("io.netty.util.concurrent.Future", "netty"));
 
     private static final String RETURN_TYPES = "An @Async method must return Coroutine<T>, AsyncIterator<T>,"
             + " CompletableFuture<T>, CompletionStage<T>, Flow.Publisher<T> or a type that has a @ReturnAdapter."
