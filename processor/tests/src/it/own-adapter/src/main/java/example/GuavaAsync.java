@@ -2,7 +2,6 @@ package example;
 
 import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 
-import com.google.common.util.concurrent.FutureCallback;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ListenableFuture;
 import com.google.common.util.concurrent.SettableFuture;
@@ -13,6 +12,7 @@ import dev.fermata.adapter.Launch;
 import dev.fermata.annotations.AwaitAdapter;
 import dev.fermata.annotations.ReturnAdapter;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
 
 public final class GuavaAsync {
     private GuavaAsync() {}
@@ -23,21 +23,20 @@ public final class GuavaAsync {
     }
 
     public static <T> Coroutine<T> from(ListenableFuture<T> future) {
-        return Adapters.listen(future, waiting -> {
-            FutureCallback<T> callback = new FutureCallback<>() {
-                @Override
-                public void onSuccess(T value) {
-                    waiting.resume(value);
-                }
-
-                @Override
-                public void onFailure(Throwable failure) {
-                    waiting.fail(failure);
+        return Adapters.listen(future, () -> future.cancel(true), waiting -> {
+            Runnable passOn = () -> {
+                try {
+                    waiting.resume(Futures.getDone(future));
+                } catch (ExecutionException | CancellationException e) {
+                    waiting.fail(e instanceof ExecutionException ? e.getCause() : e);
                 }
             };
-            Futures.addCallback(future, callback, directExecutor());
-            waiting.onCancel(() -> future.cancel(false));
+            future.addListener(passOn, directExecutor());
         });
+    }
+
+    public static <T> Coroutine<T> owned(ListenableFuture<T> future) {
+        return Adapters.owned(from(future)); // Only then does a cancel reach a future that isn't an @Async method's.
     }
 
     @ReturnAdapter(via = "from")

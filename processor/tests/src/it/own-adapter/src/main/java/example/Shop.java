@@ -15,7 +15,7 @@ abstract class Shop {
     @Async
     ListenableFuture<Integer> total(String item) {
         int price = await(price(item));
-        int shipping = await(waitFor(from(shipping(item)), 30));
+        int shipping = await(waitFor(owned(shipping(item)), 30));
         return immediateFuture(price + shipping);
     }
 }

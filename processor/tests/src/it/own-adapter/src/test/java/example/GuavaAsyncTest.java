@@ -8,6 +8,7 @@ import static dev.fermata.Asyncio.*;
 import static example.GuavaAsync.*;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.google.common.util.concurrent.AbstractFuture;
 import com.google.common.util.concurrent.ListenableFuture;
 import com.google.common.util.concurrent.SettableFuture;
 import dev.fermata.Loop;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(120)
 final class GuavaAsyncTest {
     private final SettableFuture<Integer> price = SettableFuture.create();
-    private final SettableFuture<Integer> shipping = SettableFuture.create();
+    private final Rpc shipping = new Rpc();
     private final Shop shop = new Shop() {
         @Override
         ListenableFuture<Integer> price(String item) {
@@ -38,6 +39,20 @@ final class GuavaAsyncTest {
             return shipping;
         }
     };
+
+    /** As a gRPC call, it stops only for {@code cancel(true)}. */
+    private static final class Rpc extends AbstractFuture<Integer> {
+        volatile boolean isStopped;
+
+        void answer(int value) {
+            set(value);
+        }
+
+        @Override
+        protected void interruptTask() {
+            isStopped = true;
+        }
+    }
 
     @Test
     void a7_theCodeIsTheManuals() throws IOException {
@@ -51,7 +66,7 @@ final class GuavaAsyncTest {
         ListenableFuture<Integer> total = shop.total("tea");
         price.set(3);
         assertThat(total.isDone()).isFalse();
-        shipping.set(4);
+        shipping.answer(4);
 
         assertThat(total.get()).isEqualTo(7);
     }
@@ -72,7 +87,7 @@ final class GuavaAsyncTest {
 
         assertThrows(TimeoutError.class, () -> Loop.withVirtualTime().run(async(() -> await(shop.total("tea")))));
 
-        assertThat(shipping.isCancelled()).isTrue();
+        assertThat(shipping.isStopped).isTrue();
     }
 
     @Test
@@ -85,7 +100,7 @@ final class GuavaAsyncTest {
         result.cancel(false);
 
         cleaned.await();
-        assertThat(price.isCancelled()).isTrue();
+        assertThat(price.isCancelled()).isFalse(); // Others may hold it.
     }
 
     @Test

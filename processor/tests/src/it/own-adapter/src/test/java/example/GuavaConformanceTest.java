@@ -27,7 +27,7 @@ final class GuavaConformanceTest extends AdapterConformance<ListenableFuture<Str
 
     @Override
     protected Coroutine<String> awaiting(ListenableFuture<String> value) {
-        return GuavaAsync.from(value);
+        return GuavaAsync.owned(value);
     }
 
     @Override
