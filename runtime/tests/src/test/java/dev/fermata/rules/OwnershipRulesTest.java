@@ -12,20 +12,28 @@ import static dev.fermata.Asyncio.waitForMs;
 
 import dev.fermata.Asyncio;
 import dev.fermata.Promise;
+import dev.fermata.TimeoutError;
 import java.io.IOException;
 import java.lang.ref.Reference;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
-/** Which futures a cancel reaches, and what their waits leave behind. */
+/**
+ * Which futures a cancel reaches, and what their waits leave behind.
+ *
+ * @see "Semantics: A failure that nobody awaits is reported"
+ * @see "Semantics: Any stage can be awaited"
+ * @see "Semantics: A cancel leaves a shared future alone"
+ */
 @SuppressWarnings("ReachabilityFenceUsage") // Nothing is checked after a failure.
 final class OwnershipRulesTest extends Scenario {
     private final CompletableFuture<String> stage = new CompletableFuture<>();
 
     @Test
-    void v1_aCallOrItsOnlyLocalIsCancelledAndItsCleanupAwaited() {
+    void aCallOrItsOnlyLocalIsCancelledAndItsCleanupAwaited() {
         loop.run(async(() -> {
             await(logOutcome(waitForMs(async(() -> await(futureOf(tidy("call", 5)))), 10)));
             CompletableFuture<String> local = futureOf(tidy("local", 5));
@@ -35,7 +43,53 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v1_aLocalThatIsPolledOrUsedAgainIsLeftAlone() {
+    void combinatorsCancelTheFuturesThatOnlyTheyHold() {
+        Duration soon = Duration.ofMillis(10);
+        loop.run(async(() -> {
+            await(logOutcome(async(() -> await(futureOf(tidy("await", 5)), soon))));
+            await(logOutcome(Asyncio.waitFor(Asyncio.asyncStage(() -> await(tidy("builder", 5))), soon)));
+            await(logOutcome(Asyncio.waitFor(Asyncio.gather(stage, futureOf(tidy("gather", 5))), soon)));
+            await(logOutcome(Asyncio.waitFor(Asyncio.race(List.of(futureOf(tidy("race", 5)), stage)), soon)));
+            await(logOutcome(
+                    Asyncio.waitFor(Asyncio.zip(stage, stage, futureOf(tidy("zip", 5)), (a, b, c) -> a), soon)));
+            await(logOutcome(Asyncio.waitFor(Asyncio.createTask(futureOf(tidy("task", 5))), soon)));
+            await(logOutcome(async(() -> await(stage, soon))));
+        }));
+
+        assertLog(
+                "15 await cleaned up",
+                "15 threw TimeoutError",
+                "30 builder cleaned up",
+                "30 threw TimeoutError",
+                "45 gather cleaned up",
+                "45 threw TimeoutError",
+                "60 race cleaned up",
+                "60 threw TimeoutError",
+                "75 zip cleaned up",
+                "75 threw TimeoutError",
+                "90 task cleaned up",
+                "90 threw TimeoutError",
+                "100 threw TimeoutError");
+        assertThat(stage.isDone()).isFalse();
+    }
+
+    @Test
+    void aResourceThatComesAfterItsTimeoutIsClosed() {
+        CompletableFuture<AutoCloseable> late = new CompletableFuture<>();
+        loop.run(async(() -> {
+            try (var resource = await(late, Duration.ofMillis(10))) {
+                log(resource);
+            } catch (TimeoutError e) {
+                late.complete(() -> log("closed"));
+            }
+            await(sleepMs(1));
+        }));
+
+        assertLog("10 closed");
+    }
+
+    @Test
+    void aLocalThatIsPolledOrUsedAgainIsLeftAlone() {
         loop.run(async(() -> {
             CompletableFuture<String> polled = futureOf(valueAfter(15, "polled"));
             for (int i = 0; i < 2; i++) {
@@ -49,7 +103,7 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v1_anOwnedStageIsCancelledUnlessAnotherDependsOnIt() {
+    void anOwnedStageIsCancelledUnlessAnotherDependsOnIt() {
         CompletableFuture<String> needed = new CompletableFuture<>();
         CompletableFuture<Integer> dependent = needed.thenApply(String::length);
         loop.run(gatherSettled(waitForMs(Asyncio.owned(stage), 1), waitForMs(Asyncio.owned(needed), 1)));
@@ -58,13 +112,13 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v1_aStageThatRefusesQuestionsCanBeOwned() {
+    void aStageThatRefusesQuestionsCanBeOwned() {
         loop.run(logOutcome(waitForMs(Asyncio.owned(stage.minimalCompletionStage()), 1)));
         assertLog("1 threw TimeoutError");
     }
 
     @Test
-    void v4_theFailureOfAFutureWhoseWaitersHaveLeftIsReported() {
+    void theFailureOfAFutureWhoseWaitersHaveLeftIsReported() {
         loop.run(async(() -> {
             List<CompletableFuture<String>> cache = List.of(futureOf(failAfter(10, failure)));
             await(logOutcome(waitForMs(Asyncio.from(cache.get(0)), 5)));
@@ -75,7 +129,7 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v4_aTimeoutOnAFutureIsNoLookAtItsFailure() {
+    void aTimeoutOnAFutureIsNoLookAtItsFailure() {
         loop.run(async(() -> {
             CompletableFuture<String> unseen = futureOf(failAfter(1, failure)).orTimeout(1, TimeUnit.HOURS);
             await(logOutcome(
@@ -86,7 +140,7 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v4_aCancelledErrorThatEndsATaskWhichNobodyCancelledIsReported() {
+    void aCancelledErrorThatEndsATaskWhichNobodyCancelledIsReported() {
         Promise<String> gate = new Promise<>();
         loop.run(async(() -> {
             createTask(awaiting(gate));
@@ -97,7 +151,7 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v4_anExceptionCollectsAHundredFailuresAndTheRestAreReported() {
+    void anExceptionCollectsAHundredFailuresAndTheRestAreReported() {
         loop.run(async(() -> {
             for (int i = 0; i < 150; i++) {
                 await(gatherSettled(gather(messy(1, new IOException("rollback")), failAfter(1, failure))));
@@ -108,7 +162,7 @@ final class OwnershipRulesTest extends Scenario {
     }
 
     @Test
-    void v7_waitersResumeInOrderAndThoseThatLeftShareOneCallback() {
+    void waitersResumeInOrderAndThoseThatLeftShareOneCallback() {
         loop.run(async(() -> {
             for (int i = 0; i < 100; i++) {
                 await(race(Asyncio.from(stage), Asyncio.from(stage, this::log), valueAfter(0, "job")));
