@@ -18,7 +18,7 @@ final class HostFinders {
             FINDERS::add,
             // First, so that it can refuse a version of Vert.x before that one's event loop is taken as Netty's.
             "dev.fermata.vertx.internal.VertxHostFinder",
-            "dev.fermata.netty.NettyHostFinder");
+            "dev.fermata.netty.internal.NettyHostFinder");
 
     private HostFinders() {}
 
