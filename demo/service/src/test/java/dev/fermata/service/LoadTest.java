@@ -153,6 +153,13 @@ final class LoadTest {
 
     private static void assertEachLineHasItsOwnId(RunningService shop) {
         for (Line line : shop.log) {
+            if (line.message().endsWith("failed, and its waiter was cancelled or had moved on")) {
+                // On a slow machine, a call's last attempt can fail just as its request's deadline passes.
+                // The report has that task's MDC.
+                assertWithMessage("%s", line).that(line.request()).isNotNull();
+                assertThat(shop.linesOf(line.request()).toString()).contains("attempt failed");
+                continue;
+            }
             Matcher named = ID.matcher(line.message());
             // A line that names no request is a library's or the loop's, and is written outside any.
             assertWithMessage("%s", line).that(line.request()).isEqualTo(named.find() ? named.group() : null);
