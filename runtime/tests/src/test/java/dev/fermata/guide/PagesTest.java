@@ -32,21 +32,24 @@ final class PagesTest {
         "docs/guide.md, runtime/tests/src/test",
         "docs/io.md, runtime/tests/src/test",
         "docs/testing.md, processor/tests/src/it/async-test",
+        "docs/frameworks/libraries.md, runtime/rxjava/src/test runtime/guava/src/test runtime/netty/src/test",
         "docs/frameworks/mutiny.md, runtime/mutiny/src/test",
         "docs/frameworks/reactor.md, runtime/reactor/src/test",
         "docs/frameworks/vertx.md, runtime/vertx/src/test"
     })
-    void eachExampleIsCodeThatRuns(String page, String folder) throws IOException {
+    void eachExampleIsCodeThatRuns(String page, String folders) throws IOException {
         StringBuilder code = new StringBuilder();
-        for (Path source : filesUnder(folder, ".java")) {
-            code.append(unindented(Files.readString(source)));
+        for (String folder : folders.split(" ", -1)) {
+            for (Path source : filesUnder(folder, ".java")) {
+                code.append(unindented(Files.readString(source)));
+            }
         }
         List<String> examples = matches(JAVA_BLOCK, Files.readString(ROOT.resolve(page)))
                 .flatMap(block -> Stream.of(block.split("\n\n")))
                 .toList();
 
         assertThat(examples).isNotEmpty();
-        assertWithMessage("The examples of %s that aren't in %s", page, folder)
+        assertWithMessage("The examples of %s that aren't in %s", page, folders)
                 .that(examples.stream().filter(example -> code.indexOf(unindented(example)) < 0))
                 .isEmpty();
     }
