@@ -30,9 +30,11 @@ record Blocker(String owner, Pattern names, When when, String instead) {
 
     private static final String FUTURE = CONCURRENT + "Future";
     private static final String VERTX_FUTURE = "io.vertx.core.Future";
+    private static final String NETTY_FUTURE = "io.netty.util.concurrent.Future";
+    private static final String RX = "io.reactivex.rxjava3.core.";
 
     /** These don't block once they have ended. */
-    static final Set<String> FUTURES = Set.of(FUTURE, VERTX_FUTURE);
+    static final Set<String> FUTURES = Set.of(FUTURE, VERTX_FUTURE, NETTY_FUTURE);
 
     static final List<Blocker> ALL = List.of(
             always("java.lang.Thread", "sleep", SLEEP),
@@ -85,6 +87,11 @@ record Blocker(String owner, Pattern names, When when, String instead) {
                     "io.smallrye.mutiny.groups.MultiSubscribe",
                     "asIterable|asStream",
                     "awaitEach(iterate(multi)) with fermata-mutiny"),
+            always(RX + "Single", "blocking.*", "await(single) with fermata-rxjava"),
+            always(RX + "Maybe", "blocking.*", "await(maybe) with fermata-rxjava"),
+            always(RX + "Completable", "blocking.*", "await(completable) with fermata-rxjava"),
+            always(RX + "Flowable", "blocking.*", "awaitEach(iterate(flowable)) with fermata-rxjava"),
+            always(NETTY_FUTURE, "(sync|await)(Uninterruptibly)?", "await(future) with fermata-netty"),
             always(VERTX_FUTURE, "await", "await(future) with fermata-vertx, or await(future.toCompletionStage()),"));
 
     private static Blocker always(String owner, String names, String instead) {
