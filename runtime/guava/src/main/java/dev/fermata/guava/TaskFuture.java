@@ -45,11 +45,18 @@ final class TaskFuture<T extends @Nullable Object> extends AbstractFuture<T> {
         }
         setException(failure);
         if (!isFailureSeen) {
-            unseen = Asyncio.getEventLoop().submit(Asyncio.failed(failure));
+            unseen = Asyncio.getEventLoop().submit(failUnlessSeen(failure));
             if (isFailureSeen) {
                 noteSeen();
             }
         }
+    }
+
+    /** Unlike {@code failed}, this runs even if the loop ends first. */
+    private Coroutine<Boolean> failUnlessSeen(Throwable failure) {
+        return Adapters.listen(failure, waiter -> {
+            var unused = isFailureSeen ? waiter.resume(true) : waiter.fail(failure);
+        });
     }
 
     @Override
@@ -92,9 +99,10 @@ final class TaskFuture<T extends @Nullable Object> extends AbstractFuture<T> {
 
     private void checkMayBlock() {
         if (!isDone() && Adapters.isLoopThread()) {
-            throw new IllegalStateException("get() would block " + Thread.currentThread().getName()
-                    + ", which runs a Fermata loop, and could deadlock. Use await(future) in async code, or"
-                    + " Futures.transform in a callback.");
+            throw new IllegalStateException(
+                    "get() would block " + Thread.currentThread().getName()
+                            + ", which runs a Fermata loop, and could deadlock. Use await(future) in async code, or"
+                            + " Futures.transform in a callback.");
         }
     }
 }

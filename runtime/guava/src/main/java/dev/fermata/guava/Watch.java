@@ -50,6 +50,7 @@ final class Watch<T extends @Nullable Object> implements Runnable {
         }
     }
 
+    @SuppressWarnings("CollectionUndefinedEquality") // The map goes by identity.
     static void cancelUnlessAwaited(ListenableFuture<?> future) {
         Watch<?> watch = ALL.get(future);
         if (watch == null || watch.isDeserted()) {

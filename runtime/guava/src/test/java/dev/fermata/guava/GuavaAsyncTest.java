@@ -184,7 +184,9 @@ final class GuavaAsyncTest {
         await(gather(waiters));
 
         assertThat(price.listeners).isEqualTo(1);
-        assertThat(log).containsExactly("3 for waiter 0", "3 for waiter 400", "3 for waiter 800").inOrder();
+        assertThat(log)
+                .containsExactly("3 for waiter 0", "3 for waiter 400", "3 for waiter 800")
+                .inOrder();
     }
 
     @AsyncTest
@@ -216,7 +218,8 @@ final class GuavaAsyncTest {
     @Test
     void aFailureIsReportedOnlyIfNobodyGetsIt() {
         Loop loop = Loop.withVirtualTime();
-        loop.setExceptionHandler((source, report) -> reported.add(report.exception().orElseThrow()));
+        loop.setExceptionHandler(
+                (source, report) -> reported.add(report.exception().orElseThrow()));
 
         loop.run(async(() -> {
             ListenableFuture<Integer> abandoned = failLater(failure);
@@ -237,7 +240,8 @@ final class GuavaAsyncTest {
     @Test
     void aFailureInTheLoopsLastTurnIsReportedToo() {
         Loop loop = Loop.withVirtualTime();
-        loop.setExceptionHandler((source, report) -> reported.add(report.exception().orElseThrow()));
+        loop.setExceptionHandler(
+                (source, report) -> reported.add(report.exception().orElseThrow()));
 
         loop.run(async(() -> {
             Promise<Boolean> failing = new Promise<>();

@@ -3,12 +3,10 @@ package dev.fermata.netty;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Asyncio;
-import dev.fermata.Coroutine;
 import dev.fermata.Block;
-import dev.fermata.annotations.AsyncBuilder;
-import java.time.Duration;
-import java.util.concurrent.Callable;
+import dev.fermata.Coroutine;
 import dev.fermata.adapter.Adapters;
+import dev.fermata.annotations.AsyncBuilder;
 import dev.fermata.annotations.AwaitAdapter;
 import dev.fermata.annotations.FinishedValue;
 import dev.fermata.annotations.ReturnAdapter;
@@ -17,6 +15,8 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.ImmediateEventExecutor;
+import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -55,11 +55,18 @@ final class TaskPromise<T extends @Nullable Object> extends DefaultPromise<T> {
         }
         tryFailure(failure);
         if (!isFailureSeen) {
-            unseen = Asyncio.getEventLoop().submit(Asyncio.failed(failure));
+            unseen = Asyncio.getEventLoop().submit(failUnlessSeen(failure));
             if (isFailureSeen) {
                 noteSeen();
             }
         }
+    }
+
+    /** Unlike {@code failed}, this runs even if the loop ends first. */
+    private Coroutine<Boolean> failUnlessSeen(Throwable failure) {
+        return Adapters.listen(failure, waiter -> {
+            var unused = isFailureSeen ? waiter.resume(true) : waiter.fail(failure);
+        });
     }
 
     /** An event loop that is ending would drop the listeners. */
@@ -71,8 +78,9 @@ final class TaskPromise<T extends @Nullable Object> extends DefaultPromise<T> {
     @Override
     protected void checkDeadLock() {
         if (Adapters.isLoopThread() || (eventLoop != null && eventLoop.inEventLoop())) {
-            throw new BlockingOperationException("Waiting here would block " + Thread.currentThread().getName()
-                    + ", which runs a loop, and could deadlock. Use await(future) in async code, or else a listener.");
+            throw new BlockingOperationException(
+                    "Waiting here would block " + Thread.currentThread().getName()
+                            + ", which runs a loop, and could deadlock. Use await(future) in async code, or else a listener.");
         }
     }
 

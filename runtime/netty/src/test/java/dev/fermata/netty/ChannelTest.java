@@ -51,7 +51,8 @@ import org.junit.jupiter.api.Test;
 final class ChannelTest {
     private final EventLoopGroup group = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
-    private final Bootstrap bootstrap = new Bootstrap().group(group).channel(NioSocketChannel.class).handler(new Gate());
+    private final Bootstrap bootstrap =
+            new Bootstrap().group(group).channel(NioSocketChannel.class).handler(new Gate());
 
     private volatile CompletableFuture<Void> mayConnect = CompletableFuture.completedFuture(null);
     private volatile CompletableFuture<Void> mayWrite = CompletableFuture.completedFuture(null);
@@ -62,7 +63,8 @@ final class ChannelTest {
     @ChannelHandler.Sharable
     private final class Gate extends ChannelOutboundHandlerAdapter {
         @Override
-        public void connect(ChannelHandlerContext context, SocketAddress peer, SocketAddress own, ChannelPromise promise) {
+        public void connect(
+                ChannelHandlerContext context, SocketAddress peer, SocketAddress own, ChannelPromise promise) {
             mayConnect.thenRun(() -> context.connect(peer, own, promise));
         }
 
@@ -87,8 +89,13 @@ final class ChannelTest {
                 });
             }
         };
-        server = new ServerBootstrap().group(group).channel(NioServerSocketChannel.class).childHandler(reading)
-                .bind(InetAddress.getLoopbackAddress(), 0).sync().channel();
+        server = new ServerBootstrap()
+                .group(group)
+                .channel(NioServerSocketChannel.class)
+                .childHandler(reading)
+                .bind(InetAddress.getLoopbackAddress(), 0)
+                .sync()
+                .channel();
         address = server.localAddress();
     }
 
@@ -116,7 +123,10 @@ final class ChannelTest {
         for (int i = 0; i < 20; i++) {
             String message = "message " + i;
             sent.add(message);
-            sends.add(i % 2 == 0 ? send(address, message) : group.submit(() -> send(address, message)).get());
+            sends.add(
+                    i % 2 == 0
+                            ? send(address, message)
+                            : group.submit(() -> send(address, message)).get());
         }
 
         List<String> arrived = new ArrayList<>();

@@ -104,16 +104,37 @@ final class FutureTest {
     void aFailureIsThrownAsItselfOrElseReported() {
         List<Throwable> reported = new ArrayList<>();
         Loop loop = Loop.withVirtualTime();
-        loop.setExceptionHandler((source, report) -> reported.add(report.exception().orElseThrow()));
+        loop.setExceptionHandler(
+                (source, report) -> reported.add(report.exception().orElseThrow()));
         IOException awaited = new IOException("awaited");
 
         loop.run(async(() -> {
             Future<String> abandoned = failLater(failure);
             Future<String> readLater = failLater(new IOException("read later"));
             await(assertThrows(TimeoutError.class, waitFor(from(abandoned), 1)));
-            assertThat(await(assertThrows(IOException.class, from(failLater(awaited))))).isSameInstanceAs(awaited);
+            assertThat(await(assertThrows(IOException.class, from(failLater(awaited)))))
+                    .isSameInstanceAs(awaited);
             assertThat(abandoned.isDone()).isTrue();
             assertThat(readLater.cause()).hasMessageThat().isEqualTo("read later");
+        }));
+
+        assertThat(reported).containsExactly(failure);
+    }
+
+    @Test
+    void aFailureInTheLoopsLastTurnIsReportedToo() {
+        List<Throwable> reported = new ArrayList<>();
+        Loop loop = Loop.withVirtualTime();
+        loop.setExceptionHandler(
+                (source, report) -> reported.add(report.exception().orElseThrow()));
+
+        loop.run(async(() -> {
+            var failing = new dev.fermata.Promise<Boolean>();
+            var unused = asyncNetty(() -> {
+                failing.complete(true);
+                await(failed(failure));
+            });
+            await(failing);
         }));
 
         assertThat(reported).containsExactly(failure);
@@ -137,7 +158,8 @@ final class FutureTest {
         Callable<Future<Boolean>> start = () -> asyncNetty(() -> !await(promise).isEmpty() && eventLoop.inEventLoop());
         Future<Boolean> future = eventLoop.submit(start).get();
 
-        assertThat(eventLoop.submit(() -> future.sync()).await().cause()).isInstanceOf(BlockingOperationException.class);
+        assertThat(eventLoop.submit(() -> future.sync()).await().cause())
+                .isInstanceOf(BlockingOperationException.class);
         promise.setSuccess("from another thread");
         assertThat(future.sync().getNow()).isTrue();
         future.addListener(done -> listened.complete(eventLoop.inEventLoop()));

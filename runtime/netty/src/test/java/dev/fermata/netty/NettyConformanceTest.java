@@ -1,6 +1,5 @@
 package dev.fermata.netty;
 
-
 import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
@@ -47,7 +46,8 @@ final class NettyConformanceTest extends AdapterConformance<Future<String>> {
     }
 
     @Override
-    protected Runnable subscribe(Future<String> value, Consumer<Outcome<String>> subscriber, Consumer<String> onDiscard) {
+    protected Runnable subscribe(
+            Future<String> value, Consumer<Outcome<String>> subscriber, Consumer<String> onDiscard) {
         value.addListener(done -> subscriber.accept(
                 value.isSuccess() ? new Outcome.Success<>(value.getNow()) : new Outcome.Failure<>(value.cause())));
         return () -> value.cancel(false);

@@ -1,6 +1,5 @@
 package dev.fermata.rxjava;
 
-
 import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.Outcome;

@@ -1,6 +1,5 @@
 package dev.fermata.rxjava;
 
-
 import dev.fermata.AsyncIterator;
 import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
@@ -58,7 +57,8 @@ final class FlowableConformanceTest extends AdapterConformance<Flowable<String>>
     }
 
     @Override
-    protected Runnable subscribe(Flowable<String> value, Consumer<Outcome<String>> subscriber, Consumer<String> onDiscard) {
+    protected Runnable subscribe(
+            Flowable<String> value, Consumer<Outcome<String>> subscriber, Consumer<String> onDiscard) {
         return value.subscribe(
                 item -> subscriber.accept(new Outcome.Success<>(item)),
                 failure -> subscriber.accept(new Outcome.Failure<>(failure)))::dispose;

@@ -1,6 +1,5 @@
 package dev.fermata.rxjava;
 
-
 import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.test.AdapterConformance;
@@ -39,7 +38,8 @@ final class MaybeConformanceTest extends AdapterConformance<Maybe<String>> {
     }
 
     @Override
-    protected Runnable subscribe(Maybe<String> value, Consumer<Outcome<String>> subscriber, Consumer<String> onDiscard) {
+    protected Runnable subscribe(
+            Maybe<String> value, Consumer<Outcome<String>> subscriber, Consumer<String> onDiscard) {
         return value.subscribe(
                 item -> subscriber.accept(new Outcome.Success<>(item)),
                 failure -> subscriber.accept(new Outcome.Failure<>(failure)))::dispose;

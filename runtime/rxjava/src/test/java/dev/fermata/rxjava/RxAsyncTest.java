@@ -111,8 +111,10 @@ final class RxAsyncTest {
             log.add("caught");
         }
         assertThat(log).containsExactly("caught");
-        assertThat(await(assertThrows(IOException.class, from(Maybe.error(failure))))).isSameInstanceAs(failure);
-        assertThat(await(assertThrows(IOException.class, from(Completable.error(failure))))).isSameInstanceAs(failure);
+        assertThat(await(assertThrows(IOException.class, from(Maybe.error(failure)))))
+                .isSameInstanceAs(failure);
+        assertThat(await(assertThrows(IOException.class, from(Completable.error(failure)))))
+                .isSameInstanceAs(failure);
     }
 
     @Test
@@ -206,14 +208,16 @@ final class RxAsyncTest {
     @AsyncTest
     void aCleanupThatFailsAfterADisposeIsReported(Loop loop) {
         List<Throwable> reported = new ArrayList<>();
-        loop.setExceptionHandler((source, report) -> reported.add(report.exception().orElseThrow()));
+        loop.setExceptionHandler(
+                (source, report) -> reported.add(report.exception().orElseThrow()));
         Disposable subscription = asyncCompletable(() -> {
-            try {
-                await(sleep(ofHours(1)));
-            } finally {
-                await(Completable.error(failure));
-            }
-        }).subscribe();
+                    try {
+                        await(sleep(ofHours(1)));
+                    } finally {
+                        await(Completable.error(failure));
+                    }
+                })
+                .subscribe();
         await(sleep(1));
 
         subscription.dispose();

@@ -1,6 +1,5 @@
 package dev.fermata.rxjava;
 
-
 import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.test.AdapterConformance;
@@ -34,11 +33,13 @@ final class SingleConformanceTest extends AdapterConformance<Single<String>> {
 
     @Override
     protected Single<String> behindOperators(Supplier<Single<String>> inner, Executor hop) {
-        return Single.<String>create(out -> hop.execute(() -> out.onSuccess("go"))).flatMap(go -> inner.get());
+        return Single.<String>create(out -> hop.execute(() -> out.onSuccess("go")))
+                .flatMap(go -> inner.get());
     }
 
     @Override
-    protected Runnable subscribe(Single<String> value, Consumer<Outcome<String>> subscriber, Consumer<String> onDiscard) {
+    protected Runnable subscribe(
+            Single<String> value, Consumer<Outcome<String>> subscriber, Consumer<String> onDiscard) {
         return value.subscribe(
                 item -> subscriber.accept(new Outcome.Success<>(item)),
                 failure -> subscriber.accept(new Outcome.Failure<>(failure)))::dispose;

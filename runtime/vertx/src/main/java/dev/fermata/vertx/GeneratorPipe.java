@@ -61,7 +61,8 @@ final class GeneratorPipe<T> implements Pipe<T> {
         } else if (destination instanceof WebSocketBase socket) {
             watch(piped, socket::isClosed);
         }
-        return piped.recover(failure -> endsOnFailure ? endAsFailed(destination, failure) : Future.failedFuture(failure));
+        return piped.recover(
+                failure -> endsOnFailure ? endAsFailed(destination, failure) : Future.failedFuture(failure));
     }
 
     /** It overrides a method that only Vert.x 4 has. */

@@ -70,18 +70,24 @@ final class GeneratorPipeTest extends OnVertx {
     }
 
     private HttpClient clientFor(String version) {
-        return newClient(new HttpClientOptions().setProtocolVersion(HttpVersion.valueOf(version)).setHttp2ClearTextUpgrade(false));
+        return newClient(new HttpClientOptions()
+                .setProtocolVersion(HttpVersion.valueOf(version))
+                .setHttp2ClearTextUpgrade(false));
     }
 
     private HttpClientResponse paused(HttpClient with, int port) {
-        return on(context, () -> with.request(HttpMethod.GET, port, LOOPBACK, "/")
-                .compose(request -> request.send().map(response -> response.pause().exceptionHandler(lost -> {}))));
+        return on(
+                context,
+                () -> with.request(HttpMethod.GET, port, LOOPBACK, "/")
+                        .compose(request ->
+                                request.send().map(response -> response.pause().exceptionHandler(lost -> {}))));
     }
 
     @Test
     void eachOfManyRequestsGetsItsOwnStream() {
         Router router = Router.router(vertx);
-        router.route("/:name").handler(route(routing -> from(routing.response().send(lines(routing.pathParam("name"), 3)))));
+        router.route("/:name")
+                .handler(route(routing -> from(routing.response().send(lines(routing.pathParam("name"), 3)))));
         int port = serve(router);
 
         List<Future<String>> replies = new ArrayList<>();
@@ -105,7 +111,11 @@ final class GeneratorPipeTest extends OnVertx {
         assertThat(made.get()).isLessThan(count);
 
         AtomicLong bytes = new AtomicLong();
-        on(context, () -> response.handler(chunk -> bytes.addAndGet(chunk.length())).resume().end());
+        on(
+                context,
+                () -> response.handler(chunk -> bytes.addAndGet(chunk.length()))
+                        .resume()
+                        .end());
 
         assertThat(bytes.get()).isEqualTo((long) count * CHUNK.length());
         join(slow.close());
@@ -152,7 +162,8 @@ final class GeneratorPipeTest extends OnVertx {
         CompletableFuture<Void> gate = new CompletableFuture<>();
         HttpClient reading = clientFor(version);
         HttpClientResponse response = paused(reading, serveStream(() -> chunks(1, from(gate))));
-        Future<Buffer> body = on(context, () -> Future.succeededFuture(response.resume().body()));
+        Future<Buffer> body =
+                on(context, () -> Future.succeededFuture(response.resume().body()));
 
         gate.completeExceptionally(failure);
 
@@ -171,7 +182,10 @@ final class GeneratorPipeTest extends OnVertx {
 
     @Test
     void aPipeThatDoesNotEndOnAFailureLeavesTheAnswerToItsCaller() {
-        int port = serve(request -> chunks(0, failed(failure)).pipe().endOnFailure(false).to(request.response())
+        int port = serve(request -> chunks(0, failed(failure))
+                .pipe()
+                .endOnFailure(false)
+                .to(request.response())
                 .onFailure(thrown -> request.response().setStatusCode(404).end("none")));
 
         assertThat(on(context, () -> post(client, port, "/", ""))).isEqualTo("404 none");
@@ -191,22 +205,28 @@ final class GeneratorPipeTest extends OnVertx {
             });
         });
 
-        on(context, () -> client.request(HttpMethod.POST, port, LOOPBACK, "/").compose(request -> request.send(lines("a", 2))));
+        on(
+                context,
+                () -> client.request(HttpMethod.POST, port, LOOPBACK, "/")
+                        .compose(request -> request.send(lines("a", 2))));
         Throwable thrown = onEventLoop(failureOf(async(() -> {
             HttpClientRequest request = await(client.request(HttpMethod.POST, port, LOOPBACK, "/failing"));
             return await(request.exceptionHandler(reset -> {}).send(chunks(1, from(gate))));
         })));
 
         assertThat(Throwables.getCausalChain(thrown)).contains(failure);
-        assertThat(onEventLoop(toThread(() -> List.of(bodies.take(), bodies.take())))).containsExactly("a0a1", "broken");
+        assertThat(onEventLoop(toThread(() -> List.of(bodies.take(), bodies.take()))))
+                .containsExactly("a0a1", "broken");
     }
 
     @Test
     void aSocketThatClosesFailsThePipeAndCancelsTheGenerator() {
         int port = join(vertx.createNetServer()
-                .connectHandler(socket -> chunks(Integer.MAX_VALUE, done())
-                        .pipeTo(socket.exceptionHandler(lost -> {})).onFailure(sendFailure::complete))
-                .listen(0, LOOPBACK)).actualPort();
+                        .connectHandler(socket -> chunks(Integer.MAX_VALUE, done())
+                                .pipeTo(socket.exceptionHandler(lost -> {}))
+                                .onFailure(sendFailure::complete))
+                        .listen(0, LOOPBACK))
+                .actualPort();
 
         try (Socket socket = new Socket(LOOPBACK, port)) {
             assertThat(socket.getInputStream().read()).isEqualTo(0);
@@ -221,7 +241,9 @@ final class GeneratorPipeTest extends OnVertx {
     @Test
     void closingAPipeCancelsTheGenerator() {
         Pipe<Buffer> pipe = chunks(1, sleep(ofHours(1))).pipe();
-        paused(client, serve(request -> pipe.to(request.response().setChunked(true)).onFailure(sendFailure::complete)));
+        paused(
+                client,
+                serve(request -> pipe.to(request.response().setChunked(true)).onFailure(sendFailure::complete)));
 
         context.runOnContext(nothing -> pipe.close());
 

@@ -70,15 +70,20 @@ final class GeneratorStreamTest extends OnVertx {
 
     @Test
     void itIsCollectedOnTheContextAndOffIt() {
-        assertThat(on(context, () -> count(3).collect(Collectors.toList()))).containsExactly(1, 2, 3).inOrder();
-        assertThat(join(count(6).collect(Collectors.toList()))).containsExactly(4, 5, 6).inOrder();
+        assertThat(on(context, () -> count(3).collect(Collectors.toList())))
+                .containsExactly(1, 2, 3)
+                .inOrder();
+        assertThat(join(count(6).collect(Collectors.toList())))
+                .containsExactly(4, 5, 6)
+                .inOrder();
         assertThat(on(context, () -> endStream().collect(Collectors.toList()))).isEmpty();
     }
 
     @Test
     void theGeneratorRunsOnlyForDemand() {
         ReadStream<Integer> stream = count(5);
-        onContext(() -> stream.handler(log::add).endHandler(end -> log.add("end")).pause());
+        onContext(
+                () -> stream.handler(log::add).endHandler(end -> log.add("end")).pause());
         assertThat(made.get()).isEqualTo(0);
 
         stream.fetch(2);
@@ -115,7 +120,10 @@ final class GeneratorStreamTest extends OnVertx {
 
     @Test
     void aFailureGoesToTheExceptionHandlerOrElseToTheContexts() {
-        onContext(() -> oneAndThenAFailure().handler(log::add).endHandler(end -> log.add("end")).exceptionHandler(log::add));
+        onContext(() -> oneAndThenAFailure()
+                .handler(log::add)
+                .endHandler(end -> log.add("end"))
+                .exceptionHandler(log::add));
         assertThat(log).containsExactly(1, failure).inOrder();
         assertThat(reports).isEmpty();
 
@@ -127,12 +135,14 @@ final class GeneratorStreamTest extends OnVertx {
     @Test
     void takingTheHandlerAwayCancelsTheGenerator() {
         ReadStream<Integer> stream = count(Integer.MAX_VALUE);
-        onContext(() -> stream.endHandler(end -> log.add("end")).exceptionHandler(log::add).handler(item -> {
-            log.add(item);
-            if (item == 2) {
-                stream.handler(null);
-            }
-        }));
+        onContext(() -> stream.endHandler(end -> log.add("end"))
+                .exceptionHandler(log::add)
+                .handler(item -> {
+                    log.add(item);
+                    if (item == 2) {
+                        stream.handler(null);
+                    }
+                }));
 
         cleanedUp.join();
         assertThat(log).containsExactly(1, 2).inOrder();
@@ -206,40 +216,51 @@ final class GeneratorStreamTest extends OnVertx {
     @ValueSource(strings = {"EVENT_LOOP", "WORKER"})
     void theHandlersRunOnTheReadersContextAndTheGeneratorHasItsValues(String model) {
         AtomicReference<Context> where = new AtomicReference<>();
-        deploy(new AbstractVerticle() {
-            @Override
-            public void start() {
-                where.set(context);
-            }
-        }, ThreadingModel.valueOf(model));
+        deploy(
+                new AbstractVerticle() {
+                    @Override
+                    public void start() {
+                        where.set(context);
+                    }
+                },
+                ThreadingModel.valueOf(model));
         ReadStream<String> stream = on(context, () -> Future.succeededFuture(user()));
         CompletableFuture<Context> ended = new CompletableFuture<>();
 
-        on(where.get(), () -> asyncFuture(() -> {
-            USER.set("ann");
-            stream.pause().endHandler(end -> ended.complete(Vertx.currentContext())).handler(item -> {
-                log.add(item);
-                log.add(Vertx.currentContext());
-                log.add(Context.isOnWorkerThread());
-            });
-        }));
+        on(
+                where.get(),
+                () -> asyncFuture(() -> {
+                    USER.set("ann");
+                    stream.pause()
+                            .endHandler(end -> ended.complete(Vertx.currentContext()))
+                            .handler(item -> {
+                                log.add(item);
+                                log.add(Vertx.currentContext());
+                                log.add(Context.isOnWorkerThread());
+                            });
+                }));
         stream.resume();
 
         assertThat(ended.join()).isSameInstanceAs(where.get());
-        assertThat(log).containsExactly("ann", where.get(), model.equals("WORKER")).inOrder();
+        assertThat(log)
+                .containsExactly("ann", where.get(), model.equals("WORKER"))
+                .inOrder();
     }
 
     @Test
     void undeployingTheReadersVerticleCancelsTheGenerator() {
         CompletableFuture<Boolean> paused = new CompletableFuture<>();
         CompletableFuture<Throwable> told = new CompletableFuture<>();
-        String id = deploy(new AbstractVerticle() {
-            @Override
-            public void start() {
-                ReadStream<Integer> stream = count(5);
-                stream.exceptionHandler(told::complete).handler(item -> paused.complete(stream.pause() != null));
-            }
-        }, ThreadingModel.EVENT_LOOP);
+        String id = deploy(
+                new AbstractVerticle() {
+                    @Override
+                    public void start() {
+                        ReadStream<Integer> stream = count(5);
+                        stream.exceptionHandler(told::complete)
+                                .handler(item -> paused.complete(stream.pause() != null));
+                    }
+                },
+                ThreadingModel.EVENT_LOOP);
         paused.join();
 
         join(vertx.undeploy(id));
