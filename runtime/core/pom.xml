@@ -62,6 +62,13 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- They hold only an annotation for this module's own null checks. -->
+          <excludes>dev/fermata/internal/*/package-info.class</excludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <excludePackageNames>dev.fermata.internal.*</excludePackageNames>

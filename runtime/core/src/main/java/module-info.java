@@ -12,11 +12,13 @@ module dev.fermata {
 
     exports dev.fermata;
     exports dev.fermata.adapter;
-    exports dev.fermata.internal;
+    exports dev.fermata.internal.machine;
     exports dev.fermata.io;
     exports dev.fermata.net;
     exports dev.fermata.sync;
     // On the class path, where no qualified export reaches, fermata-test gets these through its agent.
+    exports dev.fermata.internal.bridge to
+            dev.fermata.test;
     exports dev.fermata.internal.context to
             dev.fermata.test;
     exports dev.fermata.internal.driver to
@@ -27,9 +29,11 @@ module dev.fermata {
             dev.fermata.test;
     exports dev.fermata.internal.io to
             dev.fermata.test;
-    exports dev.fermata.internal.library to
+    exports dev.fermata.internal.loop to
             dev.fermata.test;
     exports dev.fermata.internal.net to
+            dev.fermata.test;
+    exports dev.fermata.internal.primitive to
             dev.fermata.test;
 
     uses dev.fermata.ContextCarrier;

@@ -4,7 +4,7 @@ import static dev.fermata.Asyncio.*;
 import dev.fermata.Awaitable;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.StateMachine;
+import dev.fermata.internal.machine.StateMachine;
 
 abstract class Checkout {
     abstract Coroutine<Integer> price(String item);

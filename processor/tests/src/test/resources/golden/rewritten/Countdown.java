@@ -4,7 +4,7 @@ import static dev.fermata.Asyncio.sleep;
 import dev.fermata.AsyncIterator;
 import dev.fermata.Awaitable;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.StateMachine;
+import dev.fermata.internal.machine.StateMachine;
 
 class Countdown {
     @Async

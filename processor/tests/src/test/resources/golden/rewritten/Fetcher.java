@@ -4,7 +4,7 @@ import dev.fermata.Awaitable;
 import dev.fermata.Coroutine;
 import dev.fermata.Timeout;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.StateMachine;
+import dev.fermata.internal.machine.StateMachine;
 import dev.fermata.sync.AsyncSemaphore;
 import dev.fermata.sync.Permit;
 import java.io.IOException;

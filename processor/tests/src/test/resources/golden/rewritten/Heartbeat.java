@@ -3,7 +3,7 @@ import static dev.fermata.Asyncio.*;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.StateMachine;
+import dev.fermata.internal.machine.StateMachine;
 
 class Heartbeat {
     void start(Runnable beat) {

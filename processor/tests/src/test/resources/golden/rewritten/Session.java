@@ -4,8 +4,8 @@ import static dev.fermata.Asyncio.*;
 import dev.fermata.Awaitable;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.GuardedMachine;
-import dev.fermata.internal.StateMachine;
+import dev.fermata.internal.machine.GuardedMachine;
+import dev.fermata.internal.machine.StateMachine;
 
 abstract class Session {
     abstract Coroutine<String> query(String sql);

@@ -1,7 +1,7 @@
 // Rewritten by Fermata. This is the code that runs; edit the original instead.
 
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.StateMachine;
+import dev.fermata.internal.machine.StateMachine;
 import dev.fermata.processor.fixture.Box;
 import dev.fermata.processor.fixture.Boxes;
 import dev.fermata.processor.fixture.Job;

@@ -2,7 +2,7 @@
 
 import dev.fermata.Asyncio;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.StateMachine;
+import dev.fermata.internal.machine.StateMachine;
 import java.util.concurrent.Flow;
 
 abstract class Ticker {

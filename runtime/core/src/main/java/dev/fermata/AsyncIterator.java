@@ -1,6 +1,6 @@
 package dev.fermata;
 
-import dev.fermata.internal.library.Finished;
+import dev.fermata.internal.primitive.Finished;
 import java.util.Optional;
 
 /**

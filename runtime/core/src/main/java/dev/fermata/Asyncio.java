@@ -1,31 +1,32 @@
 package dev.fermata;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.adapter.Adapters;
 import dev.fermata.annotations.AsyncBuilder;
 import dev.fermata.annotations.ReturnAdapter;
+import dev.fermata.internal.bridge.StageWait;
+import dev.fermata.internal.bridge.Suspend;
+import dev.fermata.internal.bridge.ThreadCall;
 import dev.fermata.internal.engine.Nanos;
-import dev.fermata.internal.flow.NoItems;
-import dev.fermata.internal.library.AsCompleted;
-import dev.fermata.internal.library.Finished;
-import dev.fermata.internal.library.Gather;
-import dev.fermata.internal.library.Marked;
-import dev.fermata.internal.library.NotRewritten;
-import dev.fermata.internal.library.Race;
-import dev.fermata.internal.library.ReadAhead;
-import dev.fermata.internal.library.Retry;
-import dev.fermata.internal.library.Shield;
-import dev.fermata.internal.library.Sleep;
-import dev.fermata.internal.library.Stage;
-import dev.fermata.internal.library.Suspend;
-import dev.fermata.internal.library.Tasks;
-import dev.fermata.internal.library.ThreadCall;
-import dev.fermata.internal.library.ThreadPool;
-import dev.fermata.internal.library.Ticks;
-import dev.fermata.internal.library.WaitFor;
-import dev.fermata.internal.library.Waiting;
-import dev.fermata.internal.library.Zip;
+import dev.fermata.internal.flow.EmptyPublisher;
+import dev.fermata.internal.loop.ThreadPool;
+import dev.fermata.internal.primitive.Finished;
+import dev.fermata.internal.primitive.NotRewritten;
+import dev.fermata.internal.primitive.Sleep;
+import dev.fermata.internal.primitive.Tasks;
+import dev.fermata.internal.primitive.Ticks;
+import dev.fermata.internal.scope.AsCompleted;
+import dev.fermata.internal.scope.Gather;
+import dev.fermata.internal.scope.Race;
+import dev.fermata.internal.scope.ReadAhead;
+import dev.fermata.internal.scope.Retry;
+import dev.fermata.internal.scope.Shield;
+import dev.fermata.internal.scope.TaskWait;
+import dev.fermata.internal.scope.WaitFor;
+import dev.fermata.internal.scope.WithDiscard;
+import dev.fermata.internal.scope.Zip;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -419,24 +420,24 @@ public final class Asyncio {
 
     /** Waits until one of the tasks has ended, if there are any. It never cancels a task or throws its failure. */
     public static <T extends @Nullable Object> Coroutine<Split<T>> waitAny(Collection<Task<T>> tasks) {
-        return Waiting.of(tasks, false, Nanos.FOREVER);
+        return TaskWait.of(tasks, false, Nanos.FOREVER);
     }
 
     /** As {@link #waitAny(Collection)}, but returns at the timeout too. */
     public static <T extends @Nullable Object> Coroutine<Split<T>> waitAny(
             Collection<Task<T>> tasks, Duration timeout) {
-        return Waiting.of(tasks, false, Nanos.of(timeout));
+        return TaskWait.of(tasks, false, Nanos.of(timeout));
     }
 
     /** Waits until all the tasks have ended. It never cancels a task or throws its failure. */
     public static <T extends @Nullable Object> Coroutine<Split<T>> waitAll(Collection<Task<T>> tasks) {
-        return Waiting.of(tasks, true, Nanos.FOREVER);
+        return TaskWait.of(tasks, true, Nanos.FOREVER);
     }
 
     /** As {@link #waitAll(Collection)}, but returns at the timeout too. */
     public static <T extends @Nullable Object> Coroutine<Split<T>> waitAll(
             Collection<Task<T>> tasks, Duration timeout) {
-        return Waiting.of(tasks, true, Nanos.of(timeout));
+        return TaskWait.of(tasks, true, Nanos.of(timeout));
     }
 
     /** Awaits without passing a cancel on: the waiter gets it at once, and the awaitable goes on as a task of its own. */
@@ -504,7 +505,7 @@ public final class Asyncio {
      * {@code HttpClient.sendAsync} is {@link #owned}.
      */
     public static <T extends @Nullable Object> Coroutine<T> from(CompletionStage<T> stage) {
-        return new Stage<>(stage);
+        return new StageWait<>(stage);
     }
 
     /**
@@ -512,7 +513,7 @@ public final class Asyncio {
      * awaits depend on it.
      */
     public static <T extends @Nullable Object> Coroutine<T> owned(CompletionStage<T> stage) {
-        Stage<T> wait = new Stage<>(stage);
+        StageWait<T> wait = new StageWait<>(stage);
         wait.own();
         return wait;
     }
@@ -524,7 +525,7 @@ public final class Asyncio {
      */
     public static <T extends @Nullable Object> Coroutine<T> from(
             CompletionStage<T> stage, Consumer<? super T> onDiscard) {
-        return new Stage<>(stage).releasedBy(onDiscard);
+        return new StageWait<>(stage).discardedBy(onDiscard);
     }
 
     /**
@@ -533,7 +534,7 @@ public final class Asyncio {
      */
     public static <T extends @Nullable Object> Coroutine<T> from(
             Coroutine<T> coroutine, Consumer<? super T> onDiscard) {
-        return Marked.of(coroutine, onDiscard);
+        return WithDiscard.of(coroutine, onDiscard);
     }
 
     /**
@@ -572,7 +573,7 @@ public final class Asyncio {
 
     /** Ends a method that returns a {@code Flow.Publisher}: {@code return endFlow()}. Elsewhere, a publisher with no items. */
     public static <T> Flow.Publisher<T> endFlow() {
-        return NoItems.publisher();
+        return EmptyPublisher.publisher();
     }
 
     /**

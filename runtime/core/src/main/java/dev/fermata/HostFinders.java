@@ -2,8 +2,8 @@ package dev.fermata;
 
 import dev.fermata.adapter.HostFinder;
 import dev.fermata.internal.context.Services;
-import dev.fermata.internal.driver.Guest;
-import dev.fermata.internal.library.Access;
+import dev.fermata.internal.driver.HostedLoopDriver;
+import dev.fermata.internal.primitive.ApiAccess;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
@@ -36,7 +36,9 @@ final class HostFinders {
             if (executor != null && !executor.isShutdown()) {
                 // From now on it is this thread's running loop.
                 Loop loop = Loop.create();
-                finder.whenEnding(executor, Guest.startHere(Access.get().schedulerOf(loop), executor)::leaveEndingHost);
+                finder.whenEnding(
+                        executor,
+                        HostedLoopDriver.startHere(ApiAccess.get().schedulerOf(loop), executor)::leaveEndingHost);
                 return loop;
             }
         }

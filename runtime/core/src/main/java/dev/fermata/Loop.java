@@ -2,9 +2,11 @@ package dev.fermata;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fermata.internal.bridge.CrossLoopCall;
+import dev.fermata.internal.bridge.TaskStage;
 import dev.fermata.internal.context.Locals;
-import dev.fermata.internal.driver.Guest;
-import dev.fermata.internal.driver.Runner;
+import dev.fermata.internal.driver.HostedLoopDriver;
+import dev.fermata.internal.driver.ThreadDriver;
 import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Inbox;
@@ -13,12 +15,10 @@ import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.inspect.Log;
 import dev.fermata.internal.inspect.TaskDump;
-import dev.fermata.internal.library.Access;
-import dev.fermata.internal.library.Call;
-import dev.fermata.internal.library.LoopHost;
-import dev.fermata.internal.library.Placement;
-import dev.fermata.internal.library.Submission;
-import dev.fermata.internal.library.WaitFor;
+import dev.fermata.internal.loop.LoopCore;
+import dev.fermata.internal.loop.Placement;
+import dev.fermata.internal.primitive.ApiAccess;
+import dev.fermata.internal.scope.WaitFor;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -44,7 +44,7 @@ public final class Loop implements Executor {
     private static final ThreadLocal<@Nullable Loop> NEXT = new ThreadLocal<>();
 
     static {
-        Access.install(new Access() {
+        ApiAccess.install(new ApiAccess() {
             @Override
             public Scheduler schedulerOf(Loop loop) {
                 return loop.scheduler;
@@ -88,13 +88,13 @@ public final class Loop implements Executor {
         });
     }
 
-    private final LoopHost host;
+    private final LoopCore core;
     private final Scheduler scheduler;
     private volatile @Nullable ExceptionHandler handler;
 
     private Loop(Clock clock) {
-        host = new LoopHost(this, clock);
-        scheduler = host.scheduler;
+        core = new LoopCore(this, clock);
+        scheduler = core.scheduler;
     }
 
     /** Makes a loop that keeps real time. */
@@ -125,7 +125,7 @@ public final class Loop implements Executor {
     public static Loop on(ScheduledExecutorService singleThread) {
         requireNonNull(singleThread, "singleThread");
         Loop loop = create();
-        Guest.start(loop.scheduler, singleThread);
+        HostedLoopDriver.start(loop.scheduler, singleThread);
         return loop;
     }
 
@@ -133,7 +133,7 @@ public final class Loop implements Executor {
     static Loop current() {
         Scheduler running = Scheduler.running();
         if (running != null) {
-            return LoopHost.of(running).loop;
+            return LoopCore.of(running).loop;
         }
         Loop next = NEXT.get();
         if (next == null || next.scheduler.hasStarted()) {
@@ -181,7 +181,7 @@ public final class Loop implements Executor {
 
     private <T extends @Nullable Object> T drive(Coroutine<T> root) {
         Locals locals = Locals.capture();
-        return Unchecked.cast(Runner.run(scheduler, () -> new Task<>(scheduler, root, locals)));
+        return Unchecked.cast(ThreadDriver.run(scheduler, () -> new Task<>(scheduler, root, locals)));
     }
 
     /**
@@ -195,7 +195,7 @@ public final class Loop implements Executor {
         Runnable queue = () -> scheduler.callSoon(bound, null);
         if (!scheduler.inbox().accepts(Inbox.CALLBACK)
                 || !(scheduler.runIfOnThread(queue, null) || scheduler.inbox().post(Inbox.CALLBACK, queue))) {
-            throw host.refusal();
+            throw core.refusal();
         }
     }
 
@@ -206,9 +206,9 @@ public final class Loop implements Executor {
      */
     public <T extends @Nullable Object> CompletableFuture<T> submit(Coroutine<T> coroutine) {
         Fibers.claim(requireNonNull(coroutine, "coroutine"), 1);
-        CompletableFuture<T> future = Submission.start(Placement.on(host), coroutine, false);
+        CompletableFuture<T> future = TaskStage.start(Placement.on(core), coroutine, false);
         if (future == null) {
-            throw host.refusal();
+            throw core.refusal();
         }
         return future;
     }
@@ -221,7 +221,7 @@ public final class Loop implements Executor {
      * <p>The await throws {@link RejectedExecutionException} where {@link #submit} would.
      */
     public <T extends @Nullable Object> Coroutine<T> call(Coroutine<T> work) {
-        return Call.of(host, requireNonNull(work, "work"));
+        return CrossLoopCall.of(core, requireNonNull(work, "work"));
     }
 
     /**
@@ -229,7 +229,7 @@ public final class Loop implements Executor {
      * as its main does, which is normally with {@link CancelledError}.
      */
     public CompletableFuture<@Nullable Void> shutdown() {
-        CompletableFuture<@Nullable Void> ending = LoopHost.shutdownAll(List.of(host));
+        CompletableFuture<@Nullable Void> ending = LoopCore.shutdownAll(List.of(core));
         if (scheduler.claim(null)) {
             // It never ran, and what it has accepted must still be run or cancelled.
             new Thread(this::runNothing, "fermata-shutdown").start();
@@ -255,7 +255,7 @@ public final class Loop implements Executor {
 
     /** As {@link #dumpTasks}, for every loop of the JVM that is running, the shared one too. */
     public static String dumpAll() {
-        return TaskDump.ofAll(LoopHost.live());
+        return TaskDump.ofAll(LoopCore.live());
     }
 
     /** The time since the loop was made. It never goes back. */
@@ -276,7 +276,7 @@ public final class Loop implements Executor {
      * @throws RejectedExecutionException if the loop has ended
      */
     public void setSignalHandler(String signal, @Nullable Runnable callback) {
-        host.setSignalHandler(signal.replaceFirst("^SIG", ""), callback);
+        core.setSignalHandler(signal.replaceFirst("^SIG", ""), callback);
     }
 
     /** Sets who is told of failures that no code is there to catch. Null restores the default. */
@@ -286,7 +286,7 @@ public final class Loop implements Executor {
 
     /** Logs the report to the {@link System.Logger} {@code dev.fermata} or, with no logging set up, to {@code System.err}. */
     public void defaultExceptionHandler(ExceptionContext context) {
-        Consumer<ExceptionContext> test = host.unhandled;
+        Consumer<ExceptionContext> test = core.unhandled;
         if (test != null) {
             test.accept(context);
         } else {
@@ -304,7 +304,7 @@ public final class Loop implements Executor {
     /** Calls the exception handler. If that throws, both exceptions go to the default one. */
     public void callExceptionHandler(ExceptionContext context) {
         requireNonNull(context, "context");
-        host.monitor(context);
+        core.monitor(context);
         ExceptionHandler custom = handler;
         if (custom == null) {
             defaultExceptionHandler(context);

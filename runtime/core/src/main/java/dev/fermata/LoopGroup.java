@@ -1,6 +1,6 @@
 package dev.fermata;
 
-import dev.fermata.internal.library.LoopHost;
+import dev.fermata.internal.loop.LoopCore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class LoopGroup {
     private static final AtomicInteger GROUPS = new AtomicInteger();
 
-    private final List<LoopHost> hosts;
+    private final List<LoopCore> cores;
     private final List<Loop> loops;
     private final AtomicLong next = new AtomicLong();
 
-    private LoopGroup(List<LoopHost> hosts) {
-        this.hosts = hosts;
-        loops = hosts.stream().map(host -> host.loop).toList();
+    private LoopGroup(List<LoopCore> cores) {
+        this.cores = cores;
+        loops = cores.stream().map(core -> core.loop).toList();
     }
 
     /**
@@ -34,16 +34,16 @@ public final class LoopGroup {
             throw new IllegalArgumentException("A group needs 1 loop or more, not " + loops);
         }
         String name = "fermata-group-" + GROUPS.incrementAndGet() + "-";
-        List<LoopHost> hosts = new ArrayList<>();
+        List<LoopCore> cores = new ArrayList<>();
         try {
             for (int number = 1; number <= loops; number++) {
-                hosts.add(LoopHost.onDaemonThread(name + number));
+                cores.add(LoopCore.onDaemonThread(name + number));
             }
         } catch (OutOfMemoryError noMoreThreads) {
-            var unused = LoopHost.shutdownAll(hosts);
+            var unused = LoopCore.shutdownAll(cores);
             throw noMoreThreads;
         }
-        return new LoopGroup(hosts);
+        return new LoopGroup(cores);
     }
 
     /** Its loops, in a list that can't be changed. */
@@ -58,6 +58,6 @@ public final class LoopGroup {
 
     /** {@linkplain Loop#shutdown Shuts down} each of its loops. The future completes when all have ended. */
     public CompletableFuture<@Nullable Void> shutdown() {
-        return LoopHost.shutdownAll(hosts);
+        return LoopCore.shutdownAll(cores);
     }
 }

@@ -8,7 +8,7 @@ import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
-import dev.fermata.internal.library.Tasks;
+import dev.fermata.internal.primitive.Tasks;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.fermata;
 
-import dev.fermata.internal.library.Finished;
-import dev.fermata.internal.library.Group;
-import dev.fermata.internal.library.Tasks;
+import dev.fermata.internal.primitive.Finished;
+import dev.fermata.internal.primitive.Tasks;
+import dev.fermata.internal.scope.Group;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.internal.context.Carriers;
 import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Unchecked;
-import dev.fermata.internal.library.Tasks;
+import dev.fermata.internal.primitive.Tasks;
 import org.jspecify.annotations.Nullable;
 
 /**

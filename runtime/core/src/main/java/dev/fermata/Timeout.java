@@ -3,8 +3,8 @@ package dev.fermata;
 import dev.fermata.internal.engine.CancelScope;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
-import dev.fermata.internal.library.Deadline;
-import dev.fermata.internal.library.Tasks;
+import dev.fermata.internal.primitive.Tasks;
+import dev.fermata.internal.scope.Deadline;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package dev.fermata;
 
 import static com.google.common.truth.Truth.assertThat;
 
-import dev.fermata.internal.StateMachine;
+import dev.fermata.internal.machine.StateMachine;
 import java.lang.reflect.Method;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

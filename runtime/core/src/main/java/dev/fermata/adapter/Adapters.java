@@ -7,25 +7,25 @@ import dev.fermata.ContextCarrier;
 import dev.fermata.Continuation;
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
+import dev.fermata.internal.bridge.BodyCall;
+import dev.fermata.internal.bridge.Suspend;
 import dev.fermata.internal.context.Locals;
-import dev.fermata.internal.driver.Guest;
 import dev.fermata.internal.driver.HostExecutor;
+import dev.fermata.internal.driver.HostedLoopDriver;
 import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Environment;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.TaskTree;
-import dev.fermata.internal.flow.Publication;
-import dev.fermata.internal.flow.Published;
-import dev.fermata.internal.flow.StreamCall;
-import dev.fermata.internal.flow.Subscribed;
-import dev.fermata.internal.library.Access;
-import dev.fermata.internal.library.BodyCall;
-import dev.fermata.internal.library.Eviction;
-import dev.fermata.internal.library.Loops;
-import dev.fermata.internal.library.NotRewritten;
-import dev.fermata.internal.library.Suspend;
+import dev.fermata.internal.flow.GeneratorPublisher;
+import dev.fermata.internal.flow.GeneratorSubscription;
+import dev.fermata.internal.flow.PublisherIterator;
+import dev.fermata.internal.loop.LoopPicker;
+import dev.fermata.internal.loop.TaskShutdown;
+import dev.fermata.internal.machine.StreamCall;
+import dev.fermata.internal.primitive.ApiAccess;
+import dev.fermata.internal.primitive.NotRewritten;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
@@ -95,7 +95,7 @@ public final class Adapters {
      * cancelled. The iterator is asked for inside the subscription's task, so that code may set a {@link dev.fermata.TaskLocal}.
      */
     public static <T> Flow.Publisher<T> publish(Callable<AsyncIterator<T>> items, Consumer<? super T> onDiscard) {
-        return new Published<>(requireNonNull(items, "items"), requireNonNull(onDiscard, "onDiscard"));
+        return new GeneratorPublisher<>(requireNonNull(items, "items"), requireNonNull(onDiscard, "onDiscard"));
     }
 
     /** As {@link #publish(Callable, Consumer)}, for one subscriber whose origin is known. */
@@ -104,7 +104,7 @@ public final class Adapters {
             Callable<AsyncIterator<T>> items,
             Flow.Subscriber<? super T> subscriber,
             Consumer<? super T> onDiscard) {
-        Publication.start(
+        GeneratorSubscription.start(
                 origin.place(),
                 origin.cleanupWatcher,
                 requireNonNull(items, "items"),
@@ -121,7 +121,7 @@ public final class Adapters {
         requireNonNull(publisher, "publisher");
         AsyncIterator<T> subscription =
                 subscribeEach((reader, parent) -> publisher.subscribe(reader), prefetch, onDiscard);
-        return publisher instanceof Published<T> own ? callEach(own.items(), subscription) : subscription;
+        return publisher instanceof GeneratorPublisher<T> own ? callEach(own.items(), subscription) : subscription;
     }
 
     /** As {@link #iterate}, where {@code start} subscribes the reader, and sends the {@link Parent} along. */
@@ -131,7 +131,7 @@ public final class Adapters {
             throw new IllegalArgumentException("The prefetch must be 1 or more, not " + prefetch);
         }
         requireNonNull(start, "start");
-        return new Subscribed<>(
+        return new PublisherIterator<>(
                 (reader, family) -> start.accept(reader, new FamilyParent(family)),
                 prefetch,
                 requireNonNull(onDiscard, "onDiscard"));
@@ -144,8 +144,8 @@ public final class Adapters {
      */
     public static Loop loopOn(HostScheduler host) {
         LongSupplier time = host.clock();
-        Loop loop = Access.get().newLoop(time == null ? Clock.system() : Clock.of(time));
-        Guest.start(Access.get().schedulerOf(loop), new HostExecutor() {
+        Loop loop = ApiAccess.get().newLoop(time == null ? Clock.system() : Clock.of(time));
+        HostedLoopDriver.start(ApiAccess.get().schedulerOf(loop), new HostExecutor() {
             @Override
             public void execute(Runnable job) {
                 host.execute(job);
@@ -170,13 +170,13 @@ public final class Adapters {
      * {@linkplain Loop#setShutdownGrace grace} has run out, which is reported. The loops go on.
      */
     public static CompletableFuture<@Nullable Void> cancelTasks() {
-        return Eviction.ofFrameworks();
+        return TaskShutdown.ofFrameworks();
     }
 
     /** As {@link #cancelTasks()}, for the tasks of any loop whose state of that carrier isn't null and passes the test. */
     public static <S> CompletableFuture<@Nullable Void> cancelTasks(
             Class<? extends ContextCarrier<? extends @Nullable S>> carrier, Predicate<S> test) {
-        return Eviction.carrying(requireNonNull(carrier, "carrier"), requireNonNull(test, "test"));
+        return TaskShutdown.carrying(requireNonNull(carrier, "carrier"), requireNonNull(test, "test"));
     }
 
     /**
@@ -184,7 +184,7 @@ public final class Adapters {
      * application starts, to keep it off the event loop of the first request.
      */
     public static void prepare() {
-        Loops.searchApplication();
+        LoopPicker.searchApplication();
     }
 
     /**

@@ -3,13 +3,13 @@ package dev.fermata.adapter;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
+import dev.fermata.internal.bridge.Callback;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Unchecked;
-import dev.fermata.internal.library.Callback;
-import dev.fermata.internal.library.Failures;
-import dev.fermata.internal.library.Finished;
-import dev.fermata.internal.library.Operation;
-import dev.fermata.internal.library.Sleep;
+import dev.fermata.internal.primitive.Failures;
+import dev.fermata.internal.primitive.Finished;
+import dev.fermata.internal.primitive.Operation;
+import dev.fermata.internal.primitive.Sleep;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -110,7 +110,7 @@ public abstract class Await<S, T extends @Nullable Object> extends Callback<T> {
         }
 
         @Override
-        protected void release(@Nullable Object value) {
+        protected void discardByDefault(@Nullable Object value) {
             requireNonNull(await).discard(Unchecked.<T>cast(value));
         }
     }

@@ -1,7 +1,7 @@
 package dev.fermata.adapter;
 
 import dev.fermata.TaskLocal;
-import dev.fermata.internal.library.Family;
+import dev.fermata.internal.loop.Family;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Parent}. Those of the same await are equal. */

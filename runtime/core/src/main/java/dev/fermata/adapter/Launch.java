@@ -7,9 +7,9 @@ import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.Task;
 import dev.fermata.internal.engine.Completions;
-import dev.fermata.internal.library.Errand;
-import dev.fermata.internal.library.Placement;
-import dev.fermata.internal.library.Tasks;
+import dev.fermata.internal.loop.Placement;
+import dev.fermata.internal.loop.RemoteTask;
+import dev.fermata.internal.primitive.Tasks;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of the task's value
  */
 public final class Launch<T extends @Nullable Object> {
-    private final Errand<T> errand;
+    private final RemoteTask<T> remote;
 
     /** Makes one for the {@linkplain Origin#caller caller}. */
     public Launch(Consumer<? super Outcome<T>> ended) {
@@ -37,8 +37,8 @@ public final class Launch<T extends @Nullable Object> {
      *     handler.
      */
     public Launch(Origin origin, Consumer<? super Outcome<T>> ended) {
-        errand = new Launched<>(origin.place(), requireNonNull(ended, "ended"));
-        errand.watchCleanup(origin.cleanupWatcher);
+        remote = new Launched<>(origin.place(), requireNonNull(ended, "ended"));
+        remote.watchCleanup(origin.cleanupWatcher);
     }
 
     /**
@@ -48,7 +48,7 @@ public final class Launch<T extends @Nullable Object> {
      * @throws IllegalStateException if this has been called before
      */
     public void start(Callable<? extends Coroutine<T>> body) {
-        errand.start(requireNonNull(body, "body"), null);
+        remote.start(requireNonNull(body, "body"), null);
     }
 
     /**
@@ -57,7 +57,7 @@ public final class Launch<T extends @Nullable Object> {
      */
     public void start(Object future, Coroutine<T> body) {
         requireNonNull(body, "body");
-        errand.start(() -> body, requireNonNull(future, "future"));
+        remote.start(() -> body, requireNonNull(future, "future"));
     }
 
     /**
@@ -66,10 +66,10 @@ public final class Launch<T extends @Nullable Object> {
      * interrupt that.
      */
     public void cancel() {
-        errand.cancel();
+        remote.cancel();
     }
 
-    private static final class Launched<T extends @Nullable Object> extends Errand<T> {
+    private static final class Launched<T extends @Nullable Object> extends RemoteTask<T> {
         private final Consumer<? super Outcome<T>> ended;
 
         Launched(Placement placement, Consumer<? super Outcome<T>> ended) {

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.Loop;
 import dev.fermata.TaskLocal;
 import dev.fermata.internal.context.Locals;
-import dev.fermata.internal.library.Family;
-import dev.fermata.internal.library.LoopHost;
-import dev.fermata.internal.library.Loops;
-import dev.fermata.internal.library.Placement;
+import dev.fermata.internal.loop.Family;
+import dev.fermata.internal.loop.LoopCore;
+import dev.fermata.internal.loop.LoopPicker;
+import dev.fermata.internal.loop.Placement;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public final class Origin {
     private final boolean bringsContext;
 
     // These are set only on a new copy.
-    private Supplier<LoopHost> lastResort = Loops::shared;
+    private Supplier<LoopCore> lastResort = LoopPicker::shared;
     private @Nullable TaskLocal<?> local;
     private @Nullable Object value;
     private @Nullable Executor wrapper;
@@ -71,7 +71,7 @@ public final class Origin {
         Origin copy = copy();
         copy.lastResort = () -> {
             Loop supplied = lastResort.get();
-            return supplied != null ? LoopHost.of(supplied) : Loops.shared();
+            return supplied != null ? LoopCore.of(supplied) : LoopPicker.shared();
         };
         return copy;
     }

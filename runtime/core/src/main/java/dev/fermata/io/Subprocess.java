@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.AsyncCloseable;
 import dev.fermata.Coroutine;
-import dev.fermata.internal.io.Child;
+import dev.fermata.internal.io.ChildProcess;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -21,15 +21,16 @@ import org.jspecify.annotations.Nullable;
  * <p>A child that fills a pipe waits until it is read. So read both outputs, as in a {@code gather}, or redirect them.
  */
 public final class Subprocess implements AsyncCloseable {
-    private final Child child;
+    private final ChildProcess child;
 
-    private Subprocess(Child child) {
+    private Subprocess(ChildProcess child) {
         this.child = child;
     }
 
     /** Starts the program when it is awaited. If there is no such program, the await throws {@link IOException}. */
     public static Coroutine<Subprocess> start(ProcessBuilder builder) throws IOException {
-        return Child.start(requireNonNull(builder, "builder"), Subprocess::new, unwanted -> unwanted.child.discard());
+        return ChildProcess.start(
+                requireNonNull(builder, "builder"), Subprocess::new, unwanted -> unwanted.child.discard());
     }
 
     /** Its standard input. Close that to let it see the end. */

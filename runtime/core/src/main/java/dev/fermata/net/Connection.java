@@ -9,7 +9,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.io.Reader;
 import dev.fermata.internal.io.Writer;
-import dev.fermata.internal.net.Handling;
+import dev.fermata.internal.net.HandlerRun;
 import dev.fermata.internal.net.LingeringTransport;
 import dev.fermata.internal.net.Service;
 import dev.fermata.internal.net.TlsTransport;
@@ -35,7 +35,7 @@ public final class Connection implements AsyncInput, AsyncOutput, AutoCloseable 
     private final Writer writer;
 
     /** Null on a client. */
-    private @Nullable Handling handling;
+    private @Nullable HandlerRun handling;
 
     private Connection(Transport transport) {
         this.transport = transport;
@@ -61,7 +61,7 @@ public final class Connection implements AsyncInput, AsyncOutput, AutoCloseable 
 
     @Async
     private Coroutine<Void> serveWith(Handler handler) throws Exception {
-        Handling run = new Handling(lingering);
+        HandlerRun run = new HandlerRun(lingering);
         handling = run;
         try {
             return handler.handle(this);

@@ -2,17 +2,17 @@ package dev.fermata.sync;
 
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.result;
-import static dev.fermata.internal.library.Park.park;
+import static dev.fermata.internal.primitive.Park.park;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.LoopAffinity;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.engine.Waiter;
 
 /** Holds tasks back until a number of them have arrived, and can then be used again. It belongs to the first loop that uses it. */
 public final class AsyncBarrier {
-    private final Owner owner = new Owner();
+    private final LoopAffinity owner = new LoopAffinity();
     private final WaitList line = new WaitList();
     private final int parties;
     private int waiting;

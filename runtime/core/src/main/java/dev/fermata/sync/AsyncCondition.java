@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.engine.Headroom;
+import dev.fermata.internal.engine.StackHeadroom;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -125,7 +125,7 @@ public final class AsyncCondition {
         List<Permits> bells = new ArrayList<>();
         synchronized (line) {
             for (Iterator<Permits> first = line.iterator(); first.hasNext() && bells.size() < most; first.remove()) {
-                Headroom.require();
+                StackHeadroom.require();
                 bells.add(first.next());
             }
         }

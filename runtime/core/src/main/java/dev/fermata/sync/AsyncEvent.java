@@ -1,20 +1,20 @@
 package dev.fermata.sync;
 
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.internal.library.Park.park;
+import static dev.fermata.internal.primitive.Park.park;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.engine.Headroom;
-import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.LoopAffinity;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.StackHeadroom;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.engine.Waiter;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A flag that tasks can wait for. It belongs to the first loop that waits for it, but any thread may set or clear it. */
 public final class AsyncEvent {
-    private final Owner owner = new Owner("To wait on several loops, await a CompletableFuture.");
+    private final LoopAffinity owner = new LoopAffinity("To wait on several loops, await a CompletableFuture.");
     private final WaitList waiting = new WaitList();
 
     /** Odd while it is set. A count, so that a set from another thread wakes just those who waited before it. */
@@ -26,7 +26,7 @@ public final class AsyncEvent {
     /** Sets it. All who wait now go on, even if it is cleared before they run. */
     public void set() {
         if (!waiting.isEmpty()) {
-            Headroom.require();
+            StackHeadroom.require();
         }
         if (!isSet(changes.getAndUpdate(count -> count | 1))) {
             Scheduler scheduler = owner.scheduler();

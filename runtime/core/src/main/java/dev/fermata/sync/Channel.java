@@ -3,10 +3,10 @@ package dev.fermata.sync;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
-import dev.fermata.internal.engine.Headroom;
+import dev.fermata.internal.engine.StackHeadroom;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.engine.WaitList;
-import dev.fermata.internal.library.Releasing;
+import dev.fermata.internal.primitive.Discardable;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +70,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
             throw new IllegalStateException("taskDone() was called more often than items were put");
         }
         if (finished + 1 == items.added() && !joiners.isEmpty()) {
-            Headroom.require();
+            StackHeadroom.require();
             joiners.wakeAll();
         }
         finished++;
@@ -89,7 +89,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
     /** For calls from plain code, which may have used up the stack. */
     final void requireHeadroom() {
         if (!takers.isEmpty() || !putters.isEmpty()) {
-            Headroom.require();
+            StackHeadroom.require();
         }
     }
 
@@ -99,7 +99,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
         }
         if (!takers.isEmpty() && (promised > 0 || items instanceof ItemsByPriority)) {
             // Adding may need more stack than the wake, or call a comparator that throws.
-            Headroom.require();
+            StackHeadroom.require();
             items.add(item);
             serveTakers();
             return true;
@@ -126,7 +126,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
 
     /** Puts an item that was removed back in its old place. */
     final void restore(long number, T item) {
-        items.giveBack(number, item);
+        items.putBack(number, item);
         serveTakers();
     }
 
@@ -256,7 +256,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
     }
 
     /** Nothing keeps a reference to one, so the JIT need not allocate it. */
-    abstract class Take<R> extends Coroutine<R> implements Releasing {
+    abstract class Take<R> extends Coroutine<R> implements Discardable {
         final boolean optional;
 
         /** Null if the user's code awaits it directly. */

@@ -16,5 +16,5 @@ abstract sealed class Items<T> permits ItemsInOrder, ItemsByPriority {
     /** Removes an item, and leaves this many others for the takers that were first. */
     abstract T remove(int promised);
 
-    abstract void giveBack(long number, T item);
+    abstract void putBack(long number, T item);
 }

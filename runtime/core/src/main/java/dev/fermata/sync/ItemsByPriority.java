@@ -39,7 +39,7 @@ final class ItemsByPriority<T> extends Items<T> {
     }
 
     @Override
-    void giveBack(long number, T item) {
+    void putBack(long number, T item) {
         entries.add(new Entry<>(item, number));
         size++;
     }

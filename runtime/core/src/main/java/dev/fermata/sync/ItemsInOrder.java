@@ -75,7 +75,7 @@ final class ItemsInOrder<T> extends Items<T> {
     }
 
     @Override
-    void giveBack(long number, T item) {
+    void putBack(long number, T item) {
         ahead().put(number, item);
         size++;
     }

@@ -1,17 +1,18 @@
 package dev.fermata.sync;
 
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.internal.library.Park.park;
+import static dev.fermata.internal.primitive.Park.park;
 
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Frame;
-import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.LoopAffinity;
 import dev.fermata.internal.engine.Waiter;
 import org.jspecify.annotations.Nullable;
 
 /** The queue of one loop. */
 final class LocalChannel<T> extends Channel<T> {
-    private final Owner owner = new Owner("For several loops or threads, use AsyncQueue.shared(capacity).");
+    private final LoopAffinity owner =
+            new LoopAffinity("For several loops or threads, use AsyncQueue.shared(capacity).");
 
     private final UsualTaker usualTaker = new UsualTaker();
 

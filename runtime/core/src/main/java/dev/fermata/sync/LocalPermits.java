@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Frame;
-import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.LoopAffinity;
 import dev.fermata.internal.engine.Scheduler;
 import java.util.function.Supplier;
 
 /** The permits of one loop. */
 final class LocalPermits extends Permits {
-    private final Owner owner = new Owner("For several loops, use AsyncLock.shared() or AsyncSemaphore.shared(n).");
+    private final LoopAffinity owner =
+            new LoopAffinity("For several loops, use AsyncLock.shared() or AsyncSemaphore.shared(n).");
 
     LocalPermits(int count, Kind kind) {
         super(count, kind);

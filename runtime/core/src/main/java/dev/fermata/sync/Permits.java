@@ -8,7 +8,7 @@ import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.WaitList;
-import dev.fermata.internal.library.Releasing;
+import dev.fermata.internal.primitive.Discardable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -163,7 +163,7 @@ abstract sealed class Permits permits LocalPermits, SharedPermits {
         return task.toString();
     }
 
-    abstract static class Acquire extends Coroutine<Permit> implements Releasing {
+    abstract static class Acquire extends Coroutine<Permit> implements Discardable {
         @Override
         public final boolean onlyTakes() {
             return true;

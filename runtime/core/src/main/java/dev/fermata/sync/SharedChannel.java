@@ -3,7 +3,7 @@ package dev.fermata.sync;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.sleep;
-import static dev.fermata.internal.library.Park.park;
+import static dev.fermata.internal.primitive.Park.park;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Frame;
-import dev.fermata.internal.engine.Headroom;
 import dev.fermata.internal.engine.Scheduler;
+import dev.fermata.internal.engine.StackHeadroom;
 import java.util.function.Supplier;
 
 /** The permits of any number of loops. */
@@ -59,7 +59,7 @@ final class SharedPermits extends Permits {
     private void withHeadroom(Runnable release) {
         monitor.run(() -> {
             if (!waiting.isEmpty()) {
-                Headroom.require();
+                StackHeadroom.require();
             }
             release.run();
         });

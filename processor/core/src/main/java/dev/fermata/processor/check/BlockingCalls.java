@@ -26,7 +26,7 @@ final class BlockingCalls {
     private final Reporter report;
     private final Origins origins;
     private final TestIdioms tests;
-    private final Map<String, List<Blocker>> byName = new HashMap<>();
+    private final Map<String, List<BlockingMethod>> byName = new HashMap<>();
 
     BlockingCalls(SourceFile file, Reporter report, Origins origins, TestIdioms tests) {
         this.file = file;
@@ -39,7 +39,7 @@ final class BlockingCalls {
     void check(TreePath path) {
         Tree use = path.getLeaf();
         String name = Syntax.lastName(use instanceof MethodInvocationTree call ? call.getMethodSelect() : use);
-        for (Blocker blocker : byName.computeIfAbsent(name, BlockingCalls::named)) {
+        for (BlockingMethod blocker : byName.computeIfAbsent(name, BlockingCalls::named)) {
             if (file.element(use) instanceof ExecutableElement method
                     && isWellKnown(method, blocker)
                     && blocks(path, method, blocker)
@@ -55,14 +55,14 @@ final class BlockingCalls {
         }
     }
 
-    private static List<Blocker> named(String name) {
-        return Blocker.ALL.stream()
+    private static List<BlockingMethod> named(String name) {
+        return BlockingMethod.ALL.stream()
                 .filter(blocker -> blocker.names().matcher(name).matches())
                 .toList();
     }
 
     /** Whether it is the library's method or overrides one, rather than a subclass's overload. */
-    private boolean isWellKnown(ExecutableElement method, Blocker blocker) {
+    private boolean isWellKnown(ExecutableElement method, BlockingMethod blocker) {
         TypeElement owner = Functions.owner(method);
         DeclaredType known = Api.asSuper(file, owner.asType(), blocker.owner());
         return known != null
@@ -72,11 +72,11 @@ final class BlockingCalls {
                                 .anyMatch(inherited -> file.elements().overrides(method, inherited, owner)));
     }
 
-    private boolean blocks(TreePath path, ExecutableElement method, Blocker blocker) {
+    private boolean blocks(TreePath path, ExecutableElement method, BlockingMethod blocker) {
         ExpressionTree receiver = Origins.receiver(path.getLeaf());
         return switch (blocker.when()) {
             case ALWAYS ->
-                !(Blocker.FUTURES.contains(blocker.owner())
+                !(BlockingMethod.FUTURES.contains(blocker.owner())
                         && (FinishedFutures.isFinished(file, path) || AwaitedFutures.isFinished(file, path)));
             case TIMED -> waits(path.getLeaf(), method);
             case SLOW_INPUT ->

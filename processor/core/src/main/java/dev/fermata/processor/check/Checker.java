@@ -47,13 +47,13 @@ public final class Checker {
     private final List<AsyncBody> outermost = new ArrayList<>();
 
     /** The checks for work that never runs, which are stricter in async code. */
-    private record Losses(Drops drops, Joins joins, Mappings mappings) {
+    private record Losses(DroppedWork drops, WorkInStrings joins, MappedWork mappings) {
         static Losses of(SourceFile file, Reporter report, Origins origins, TestIdioms tests, boolean isInAsyncCode) {
-            Makers makers = new Makers(file, tests, isInAsyncCode);
+            LazyWorkSources makers = new LazyWorkSources(file, tests, isInAsyncCode);
             return new Losses(
-                    new Drops(file, report, origins, tests, makers),
-                    new Joins(file, report, origins, makers),
-                    new Mappings(file, report, origins, makers));
+                    new DroppedWork(file, report, origins, tests, makers),
+                    new WorkInStrings(file, report, origins, makers),
+                    new MappedWork(file, report, origins, makers));
         }
     }
 
@@ -246,7 +246,7 @@ public final class Checker {
         }
     }
 
-    private Drops drops(Place place) {
+    private DroppedWork drops(Place place) {
         return losses(place).drops;
     }
 

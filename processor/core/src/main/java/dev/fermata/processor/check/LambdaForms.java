@@ -61,9 +61,9 @@ final class LambdaForms {
     }
 
     /** The advice for work that a {@code map} with this result makes. */
-    static String inPlaceOfMap(SourceFile file, TypeMirror chain, Work work) {
+    static String inPlaceOfMap(SourceFile file, TypeMirror chain, LazyWork work) {
         String operator = flatOperator(file, chain);
-        if (operator != null && work.equals(Work.adapted(file, chain))) {
+        if (operator != null && work.equals(LazyWork.adapted(file, chain))) {
             return "Use " + operator + ".";
         }
         String flattened = flattening(file, chain);

@@ -110,7 +110,7 @@ final class Origins {
         }
         Element symbol = file.element(tree);
         if (tree instanceof MethodInvocationTree call && symbol instanceof ExecutableElement method) {
-            List<ExpressionTree> passed = HandBacks.passedThrough(file, call, method);
+            List<ExpressionTree> passed = PassThroughMethods.passedThrough(file, call, method);
             if (!passed.isEmpty()) {
                 return passed;
             }

@@ -59,7 +59,7 @@ final class ReturnedFailures {
                 || call.getArguments().size() != 1
                 || !FACTORIES.matcher(Syntax.lastName(call.getMethodSelect())).matches()
                 || Factory.staticChain(file, call).isEmpty()
-                || !HandBacks.inventsItsValue(file, (ExecutableElement) file.symbol(call))) {
+                || !PassThroughMethods.inventsItsValue(file, (ExecutableElement) file.symbol(call))) {
             return null;
         }
         ExpressionTree argument = Syntax.skipParentheses(call.getArguments().get(0));

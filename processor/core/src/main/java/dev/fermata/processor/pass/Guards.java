@@ -14,7 +14,7 @@ import java.util.List;
 
 /**
  * Lets a step that resumes find its way back to its await, by skipping forward through the user's own statements.
- * Conditions are told which way to go; {@link Pieces} makes blocks skip what they have already done.
+ * Conditions are told which way to go; {@link GuardedSections} makes blocks skip what they have already done.
  *
  * <pre>{@code
  * while (c) {                  while (state.isResuming() || c) {
@@ -43,7 +43,7 @@ final class Guards {
 
         List<Stmt> statements = new ArrayList<>();
         block.statements().forEach(statement -> statements.add(rewrite(statement)));
-        return new Pieces(outline, spills, Sequence.of(statements)).join();
+        return new GuardedSections(outline, spills, Sequence.of(statements)).join();
     }
 
     private Stmt rewrite(Stmt statement) {

@@ -13,7 +13,7 @@ public final class Passes {
             Spill::run,
             Guards::run,
             Hoist::run,
-            MendFlow::run,
+            FixFlowAnalysis::run,
             LowerSuspensions::run,
             CopyCaptures::run);
 

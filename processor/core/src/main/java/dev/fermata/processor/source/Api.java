@@ -28,11 +28,11 @@ public final class Api {
     public static final String COMPLETION_STAGE = "java.util.concurrent.CompletionStage";
     public static final String COROUTINE = "dev.fermata.Coroutine";
     public static final String DURATION = "java.time.Duration";
-    public static final String GUARDED_MACHINE = "dev.fermata.internal.GuardedMachine";
-    public static final String PASSING_MACHINE = "dev.fermata.internal.PassingMachine";
+    public static final String GUARDED_MACHINE = "dev.fermata.internal.machine.GuardedMachine";
+    public static final String PASSING_MACHINE = "dev.fermata.internal.machine.PassingMachine";
     public static final String RETURN_ADAPTER = "dev.fermata.annotations.ReturnAdapter";
-    public static final String STATE_MACHINE = "dev.fermata.internal.StateMachine";
-    public static final String STEP = "dev.fermata.internal.Step";
+    public static final String STATE_MACHINE = "dev.fermata.internal.machine.StateMachine";
+    public static final String STEP = "dev.fermata.internal.machine.Step";
     public static final String TASK_GROUP = "dev.fermata.TaskGroup";
     public static final String TIMEOUT = "dev.fermata.Timeout";
     public static final String VOID_ADAPTER = "dev.fermata.annotations.VoidAdapter";

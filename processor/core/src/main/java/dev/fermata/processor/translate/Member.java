@@ -13,8 +13,8 @@ import dev.fermata.processor.ir.Names;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.SourceFile;
 import dev.fermata.processor.source.Syntax;
-import dev.fermata.processor.types.Demands;
 import dev.fermata.processor.types.Imports;
+import dev.fermata.processor.types.InaccessibleUses;
 import dev.fermata.processor.types.TypeNames;
 import dev.fermata.processor.types.TypeScope;
 import dev.fermata.processor.types.TypeSpeller;
@@ -31,7 +31,7 @@ public final class Member {
     final Names names;
     final Map<Element, Local> locals = new HashMap<>();
     private final Map<Integer, String> likelyErrors = new HashMap<>();
-    final Demands demands;
+    final InaccessibleUses demands;
     final MemberNames classNames;
     private final Tree tree;
     private final TypeNames typeNames;
@@ -41,7 +41,7 @@ public final class Member {
         this.tree = tree;
         this.classNames = classNames;
         this.names = new Names(namesIn(tree));
-        this.demands = new Demands(file, scope, tree);
+        this.demands = new InaccessibleUses(file, scope, tree);
         this.typeNames = new TypeNames(scope, imports, file.start(tree), file.end(tree), names::reserve);
     }
 

@@ -3,8 +3,8 @@ package dev.fermata.processor.output;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.fermata.internal.GuardedMachine;
-import dev.fermata.internal.StateMachine;
+import dev.fermata.internal.machine.GuardedMachine;
+import dev.fermata.internal.machine.StateMachine;
 import dev.fermata.processor.fixture.DiskBuild;
 import dev.fermata.processor.fixture.UserFile;
 import dev.fermata.processor.ir.MachineMethod;
@@ -59,7 +59,7 @@ final class ProtocolTest {
     @Test
     void aRuntimeOfAnotherFormatIsAnErrorOnTheUsersLine(@TempDir Path folder) throws IOException {
         Path runtime = Files.writeString(folder.resolve("StateMachine.java"), """
-                package dev.fermata.internal;
+                package dev.fermata.internal.machine;
                 public class StateMachine { public static final int FORMAT = 0; }
                 """);
         UserFile file = UserFile.withMembers("");

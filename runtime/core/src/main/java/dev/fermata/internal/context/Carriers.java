@@ -109,7 +109,7 @@ public final class Carriers {
         Scheduler scheduler = Scheduler.running();
         if (scheduler != null) {
             scheduler
-                    .host()
+                    .hooks()
                     .report("The context carrier " + all[index].getClass().getName() + " failed", failure, null);
         } else {
             Thread thread = Thread.currentThread();

@@ -266,12 +266,12 @@ public final class Locals {
     /** Undoes {@link #enter}, and returns the context with what has been changed since. */
     Locals leave(@Nullable Object[] own) {
         Locals changed = withThreadsStates(states.length);
-        changed.giveBack(own, false);
-        changed.giveBack(own, true);
+        changed.restore(own, false);
+        changed.restore(own, true);
         return changed;
     }
 
-    private void giveBack(@Nullable Object[] own, boolean ofSubscribers) {
+    private void restore(@Nullable Object[] own, boolean ofSubscribers) {
         for (int i = states.length - 1; i >= 0; i--) {
             if (Carriers.appliesToSubscribers(i) == ofSubscribers) {
                 Carriers.replace(i, states[i], own[i]);

@@ -83,7 +83,7 @@ public final class CancelScope extends Job {
     /** Cancels the work, which must not be running, unless it is closed or already unwinding. */
     public void cancelNow() {
         if (!closed && !cancelledFromOutside && cancelledAt == null) {
-            cancelledAt = fiber.scheduler.host.stuckAt(fiber);
+            cancelledAt = fiber.scheduler.hooks.stuckAt(fiber);
             fiber.details().scopesFired++;
             fiber.scheduler.canceller.cancelScope(fiber, level);
         }

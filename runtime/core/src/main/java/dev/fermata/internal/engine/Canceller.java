@@ -46,11 +46,11 @@ final class Canceller {
         }
     }
 
-    private void passOn(@Nullable Relay first) {
+    private void passOn(@Nullable CancelRelay first) {
         enter(first);
         while (!path.isEmpty() || !postponed.isEmpty()) {
             Object next = path.isEmpty() ? postponed.remove() : path.pop();
-            if (next instanceof Relay left) {
+            if (next instanceof CancelRelay left) {
                 left.onCancelPath = false;
             } else if (next instanceof Completion target && !target.hasEnded()) {
                 enter(target.acceptCancel());
@@ -58,7 +58,7 @@ final class Canceller {
         }
     }
 
-    private void enter(@Nullable Relay waiter) {
+    private void enter(@Nullable CancelRelay waiter) {
         if (waiter == null) {
             return;
         }

@@ -42,7 +42,7 @@ public abstract class Completion extends Job {
     abstract Object future();
 
     /** Takes a cancel from outside, and returns the wait that it must be passed on through, if any. */
-    abstract @Nullable Relay acceptCancel();
+    abstract @Nullable CancelRelay acceptCancel();
 
     /** Whether it is a task that a {@code CancelledError} has ended, though nobody cancelled it. That is a failure. */
     boolean hasStrayCancel() {
@@ -116,7 +116,7 @@ public abstract class Completion extends Job {
         if (hasFailed() && fate == 0 && owner != null && !owner.hasEnded()) {
             fate = HELD;
             String message = unawaited();
-            owner.loose.watch(future(), future -> owner.host.report(message, failure, future));
+            owner.loose.watch(future(), future -> owner.hooks.report(message, failure, future));
         }
     }
 
@@ -147,7 +147,7 @@ public abstract class Completion extends Job {
         if (hasFailed() && (fate & REPORTED) == 0) {
             markDelivered();
             fate |= REPORTED;
-            requireNonNull(owner()).host.report(message, requireNonNull(failure()), future());
+            requireNonNull(owner()).hooks.report(message, requireNonNull(failure()), future());
         }
     }
 

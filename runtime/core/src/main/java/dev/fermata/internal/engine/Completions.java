@@ -63,7 +63,7 @@ public final class Completions {
             return false;
         }
         if (!(completion instanceof Fiber fiber) || Fibers.waiter(fiber) != null) {
-            Headroom.require();
+            StackHeadroom.require();
         }
         requireNonNull(completion.owner()).canceller.cancel(completion);
         return true;

@@ -70,7 +70,7 @@ public abstract class Deferred {
             if (first != null && first.isLoneFiber()) {
                 first.wake();
             } else if (first != null) {
-                Headroom.require();
+                StackHeadroom.require();
             }
             settle(ending, result);
             holdFailure(scheduler);
@@ -79,9 +79,9 @@ public abstract class Deferred {
 
         @Override
         @Nullable
-        Relay acceptCancel() {
+        CancelRelay acceptCancel() {
             Waiter first = firstWaiter();
-            settle(CANCELLED, requireNonNull(scheduler).host.newCancellation(first == null ? null : first.fiber));
+            settle(CANCELLED, requireNonNull(scheduler).hooks.newCancellation(first == null ? null : first.fiber));
             return null;
         }
 

@@ -240,7 +240,7 @@ public abstract class Fiber extends Completion {
             waiter.deliverTo(current);
         } catch (Throwable failure) {
             current.receive(failure, true);
-            scheduler.host.trace(failure, this, Host.Origin.RESUME);
+            scheduler.hooks.trace(failure, this, SchedulerHooks.Origin.RESUME);
         }
     }
 
@@ -250,7 +250,7 @@ public abstract class Fiber extends Completion {
         if (current.slot instanceof Waiter waiter) {
             waiter.cancelled();
         }
-        current.receive(scheduler.host.newCancellation(this), true);
+        current.receive(scheduler.hooks.newCancellation(this), true);
         return current;
     }
 
@@ -258,7 +258,7 @@ public abstract class Fiber extends Completion {
     private @Nullable Frame cancelUnstarted(Frame root) {
         Frame cleanup = root.cleanupIfNeverStarted();
         if (cleanup == null) {
-            return leave(root, scheduler.host.newCancellation(this), true);
+            return leave(root, scheduler.hooks.newCancellation(this), true);
         }
         cleanup.depth = root.depth;
         frame = cleanup;
@@ -287,10 +287,10 @@ public abstract class Fiber extends Completion {
         try {
             value = current.step(this);
         } catch (Throwable failure) {
-            if (!scheduler.host.isCancellation(failure)) {
+            if (!scheduler.hooks.isCancellation(failure)) {
                 // Its variables go first, since they may be what has filled the heap.
                 current.ended();
-                scheduler.host.trace(failure, this, Host.Origin.ENDED_FRAME);
+                scheduler.hooks.trace(failure, this, SchedulerHooks.Origin.ENDED_FRAME);
             }
             return leave(current, failure, true);
         }
@@ -373,9 +373,9 @@ public abstract class Fiber extends Completion {
         }
         if (!isFailure) {
             settle(SUCCEEDED, result);
-        } else if (scheduler.host.isCancellation((Throwable) requireNonNull(result))) {
+        } else if (scheduler.hooks.isCancellation((Throwable) requireNonNull(result))) {
             settle(CANCELLED, result);
-            scheduler.host.reportSuppressed((Throwable) result, this);
+            scheduler.hooks.reportSuppressed((Throwable) result, this);
         } else {
             settle(FAILED, result);
         }
@@ -394,7 +394,7 @@ public abstract class Fiber extends Completion {
         for (CancelScope scope = scope(); scope != null; scope = scope()) {
             scope.closeForgotten();
         }
-        scheduler.host.report(
+        scheduler.hooks.report(
                 this + " ended with a Timeout or TaskGroup still open. Use try-with-resources.", null, this);
     }
 
@@ -416,14 +416,14 @@ public abstract class Fiber extends Completion {
     }
 
     @Override
-    final @Nullable Relay acceptCancel() {
+    final @Nullable CancelRelay acceptCancel() {
         return interrupt(CancelScope.OUTSIDE_ALL);
     }
 
     /**
      * Takes a cancel from the scope at the given level, and returns the wait that it must be passed on through, if any.
      */
-    final @Nullable Relay interrupt(int level) {
+    final @Nullable CancelRelay interrupt(int level) {
         if (level == CancelScope.OUTSIDE_ALL && cancels == NO_CANCEL) {
             cancels = UNCOUNTED_CANCEL;
         }
@@ -445,7 +445,7 @@ public abstract class Fiber extends Completion {
                 if (waiter instanceof Join join) {
                     join.noteRelayed(this, level);
                 }
-                return waiter instanceof Relay relay ? relay : null;
+                return waiter instanceof CancelRelay relay ? relay : null;
             }
             abandon(waiter);
         } else {

@@ -24,7 +24,7 @@ public final class Fibers {
 
     /** Makes the error for the running fiber to throw when a cancel has passed through its wait. */
     public static Throwable newCancellation(Fiber fiber) {
-        return fiber.scheduler.host.newCancellation(fiber);
+        return fiber.scheduler.hooks.newCancellation(fiber);
     }
 
     /** Cancels each. Its owner may do so too, as it cleans up, which then doesn't count as a further cancel. */
@@ -44,7 +44,7 @@ public final class Fibers {
 
     /** Hands the exception handler a failure that the fiber can't throw. */
     public static void report(Fiber fiber, String message, Throwable failure) {
-        fiber.scheduler.host.report(message, failure, fiber);
+        fiber.scheduler.hooks.report(message, failure, fiber);
     }
 
     /** Traces a failure that the running step has made, if there is such a step. */
@@ -52,7 +52,7 @@ public final class Fibers {
         Scheduler scheduler = Scheduler.running();
         Fiber fiber = scheduler == null ? null : scheduler.currentFiber();
         if (fiber != null) {
-            fiber.scheduler.host.trace(failure, fiber, Host.Origin.RUNNING_STEP);
+            fiber.scheduler.hooks.trace(failure, fiber, SchedulerHooks.Origin.RUNNING_STEP);
         }
     }
 

@@ -8,7 +8,7 @@ public final class InCleanup {
 
     /** Given what the code before the cleanup threw, if anything. */
     public static void begin(Fiber running, @Nullable Throwable failure) {
-        running.beginCleanup(failure != null && running.scheduler.host.isCancellation(failure));
+        running.beginCleanup(failure != null && running.scheduler.hooks.isCancellation(failure));
     }
 
     /** Called before {@link #end} if the cleanup throws. */

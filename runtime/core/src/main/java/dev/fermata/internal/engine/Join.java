@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The wait for a task or promise. A cancel goes on to it, and the waiter gets whatever it ends with. */
-final class Join extends Relay {
+final class Join extends CancelRelay {
     final Completion target;
 
     /** The waiter, once a cancel of it has gone on to the target. */

@@ -31,7 +31,7 @@ public final class Scheduler {
     @SuppressWarnings("NonFinalStaticField")
     private static volatile boolean anyCarrier;
 
-    final Host host;
+    final SchedulerHooks hooks;
     final Clock clock;
     final Inbox inbox = new Inbox();
     final Leftovers loose = new Leftovers(this);
@@ -89,8 +89,8 @@ public final class Scheduler {
     /** A reading of the clock made since the timers were last checked, or -1. */
     private long recentTime = -1;
 
-    public Scheduler(Host host, Clock clock) {
-        this.host = host;
+    public Scheduler(SchedulerHooks hooks, Clock clock) {
+        this.hooks = hooks;
         this.clock = clock;
     }
 
@@ -104,8 +104,8 @@ public final class Scheduler {
         return fiber.scheduler;
     }
 
-    public Host host() {
-        return host;
+    public SchedulerHooks hooks() {
+        return hooks;
     }
 
     public Clock clock() {
@@ -191,7 +191,7 @@ public final class Scheduler {
             return false;
         }
         hosting = hostedBy;
-        host.started();
+        hooks.started();
         return true;
     }
 
@@ -257,7 +257,7 @@ public final class Scheduler {
             }
         }
         live.toList().forEach(Fiber::tellStarter);
-        host.ended(reason);
+        hooks.ended(reason);
     }
 
     /** Notes why it has to end, although it was not meant to. */
@@ -322,7 +322,7 @@ public final class Scheduler {
     /** Passes on news from any thread: now on the loop's own, otherwise between two turns. False if it has ended. */
     public boolean runOnLoop(Runnable news) {
         if (entered != Thread.currentThread() && hosting != null) {
-            Headroom.require();
+            StackHeadroom.require();
         }
         return runIfOnThread(news, null) || inbox.post(Inbox.NEWS, news);
     }
@@ -377,7 +377,7 @@ public final class Scheduler {
         try {
             code.run();
         } catch (Throwable failure) {
-            host.report(what + " failed", failure, null);
+            hooks.report(what + " failed", failure, null);
         }
     }
 
@@ -389,7 +389,7 @@ public final class Scheduler {
                 try {
                     callback.run();
                 } catch (Throwable failure) {
-                    host.report(
+                    hooks.report(
                             subject == null ? "A callback failed" : "A callback of " + subject + " failed",
                             failure,
                             subject);
@@ -574,13 +574,13 @@ public final class Scheduler {
     private void noticeCarriers(@Nullable Job justRan) {
         if (anyCarrier && !carries) {
             carries = true;
-            host.startCarrying(justRan instanceof Fiber fiber ? fiber : null);
+            hooks.startCarrying(justRan instanceof Fiber fiber ? fiber : null);
         }
     }
 
     private void recover(Job job, Throwable failure) {
         if (!job.takeFailure(failure)) {
-            host.report("A step of the loop failed", failure, null);
+            hooks.report("A step of the loop failed", failure, null);
         }
     }
 

@@ -105,7 +105,7 @@ public final class Stepper {
 
     /** Ends a fiber that is not running as cancelled, and runs no more of its code. If it is queued, its turn does nothing. */
     public void kill(Fiber fiber) {
-        Throwable cancellation = scheduler.host.newCancellation(fiber);
+        Throwable cancellation = scheduler.hooks.newCancellation(fiber);
         Waiter waiter = Fibers.waiter(fiber);
         if (waiter != null) {
             waiter.fiber = null;

@@ -2,7 +2,7 @@ package dev.fermata.internal.inspect;
 
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
-import dev.fermata.internal.engine.Host;
+import dev.fermata.internal.engine.SchedulerHooks;
 import dev.fermata.internal.engine.Waiter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ public final class AsyncTraces {
     }
 
     /** Splices a failure that the fiber made, and its causes. */
-    public static void splice(Throwable failure, Fiber fiber, Host.Origin origin) {
+    public static void splice(Throwable failure, Fiber fiber, SchedulerHooks.Origin origin) {
         try {
             Throwable next = failure;
             // The count ends a ring of causes whose traces can't be written.
@@ -58,15 +58,15 @@ public final class AsyncTraces {
         }
     }
 
-    private static boolean spliceOne(Throwable failure, Fiber fiber, Host.Origin origin) {
+    private static boolean spliceOne(Throwable failure, Fiber fiber, SchedulerHooks.Origin origin) {
         StackTraceElement[] stack = failure.getStackTrace();
         int fiberCall = fiberCallIn(stack);
         if (fiberCall == stack.length) {
             return false;
         }
         // Callers that were on the Java stack before a suspension are linked by now, and must not show twice.
-        List<StackTraceElement> trace = usersCalls(stack, fiberCall, origin == Host.Origin.ENDED_FRAME);
-        addCallers(fiber, origin == Host.Origin.RESUME, trace);
+        List<StackTraceElement> trace = usersCalls(stack, fiberCall, origin == SchedulerHooks.Origin.ENDED_FRAME);
+        addCallers(fiber, origin == SchedulerHooks.Origin.RESUME, trace);
         for (int i = fiberCall; i < stack.length; i++) {
             if (isUsers(stack[i])) {
                 trace.add(stack[i]);

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** Knows the calls of generated code in a stack trace by their names. */
 public final class GeneratedCalls {
     /** The class that generated code extends. It lies above this package. */
-    public static final String MACHINE = "dev.fermata.internal.StateMachine";
+    public static final String MACHINE = "dev.fermata.internal.machine.StateMachine";
 
     private static final String LAMBDA = "lambda$";
     private static final String STEP = "Step";

@@ -2,7 +2,7 @@ package dev.fermata.internal.inspect;
 
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
-import dev.fermata.internal.engine.Host;
+import dev.fermata.internal.engine.SchedulerHooks;
 import dev.fermata.internal.engine.StepWatcher;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 public final class SlowSteps implements StepWatcher {
     private static final long LIMIT_MILLIS = 100;
 
-    private final Host host;
+    private final SchedulerHooks host;
     private String from = "";
     private long start;
 
-    public SlowSteps(Host host) {
+    public SlowSteps(SchedulerHooks host) {
         this.host = host;
     }
 

@@ -3,20 +3,20 @@ package dev.fermata.internal.io;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
-import dev.fermata.internal.engine.Owner;
+import dev.fermata.internal.engine.LoopAffinity;
 import dev.fermata.internal.engine.Scheduler;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of the JDK's, with at most one call under way on another thread. */
-abstract class BlockingStream implements Conduit {
-    private final Owner owner = new Owner();
+abstract class BlockingStream implements IoResource {
+    private final LoopAffinity owner = new LoopAffinity();
 
     private boolean closed;
 
     /** The call whose outcome has yet to be taken. Its value is a number of bytes. */
     @Nullable
-    Pending<Integer> call;
+    PendingCall<Integer> call;
 
     /** The stream's own close may block, and may be what ends a call that is stuck. So it gets a thread of its own. */
     abstract void closeOffTheLoop();
@@ -31,7 +31,7 @@ abstract class BlockingStream implements Conduit {
 
     @Override
     public final Coroutine<Void> pace() {
-        return Conduit.paceOn(requireNonNull(owner.scheduler()));
+        return IoResource.paceOn(requireNonNull(owner.scheduler()));
     }
 
     final Coroutine<Void> whenCallHasEnded() {
@@ -40,7 +40,7 @@ abstract class BlockingStream implements Conduit {
 
     /** Returns the value of the call, which has ended, or throws its failure. */
     final int takeOutcome() {
-        Pending<Integer> ended = requireNonNull(call);
+        PendingCall<Integer> ended = requireNonNull(call);
         call = null;
         return ended.result();
     }

@@ -1,9 +1,9 @@
 package dev.fermata.internal.io;
 
 import dev.fermata.Coroutine;
-import dev.fermata.internal.library.Failures;
-import dev.fermata.internal.library.Finished;
-import dev.fermata.internal.library.Operation;
+import dev.fermata.internal.primitive.Failures;
+import dev.fermata.internal.primitive.Finished;
+import dev.fermata.internal.primitive.Operation;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -16,17 +16,17 @@ final class Read<T extends @Nullable Object> extends Operation<T> {
         Coroutine<T> of(Read<T> read) throws IOException;
     }
 
-    private final Input input;
+    private final InputBuffer input;
     private final Steps<T> steps;
     private @Nullable Runnable undo;
 
-    Read(Input input, Steps<T> steps) {
+    Read(InputBuffer input, Steps<T> steps) {
         this.input = input;
         this.steps = steps;
     }
 
-    Piece take(int count) {
-        Piece piece = input.take(count);
+    TakenBytes take(int count) {
+        TakenBytes piece = input.take(count);
         undo = () -> input.putBack(piece);
         return piece;
     }
@@ -34,7 +34,7 @@ final class Read<T extends @Nullable Object> extends Operation<T> {
     /** Moves bytes to a target that has room. Returns how many: 0 if there are none yet, and -1 at the end. */
     int moveTo(ByteBuffer target) throws IOException {
         int position = target.position();
-        List<Places.Run> runs = input.moveTo(target);
+        List<StreamOffsets.Run> runs = input.moveTo(target);
         int count = target.position() - position;
         if (count == 0) {
             return input.isComplete() ? -1 : 0;
@@ -43,7 +43,7 @@ final class Read<T extends @Nullable Object> extends Operation<T> {
             byte[] moved = new byte[count];
             target.duplicate().clear().get(position, moved);
             target.position(Math.min(position, target.position()));
-            input.putBack(new Piece(moved, 0, runs));
+            input.putBack(new TakenBytes(moved, 0, runs));
         };
         return count;
     }
@@ -68,7 +68,7 @@ final class Read<T extends @Nullable Object> extends Operation<T> {
     }
 
     @Override
-    protected void release(@Nullable Object value) {
+    protected void discardByDefault(@Nullable Object value) {
         if (undo != null) {
             undo.run();
             undo = null;

@@ -6,7 +6,7 @@ import static dev.fermata.Asyncio.result;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.library.Finished;
+import dev.fermata.internal.primitive.Finished;
 import dev.fermata.io.AsyncInput;
 import dev.fermata.sync.AsyncLock;
 import dev.fermata.sync.Permit;
@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings({"try", "UnusedVariable"}) // A permit is only held.
 public final class Reader implements AsyncInput {
     private final Source source;
-    private final Input input;
+    private final InputBuffer input;
     private final AsyncLock turns = new AsyncLock();
 
     public Reader(Source source) {
         this.source = source;
-        input = new Input(source);
+        input = new InputBuffer(source);
     }
 
     @Override
@@ -57,7 +57,7 @@ public final class Reader implements AsyncInput {
 
     @Override
     public Coroutine<byte[]> readUntil(byte[] separator, int max) throws IOException {
-        Search search = new Search(separator);
+        SeparatorSearch search = new SeparatorSearch(separator);
         checkAtLeast(0, max);
         return new Read<>(input, read -> until(read, search, max));
     }
@@ -127,7 +127,7 @@ public final class Reader implements AsyncInput {
     }
 
     @Async
-    private Coroutine<byte[]> until(Read<?> read, Search search, int max) throws IOException {
+    private Coroutine<byte[]> until(Read<?> read, SeparatorSearch search, int max) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             while (search.scan(input) <= max) {

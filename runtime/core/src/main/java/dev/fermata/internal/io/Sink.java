@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** Where a {@link Writer}'s bytes go. */
-public interface Sink extends Conduit {
+public interface Sink extends IoResource {
     /** Takes some of the bytes. Returns false if it is full, or has yet to pass on what it took. */
     boolean send(ByteBuffer bytes) throws IOException;
 

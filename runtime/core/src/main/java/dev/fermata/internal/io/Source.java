@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Where a {@link Reader}'s bytes come from. */
-public interface Source extends Conduit {
+public interface Source extends IoResource {
     /** What {@link #receive} returns while nothing has come. */
     ByteBuffer NOTHING = ByteBuffer.allocate(0);
 

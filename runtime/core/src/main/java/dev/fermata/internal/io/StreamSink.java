@@ -23,7 +23,7 @@ public final class StreamSink extends BlockingStream implements Sink {
     private static final long PLAIN_GRACE_MILLIS = 5000;
 
     private final OutputStream out;
-    private final Pending<Boolean> closing = new Pending<>("a stream to close");
+    private final PendingCall<Boolean> closing = new PendingCall<>("a stream to close");
 
     /** Whether a task waits for the close, and so takes its failure. */
     private boolean awaited;
@@ -51,7 +51,7 @@ public final class StreamSink extends BlockingStream implements Sink {
         // A copy, since the thread goes on after a cancel has given the caller its buffer back.
         byte[] chunk = new byte[Math.min(CHUNK_BYTES, bytes.remaining())];
         bytes.get(chunk);
-        call = Pending.start("a stream to take its output", () -> {
+        call = PendingCall.start("a stream to take its output", () -> {
             out.write(chunk);
             out.flush();
             if (out instanceof PrintStream printer && printer.checkError()) {
@@ -86,9 +86,9 @@ public final class StreamSink extends BlockingStream implements Sink {
     /** A close may still have something to write, such as the trailer of a compressed stream. */
     @Override
     void closeOffTheLoop() {
-        Pending<Integer> cancelledWrite = call;
+        PendingCall<Integer> cancelledWrite = call;
         boolean wasWhole = !lastWriteFailed;
-        Pending.start("a stream to close", () -> closeAfter(cancelledWrite, wasWhole));
+        PendingCall.start("a stream to close", () -> closeAfter(cancelledWrite, wasWhole));
         if (hasNoLoop()) {
             finishHere();
         } else if (!awaited && Scheduler.running() != null) {
@@ -96,7 +96,7 @@ public final class StreamSink extends BlockingStream implements Sink {
         }
     }
 
-    private boolean closeAfter(@Nullable Pending<Integer> cancelledWrite, boolean wasWhole) {
+    private boolean closeAfter(@Nullable PendingCall<Integer> cancelledWrite, boolean wasWhole) {
         if (cancelledWrite != null && !cancelledWrite.endsWithin(PATIENCE_MILLIS)) {
             closing.end(false, null);
         }
@@ -121,7 +121,7 @@ public final class StreamSink extends BlockingStream implements Sink {
     }
 
     private void finishInBackground() {
-        Lingering.start("closing a stream", this::failUnlessAwaited, () -> {});
+        BackgroundClose.start("closing a stream", this::failUnlessAwaited, () -> {});
     }
 
     @Async

@@ -39,14 +39,14 @@ public final class StreamSource extends BlockingStream implements Source {
             }
         }
         if (call == null) {
-            call = Pending.start("a stream's input", () -> in.read(buffer.array()));
+            call = PendingCall.start("a stream's input", () -> in.read(buffer.array()));
         }
         return NOTHING;
     }
 
     @Override
     void closeOffTheLoop() {
-        Pending<Boolean> closing = Pending.start("a stream to close", () -> {
+        PendingCall<Boolean> closing = PendingCall.start("a stream to close", () -> {
             in.close();
             return true;
         });

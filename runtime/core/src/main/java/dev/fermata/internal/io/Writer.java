@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Unchecked;
-import dev.fermata.internal.library.Failures;
+import dev.fermata.internal.primitive.Failures;
 import dev.fermata.io.AsyncOutput;
 import dev.fermata.sync.AsyncLock;
 import dev.fermata.sync.Permit;

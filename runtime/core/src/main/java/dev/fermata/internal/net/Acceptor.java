@@ -3,25 +3,25 @@ package dev.fermata.internal.net;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.result;
-import static dev.fermata.internal.library.Park.park;
+import static dev.fermata.internal.primitive.Park.park;
 
 import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.LoopGroup;
 import dev.fermata.Task;
 import dev.fermata.annotations.Async;
+import dev.fermata.internal.engine.CancelRelay;
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Nanos;
-import dev.fermata.internal.engine.Relay;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.engine.Waiter;
-import dev.fermata.internal.library.Failures;
-import dev.fermata.internal.library.LoopHost;
-import dev.fermata.internal.library.Operation;
-import dev.fermata.internal.library.Sleep;
+import dev.fermata.internal.loop.LoopCore;
+import dev.fermata.internal.primitive.Failures;
+import dev.fermata.internal.primitive.Operation;
+import dev.fermata.internal.primitive.Sleep;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -46,7 +46,7 @@ public final class Acceptor {
     private final Service service;
 
     /** Null if the handlers run on the listener's own loop. */
-    private final @Nullable Spreader spreader;
+    private final @Nullable GroupService spreader;
 
     /** Set at once by a close from another thread, which the listener's loop only hears of between two turns. */
     private volatile boolean closing;
@@ -59,7 +59,7 @@ public final class Acceptor {
     private final WaitList servers = new WaitList();
     private final List<Task<Void>> accepting = new ArrayList<>();
 
-    private Acceptor(List<Listener> listeners, Service service, @Nullable Spreader spreader) {
+    private Acceptor(List<Listener> listeners, Service service, @Nullable GroupService spreader) {
         this.listeners = listeners;
         this.service = service;
         this.spreader = spreader;
@@ -74,7 +74,7 @@ public final class Acceptor {
     @Async
     public static Coroutine<Acceptor> listen(SocketAddress address, Service service, @Nullable LoopGroup group)
             throws IOException {
-        Spreader spreader = group == null ? null : new Spreader(group, service);
+        GroupService spreader = group == null ? null : new GroupService(group, service);
         return result(new Acceptor(await(Addresses.listen(address)), service, spreader));
     }
 
@@ -144,7 +144,7 @@ public final class Acceptor {
             @Override
             protected Coroutine<Void> run() {
                 if (spreader != null && home != Scheduler.running()) {
-                    return home.hasEnded() ? done() : LoopHost.of(home).loop.call(serveForever());
+                    return home.hasEnded() ? done() : LoopCore.of(home).loop.call(serveForever());
                 }
                 home.checkThread();
                 Serving serving = new Serving();
@@ -160,7 +160,7 @@ public final class Acceptor {
     }
 
     /** The wait for all the tasks. A cancel closes the server and goes on to them. */
-    private final class Serving extends Relay {
+    private final class Serving extends CancelRelay {
         boolean cancelled;
 
         @Override

@@ -7,9 +7,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.library.Failures;
-import dev.fermata.internal.library.Finished;
-import dev.fermata.internal.library.Operation;
+import dev.fermata.internal.primitive.Failures;
+import dev.fermata.internal.primitive.Finished;
+import dev.fermata.internal.primitive.Operation;
 import dev.fermata.net.Datagram;
 import dev.fermata.sync.AsyncLock;
 import dev.fermata.sync.Permit;
@@ -114,7 +114,7 @@ public final class Datagrams {
         }
 
         @Override
-        protected void release(@Nullable Object value) {
+        protected void discardByDefault(@Nullable Object value) {
             givenBack.put(number, (Datagram) requireNonNull(value));
             mailbox.wakeWaiters();
         }

@@ -1,6 +1,6 @@
 package dev.fermata.internal.net;
 
-import static dev.fermata.internal.library.Park.park;
+import static dev.fermata.internal.primitive.Park.park;
 import static java.nio.channels.SelectionKey.OP_ACCEPT;
 import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
@@ -8,7 +8,7 @@ import static java.nio.channels.SelectionKey.OP_WRITE;
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.engine.Waiter;
-import dev.fermata.internal.io.Conduit;
+import dev.fermata.internal.io.IoResource;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.SocketException;
@@ -16,7 +16,7 @@ import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 
 /** A channel on its loop's selector, and the tasks that wait for it. */
-abstract class Endpoint implements Conduit {
+abstract class Endpoint implements IoResource {
     private static final int INPUT = OP_READ | OP_ACCEPT;
 
     final Sockets sockets;

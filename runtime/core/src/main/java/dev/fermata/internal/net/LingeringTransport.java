@@ -8,7 +8,7 @@ import static dev.fermata.Asyncio.waitFor;
 import dev.fermata.Coroutine;
 import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
-import dev.fermata.internal.io.Lingering;
+import dev.fermata.internal.io.BackgroundClose;
 import dev.fermata.internal.io.Sink;
 import dev.fermata.internal.io.Source;
 import java.io.IOException;
@@ -118,7 +118,7 @@ public final class LingeringTransport implements Source, Sink {
         } else {
             inner.wakeWaiters();
             inner.shutdownOutput();
-            Lingering.start("closing a connection", this::linger, inner::close);
+            BackgroundClose.start("closing a connection", this::linger, inner::close);
         }
     }
 

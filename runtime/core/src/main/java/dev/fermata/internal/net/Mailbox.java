@@ -1,14 +1,14 @@
 package dev.fermata.internal.net;
 
 import dev.fermata.Coroutine;
-import dev.fermata.internal.io.Conduit;
+import dev.fermata.internal.io.IoResource;
 import dev.fermata.net.Datagram;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /** A UDP socket. Its address is free again when {@link #close} returns, and its waits must be awaited at once. */
-public interface Mailbox extends Conduit {
+public interface Mailbox extends IoResource {
     InetSocketAddress address();
 
     /** Returns null if none has come. */

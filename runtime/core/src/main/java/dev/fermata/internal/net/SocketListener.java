@@ -68,7 +68,7 @@ final class SocketListener extends Endpoint implements Listener {
     @Override
     public @Nullable Arrival accept() throws IOException {
         SocketChannel accepted = channel.accept();
-        return accepted == null ? null : new Transit(sockets, accepted);
+        return accepted == null ? null : new SocketInTransit(sockets, accepted);
     }
 
     @Override

@@ -5,11 +5,11 @@ import static dev.fermata.Asyncio.result;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
+import dev.fermata.internal.bridge.ThreadCall;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
-import dev.fermata.internal.io.Conduit;
-import dev.fermata.internal.library.ThreadCall;
-import dev.fermata.internal.library.ThreadPool;
+import dev.fermata.internal.io.IoResource;
+import dev.fermata.internal.loop.ThreadPool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -37,10 +37,10 @@ final class Sockets implements Network {
 
     final Scheduler scheduler;
     final Selector selector;
-    final ByteBuffer transfer = ByteBuffer.allocateDirect(Conduit.CHUNK_BYTES);
+    final ByteBuffer transfer = ByteBuffer.allocateDirect(IoResource.CHUNK_BYTES);
 
     /** What this loop has accepted. A loop that gives up on its tasks still closes those that nobody took. */
-    final Set<Transit> inTransit = new HashSet<>();
+    final Set<SocketInTransit> inTransit = new HashSet<>();
 
     private long lastPoll = System.nanoTime();
 
@@ -93,7 +93,7 @@ final class Sockets implements Network {
 
     @Override
     public Coroutine<Void> pace() {
-        return Conduit.paceOn(scheduler);
+        return IoResource.paceOn(scheduler);
     }
 
     @Override
@@ -138,7 +138,7 @@ final class Sockets implements Network {
         for (SelectionKey key : List.copyOf(selector.keys())) {
             ((Endpoint) key.attachment()).release();
         }
-        List.copyOf(inTransit).forEach(Transit::closeUnlessTaken);
+        List.copyOf(inTransit).forEach(SocketInTransit::closeUnlessTaken);
         Endpoint.closeQuietly(selector);
     }
 }

@@ -1,6 +1,6 @@
 package dev.fermata.internal.net;
 
-import dev.fermata.internal.io.Conduit;
+import dev.fermata.internal.io.IoResource;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +15,9 @@ record TlsBuffers(ByteBuffer incoming, ByteBuffer plain, ByteBuffer outgoing) {
 
     /** It holds only the JDK's classes, so that a container's thread doesn't keep ours loaded. */
     private static final ThreadLocal<List<ByteBuffer>> OF_THREAD = ThreadLocal.withInitial(() -> List.of(
-            ByteBuffer.allocate(Conduit.CHUNK_BYTES),
-            ByteBuffer.allocate(Conduit.CHUNK_BYTES + RECORD_BYTES),
-            ByteBuffer.allocate(Conduit.CHUNK_BYTES)));
+            ByteBuffer.allocate(IoResource.CHUNK_BYTES),
+            ByteBuffer.allocate(IoResource.CHUNK_BYTES + RECORD_BYTES),
+            ByteBuffer.allocate(IoResource.CHUNK_BYTES)));
 
     static TlsBuffers get() {
         List<ByteBuffer> own = OF_THREAD.get();

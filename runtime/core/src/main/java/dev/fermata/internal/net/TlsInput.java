@@ -1,6 +1,6 @@
 package dev.fermata.internal.net;
 
-import dev.fermata.internal.io.Conduit;
+import dev.fermata.internal.io.IoResource;
 import dev.fermata.internal.io.Source;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -59,14 +59,14 @@ final class TlsInput {
 
     private ByteBuffer fetch() throws IOException {
         wire.checkUsable();
-        ByteBuffer received = wire.receive(Conduit.CHUNK_BYTES);
+        ByteBuffer received = wire.receive(IoResource.CHUNK_BYTES);
         if (received == null) {
             throw new SSLException(
                     established
                             ? "The connection was cut off without TLS's close_notify, so data may be missing"
                             : "The peer hung up during the TLS handshake");
         }
-        return unread == null && received.remaining() <= Conduit.CHUNK_BYTES
+        return unread == null && received.remaining() <= IoResource.CHUNK_BYTES
                 ? TlsBuffers.get().incoming().clear().put(received).flip()
                 : TlsBuffers.join(unread, received);
     }

@@ -29,7 +29,7 @@ enum Origin {
         if (loader == null) {
             return EXEMPT;
         }
-        if (internalName.equals("dev/fermata/internal/library/Retry")) {
+        if (internalName.equals("dev/fermata/internal/scope/Retry")) {
             // Its jitter gets a stream of its own, and so doesn't depend on who drew last.
             return LIBRARY;
         }

@@ -1,6 +1,6 @@
 package dev.fermata.internal.simulation;
 
-import dev.fermata.internal.library.ThreadPool;
+import dev.fermata.internal.loop.ThreadPool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;

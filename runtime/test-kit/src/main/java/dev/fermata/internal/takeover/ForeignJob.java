@@ -2,7 +2,7 @@ package dev.fermata.internal.takeover;
 
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.done;
-import static dev.fermata.internal.library.Park.park;
+import static dev.fermata.internal.primitive.Park.park;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
@@ -15,8 +15,8 @@ import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Nanos;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Waiter;
-import dev.fermata.internal.library.Sleep;
-import dev.fermata.internal.library.Tasks;
+import dev.fermata.internal.primitive.Sleep;
+import dev.fermata.internal.primitive.Tasks;
 import java.util.Comparator;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;

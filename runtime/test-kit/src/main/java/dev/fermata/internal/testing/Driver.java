@@ -6,14 +6,14 @@ import dev.fermata.ExceptionContext;
 import dev.fermata.Loop;
 import dev.fermata.Task;
 import dev.fermata.internal.agent.Agent;
-import dev.fermata.internal.driver.Cleanup;
+import dev.fermata.internal.driver.LoopShutdown;
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Stepper;
-import dev.fermata.internal.library.LoopHost;
-import dev.fermata.internal.library.Tasks;
+import dev.fermata.internal.loop.LoopCore;
+import dev.fermata.internal.primitive.Tasks;
 import dev.fermata.internal.takeover.Takeover;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,9 +54,9 @@ public abstract class Driver implements Takeover.Owner {
     protected Driver(Loop loop, long stepLimit) {
         this.loop = loop;
         this.stepLimit = stepLimit;
-        LoopHost host = LoopHost.of(loop);
-        host.unhandled = this::reported;
-        scheduler = host.scheduler;
+        LoopCore core = LoopCore.of(loop);
+        core.unhandled = this::reported;
+        scheduler = core.scheduler;
         scheduler.setWatcher(null);
         stepper = new Stepper(scheduler);
         if (scheduler.clock().virtual) {
@@ -144,7 +144,7 @@ public abstract class Driver implements Takeover.Owner {
         inside(() -> {
             try {
                 renewLimit();
-                Cleanup cleanup = new Cleanup(scheduler);
+                LoopShutdown cleanup = new LoopShutdown(scheduler);
                 while (!halted && !cleanup.isDone()) {
                     Fiber awaited = cleanup.step();
                     if (awaited != null) {

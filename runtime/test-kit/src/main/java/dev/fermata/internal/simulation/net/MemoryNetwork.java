@@ -10,12 +10,12 @@ import dev.fermata.internal.context.Locals;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
-import dev.fermata.internal.io.Conduit;
-import dev.fermata.internal.library.Tasks;
+import dev.fermata.internal.io.IoResource;
 import dev.fermata.internal.net.Listener;
 import dev.fermata.internal.net.Mailbox;
 import dev.fermata.internal.net.Network;
 import dev.fermata.internal.net.Transport;
+import dev.fermata.internal.primitive.Tasks;
 import dev.fermata.internal.simulation.Answers;
 import dev.fermata.internal.simulation.Dice;
 import dev.fermata.internal.simulation.Story;
@@ -182,7 +182,7 @@ public final class MemoryNetwork implements Network {
 
     @Override
     public Coroutine<Void> pace() {
-        return answers.delaysNext() ? sleep(0) : Conduit.paceOn(scheduler);
+        return answers.delaysNext() ? sleep(0) : IoResource.paceOn(scheduler);
     }
 
     /** Makes a callback run on the host that is registering it, and not after that has crashed. */

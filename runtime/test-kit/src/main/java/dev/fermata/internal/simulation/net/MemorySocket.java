@@ -1,16 +1,16 @@
 package dev.fermata.internal.simulation.net;
 
-import static dev.fermata.internal.library.Park.park;
+import static dev.fermata.internal.primitive.Park.park;
 
 import dev.fermata.Coroutine;
 import dev.fermata.internal.engine.WaitList;
 import dev.fermata.internal.engine.Waiter;
-import dev.fermata.internal.io.Conduit;
+import dev.fermata.internal.io.IoResource;
 import java.io.IOException;
 import java.net.SocketException;
 
 /** What all the sockets of a machine have in common. */
-abstract class MemorySocket implements Conduit {
+abstract class MemorySocket implements IoResource {
     final MemoryNetwork network;
     final Machine machine;
     final WaitList readers = new WaitList();

@@ -3,7 +3,7 @@ package dev.fermata.internal.simulation.net;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
-import static dev.fermata.internal.library.Park.park;
+import static dev.fermata.internal.primitive.Park.park;
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.Coroutine;
