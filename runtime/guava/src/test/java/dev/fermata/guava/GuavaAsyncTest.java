@@ -21,6 +21,7 @@ import dev.fermata.Promise;
 import dev.fermata.Task;
 import dev.fermata.TaskLocal;
 import dev.fermata.TimeoutError;
+import dev.fermata.adapter.Adapters;
 import dev.fermata.annotations.Async;
 import dev.fermata.test.AsyncTest;
 import java.io.IOException;
@@ -127,6 +128,11 @@ final class GuavaAsyncTest {
         price.answer(3);
 
         assertThat(await(other)).isEqualTo(3);
+    }
+
+    @AsyncTest
+    void onlyAWaitForAFutureCanOwnOne() {
+        await(assertThrows(IllegalArgumentException.class, async(() -> await(Adapters.owned(result(1))))));
     }
 
     @Test
