@@ -21,6 +21,7 @@ import dev.fermata.Promise;
 import dev.fermata.Task;
 import dev.fermata.TaskLocal;
 import dev.fermata.TimeoutError;
+import dev.fermata.adapter.Adapters;
 import dev.fermata.annotations.Async;
 import dev.fermata.test.AsyncTest;
 import java.io.IOException;
@@ -129,6 +130,11 @@ final class GuavaAsyncTest {
         assertThat(await(other)).isEqualTo(3);
     }
 
+    @AsyncTest
+    void onlyAWaitForAFutureCanOwnOne() {
+        await(assertThrows(IllegalArgumentException.class, async(() -> await(Adapters.owned(result(1))))));
+    }
+
     @Test
     void anOwnedCallOnAnExecutorIsInterrupted() throws Exception {
         ListeningExecutorService pool = MoreExecutors.listeningDecorator(Executors.newSingleThreadExecutor());
@@ -184,7 +190,9 @@ final class GuavaAsyncTest {
         await(gather(waiters));
 
         assertThat(price.listeners).isEqualTo(1);
-        assertThat(log).containsExactly("3 for waiter 0", "3 for waiter 400", "3 for waiter 800").inOrder();
+        assertThat(log)
+                .containsExactly("3 for waiter 0", "3 for waiter 400", "3 for waiter 800")
+                .inOrder();
     }
 
     @AsyncTest
@@ -216,7 +224,8 @@ final class GuavaAsyncTest {
     @Test
     void aFailureIsReportedOnlyIfNobodyGetsIt() {
         Loop loop = Loop.withVirtualTime();
-        loop.setExceptionHandler((source, report) -> reported.add(report.exception().orElseThrow()));
+        loop.setExceptionHandler(
+                (source, report) -> reported.add(report.exception().orElseThrow()));
 
         loop.run(async(() -> {
             ListenableFuture<Integer> abandoned = failLater(failure);
@@ -237,7 +246,8 @@ final class GuavaAsyncTest {
     @Test
     void aFailureInTheLoopsLastTurnIsReportedToo() {
         Loop loop = Loop.withVirtualTime();
-        loop.setExceptionHandler((source, report) -> reported.add(report.exception().orElseThrow()));
+        loop.setExceptionHandler(
+                (source, report) -> reported.add(report.exception().orElseThrow()));
 
         loop.run(async(() -> {
             Promise<Boolean> failing = new Promise<>();
