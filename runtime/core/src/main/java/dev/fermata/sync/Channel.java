@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What is behind an {@link AsyncQueue}. A waiter that is woken only has an item or a place kept for it, and uses that when it
  * runs, so a cancel in between moves nothing. A subclass sees to it that one thread at a time is in here.
  *
- * <p>{@code Put} and {@code Take} are frames, not async methods: see "Frames" in docs/architecture.md for the measurement.
+ * <p>{@code Put} and {@code Take} are frames, not async methods: see "Frames" in docs/architecture.md.
  */
 abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
     final Items<T> items;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What is behind a semaphore or a lock. A released permit goes straight to the first waiter. A subclass sees to it that
  * one thread at a time is in here.
  *
- * <p>{@code Acquire} is a frame, not an async method: see "Frames" in docs/architecture.md for the measurement.
+ * <p>{@code Acquire} is a frame, not an async method: see "Frames" in docs/architecture.md.
  */
 abstract sealed class Permits permits LocalPermits, SharedPermits {
     enum Kind {

@@ -42,12 +42,6 @@ final class Access {
                 .get(owner);
     }
 
-    /** A method of one of javac's classes, whatever its access. */
-    static MethodHandle method(Class<?> owner, String name, Class<?>... parameters)
-            throws ReflectiveOperationException {
-        return trustedLookup().unreflect(owner.getDeclaredMethod(name, parameters));
-    }
-
     /** Goes through ReflectionFactory, which unlike Unsafe makes no JDK print a warning. */
     private static MethodHandles.Lookup trustedLookup() throws ReflectiveOperationException {
         Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");

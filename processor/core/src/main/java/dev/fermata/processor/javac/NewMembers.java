@@ -8,7 +8,6 @@ import com.sun.tools.javac.comp.MemberEnter;
 import com.sun.tools.javac.tree.JCTree;
 import com.sun.tools.javac.tree.JCTree.JCClassDecl;
 import com.sun.tools.javac.util.Context;
-import java.lang.invoke.MethodHandle;
 import java.util.List;
 
 /** Declares members in a class that javac has already analysed. */
@@ -20,26 +19,59 @@ final class NewMembers {
             return;
         }
         owner.defs = owner.defs.appendList(com.sun.tools.javac.util.List.from(members));
-        Enter enter = Enter.instance(context);
-        Env<AttrContext> scope = enter.getEnv(owner.sym);
-        try {
-            MethodHandle enterClass = Access.method(Enter.class, "classEnter", JCTree.class, Env.class);
-            MethodHandle enterMethod = Access.method(MemberEnter.class, "memberEnter", JCTree.class, Env.class);
-            // The classes come first, since the methods name them.
-            for (JCTree member : members) {
-                if (member instanceof JCClassDecl type) {
-                    enterClass.invoke(enter, type, scope);
-                    type.sym.complete();
-                }
+        Env<AttrContext> scope = Enter.instance(context).getEnv(owner.sym);
+        // The classes come first, since the methods name them.
+        Classes classes = new Classes(context, scope);
+        for (JCTree member : members) {
+            if (member instanceof JCClassDecl type) {
+                type.accept(classes);
+                type.sym.complete();
             }
-            for (JCTree member : members) {
-                enterMethod.invoke(MemberEnter.instance(context), member, scope);
-            }
-        } catch (RuntimeException | Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new LinkageError(e.getMessage(), e);
         }
+        members.forEach(new Methods(context, scope)::enter);
         Annotate.instance(context).flush();
+    }
+
+    /** javac's own instance has no public way to be given a scope. This one shares all its tables. */
+    private static final class Classes extends Enter {
+        Classes(Context context, Env<AttrContext> scope) {
+            super(new Borrowed(context));
+            env = scope;
+        }
+    }
+
+    private static final class Methods extends MemberEnter {
+        private final Env<AttrContext> scope;
+
+        Methods(Context context, Env<AttrContext> scope) {
+            super(new Borrowed(context));
+            this.scope = scope;
+        }
+
+        void enter(JCTree member) {
+            memberEnter(member, scope);
+        }
+    }
+
+    /** Gives out javac's parts, and keeps a second instance of one from taking the place of the first. */
+    private static final class Borrowed extends Context {
+        private final Context real;
+
+        Borrowed(Context real) {
+            this.real = real;
+        }
+
+        @Override
+        public <T> T get(Key<T> key) {
+            return real.get(key);
+        }
+
+        @Override
+        public <T> T get(Class<T> type) {
+            return real.get(type);
+        }
+
+        @Override
+        public <T> void put(Key<T> key, T part) {}
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Awaits something in the caller's own task, inside a scope with a deadline.
  *
- * <p>It is its own frame, not an async method: see "Frames" in docs/architecture.md for the measurement.
+ * <p>It is its own frame, not an async method: see "Frames" in docs/architecture.md.
  */
 public final class WaitFor<T extends @Nullable Object> extends Wrapper<T> {
     private static final String FAILED_WHILE_CANCELLED = "What waitFor awaited failed while its caller was cancelled";
