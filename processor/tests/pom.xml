@@ -148,6 +148,7 @@
                 <pomInclude>${it.slow}/pom.xml</pomInclude>
               </pomIncludes>
               <goals>verify</goals>
+              <mavenOpts>-XX:TieredStopAtLevel=1</mavenOpts>
               <skipInstallation>${it.skip}</skipInstallation>
               <skipInvocation>${it.skip}</skipInvocation>
               <streamLogsOnFailures>true</streamLogsOnFailures>

@@ -53,7 +53,7 @@ final class KitchenTest {
 
     @Test
     void generatedClassesAreForTheChosenRelease() throws IOException {
-        assertThat(Files.readAllBytes(Path.of("target/classes/example/kitchen/Kitchen$1CookState.class"))[7])
+        assertThat(Files.readAllBytes(Path.of("target/classes/example/kitchen/Kitchen$CookState.class"))[7])
                 .isEqualTo(61);
     }
 

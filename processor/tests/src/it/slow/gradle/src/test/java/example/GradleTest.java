@@ -124,6 +124,7 @@ final class GradleTest {
         Command.run(
                         folder,
                         List.of("gradle", "--offline", "--no-daemon", "--gradle-user-home", folder.resolve("home")),
+                        "-Dorg.gradle.jvmargs=" + Command.SHORT_LIVED,
                         List.of("-Dmaven.repo.local=" + Fermata.REPOSITORY, "--configuration-cache", "testClasses"))
                 .output();
     }

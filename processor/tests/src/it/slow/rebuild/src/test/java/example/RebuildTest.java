@@ -63,7 +63,7 @@ final class RebuildTest {
                 .write(SOURCES + "Main.java", calling("Greeter.wave"));
         assertThat(buildAndRun(project)).isEqualTo("bye world");
         assertThat(project.files("target/classes/shop"))
-                .containsExactly("Main.class", "Greeter.class", "Greeter$1WaveState.class");
+                .containsExactly("Main.class", "Greeter.class", "Greeter$WaveState.class");
         assertThat(Files.readString(project.folder().resolve("target/generated-async-sources/shop/Greeter.java")))
                 .contains("\"bye\"");
 
@@ -72,7 +72,7 @@ final class RebuildTest {
                 .write(SOURCES + "Main.java", calling("Host.wave"));
         assertThat(buildAndRun(project)).isEqualTo("hi world");
         assertThat(project.files("target/classes/shop"))
-                .containsExactly("Main.class", "Host.class", "Host$1WaveState.class");
+                .containsExactly("Main.class", "Host.class", "Host$WaveState.class");
         assertThat(project.files("target/generated-async-sources")).containsExactly("shop/Host.java");
 
         Files.delete(project.folder().resolve(SOURCES + "Host.java"));

@@ -14,6 +14,9 @@ public record Command(List<String> words, int status, String printed) {
     /** The JDK that runs the test. */
     public static final Path JDK = Path.of(System.getProperty("java.home"));
 
+    /** Options for a JVM that ends within seconds. */
+    public static final String SHORT_LIVED = "-XX:TieredStopAtLevel=1";
+
     /** Runs it in the folder, with the JDK that runs the test. A word that is a list counts as its elements. */
     public static Command run(Path folder, Object... words) throws IOException {
         return runWith(JDK, folder, words);
@@ -31,6 +34,8 @@ public record Command(List<String> words, int status, String printed) {
                 .redirectOutput(log.toFile());
         builder.environment().put("JAVA_HOME", jdk.toString());
         builder.environment().merge("PATH", jdk.resolve("bin").toString(), (old, bin) -> bin + ":" + old);
+        // A build of a few files is over before the optimising compiler could pay for itself.
+        builder.environment().merge("MAVEN_OPTS", SHORT_LIVED, (old, added) -> old + " " + added);
         Process process = builder.start();
         try {
             process.onExit().orTimeout(15, TimeUnit.MINUTES).join();
