@@ -1,6 +1,6 @@
 /**
- * Carries SLF4J's MDC, spans, observations and all that is in Micrometer's registry across awaits. It has no API,
- * and works by being on the class path or the module path.
+ * Carries SLF4J's MDC, spans, observations, gRPC's context and all that is in Micrometer's registry across awaits. It
+ * has no API, and works by being on the class path or the module path.
  *
  * @provides dev.fermata.ContextCarrier
  */
@@ -14,6 +14,7 @@ module dev.fermata.context {
     requires static micrometer.observation;
     requires static reactor.blockhound;
     requires static spring.context;
+    requires static io.grpc;
     requires static io.opentelemetry.context;
     requires static org.jspecify;
     requires static org.slf4j;

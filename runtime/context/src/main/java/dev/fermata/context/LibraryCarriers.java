@@ -33,6 +33,9 @@ public final class LibraryCarriers implements ContextCarrier<@Nullable Object[]>
         if (Library.isPresent("io.quarkus.arc.Arc")) {
             present.add(new RequestScopeCarrier());
         }
+        if (Library.isPresent("io.grpc.Context")) {
+            present.add(new GrpcCarrier(!Library.isPresent("io.grpc.override.ContextStorageOverride")));
+        }
         if (brave) {
             present.addAll(BraveCarrier.all());
         }

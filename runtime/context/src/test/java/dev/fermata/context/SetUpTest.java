@@ -30,6 +30,8 @@ class SetUpTest {
             pathOf(org.slf4j.MDC.class, ch.qos.logback.classic.Logger.class, ch.qos.logback.core.Appender.class),
             "opentelemetry",
             pathOf(io.opentelemetry.context.Context.class, io.opentelemetry.common.ComponentLoader.class),
+            "grpc",
+            pathOf(io.grpc.Context.class),
             "micrometer",
             pathOf(io.micrometer.context.ContextRegistry.class));
     private static final String ALL = String.join(File.pathSeparator, LIBRARIES.values());
@@ -44,7 +46,7 @@ class SetUpTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"slf4j", "opentelemetry", "micrometer"})
+    @ValueSource(strings = {"slf4j", "opentelemetry", "grpc", "micrometer"})
     void x3_eachLibraryIsCarriedWithoutTheOthers(String library) throws Exception {
         assertThat(probe(List.of(library), "-cp", join(FERMATA, PROBE, LIBRARIES.get(library))))
                 .isEqualTo("ran" + CARRIED);
@@ -60,13 +62,13 @@ class SetUpTest {
     @Test
     void x3_allMayBeOnTheModulePath() throws Exception {
         assertThat(probe(NAMES, "-p", join(FERMATA, ALL), "--add-modules=ALL-MODULE-PATH", "-cp", PROBE))
-                .isEqualTo("ran" + CARRIED.repeat(3));
+                .isEqualTo("ran" + CARRIED.repeat(NAMES.size()));
     }
 
     @Test
     void x3_theModuleFindsLibrariesOnTheClassPath() throws Exception {
         assertThat(probe(NAMES, "-p", FERMATA, "--add-modules=dev.fermata", "-cp", join(PROBE, ALL)))
-                .isEqualTo("ran" + CARRIED.repeat(3));
+                .isEqualTo("ran" + CARRIED.repeat(NAMES.size()));
     }
 
     private String probe(List<String> libraries, String... options) throws Exception {

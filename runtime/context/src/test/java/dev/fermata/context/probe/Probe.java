@@ -24,6 +24,7 @@ public final class Probe {
             Slot slot = switch (library) {
                 case "slf4j" -> Slf4j.slot();
                 case "opentelemetry" -> OpenTelemetry.slot();
+                case "grpc" -> Grpc.slot();
                 default -> Micrometer.slot();
             };
             System.out.print(" " + run(gather(hold(slot, "a"), hold(slot, "b"))) + slot.get.get());
@@ -62,6 +63,19 @@ public final class Probe {
 
         static void failOnOpenScopes() throws Exception {
             ((AutoCloseable) ContextStorage.get()).close();
+        }
+    }
+
+    private static final class Grpc {
+        static Slot slot() {
+            io.grpc.Context.Key<String> key = io.grpc.Context.key("id");
+            return new Slot(
+                    value -> {
+                        io.grpc.Context context = io.grpc.Context.current().withValue(key, value);
+                        io.grpc.Context previous = context.attach();
+                        return () -> context.detach(previous);
+                    },
+                    key::get);
         }
     }
 
