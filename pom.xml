@@ -354,7 +354,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <!-- Tests import "from" statically, as users do, and their hosts are loopback addresses. -->
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.fermata -Xep:BadImport:OFF -Xep:AddressSelection:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.fermata -Xep:BadImport:OFF -Xep:AddressSelection:OFF ${error-prone.extra}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

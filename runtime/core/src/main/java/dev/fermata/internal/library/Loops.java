@@ -23,7 +23,8 @@ public final class Loops {
             FINDERS::add,
             // First, so that it can refuse a version of Vert.x before that one's event loop is taken as Netty's.
             "dev.fermata.vertx.internal.VertxHostFinder",
-            "dev.fermata.netty.NettyHostFinder");
+            "dev.fermata.netty.NettyHostFinder",
+            "dev.fermata.grpc.internal.ShadedNettyHostFinder");
 
     private static final List<SharedLoop> PER_CORE = IntStream.rangeClosed(
                     1, Runtime.getRuntime().availableProcessors())
