@@ -25,7 +25,7 @@
     <!-- JMH fills fields itself, and writes code of its own. -->
     <error-prone.extra>-Xep:NullAway:OFF -XepExcludedPaths:.*/jmh_generated/.*</error-prone.extra>
     <jmh.version>1.37</jmh.version>
-    <bench.parts>micro,footprint,echo,tls,growth,cores,fanout,handlers,simulation,build</bench.parts>
+    <bench.parts>micro,footprint,echo,tls,growth,cores,fanout,handlers,grpc,simulation,build</bench.parts>
   </properties>
 
   <dependencies>
@@ -61,6 +61,20 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
       <version>${netty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fermata</groupId>
+      <artifactId>fermata-grpc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
+      <version>${grpc.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+      <version>${grpc.version}</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -100,8 +114,8 @@
             </goals>
             <configuration>
               <outputProperty>bench.dependencies</outputProperty>
-              <!-- These bring context carriers, which only the service's benchmark may pay for. -->
-              <excludeArtifactIds>fermata-context,fermata-vertx</excludeArtifactIds>
+              <!-- These bring context carriers, which only the benchmarks of the service and of gRPC may pay for. -->
+              <excludeArtifactIds>fermata-context,fermata-grpc,fermata-vertx</excludeArtifactIds>
               <silent>true</silent>
             </configuration>
           </execution>
@@ -113,6 +127,21 @@
             </goals>
             <configuration>
               <outputProperty>service.dependencies</outputProperty>
+              <excludeGroupIds>io.grpc</excludeGroupIds>
+              <excludeArtifactIds>fermata-grpc</excludeArtifactIds>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+          <execution>
+            <id>grpc-path</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputProperty>grpc.dependencies</outputProperty>
+              <includeGroupIds>dev.fermata,io.grpc,io.perfmark,com.google.guava</includeGroupIds>
+              <excludeArtifactIds>fermata-demo-service,fermata-reactor,fermata-vertx</excludeArtifactIds>
               <silent>true</silent>
             </configuration>
           </execution>
@@ -129,6 +158,7 @@
             <argument>-Dprocessor.path=${dev.fermata:fermata-processor:jar}${path.separator}${com.palantir.javapoet:javapoet:jar}</argument>
             <argument>-Dclasses.path=${project.build.outputDirectory}</argument>
             <argument>-Dservice.path=${project.build.outputDirectory}${path.separator}${service.dependencies}</argument>
+            <argument>-Dgrpc.path=${project.build.outputDirectory}${path.separator}${grpc.dependencies}</argument>
             <argument>-classpath</argument>
             <argument>${project.build.outputDirectory}${path.separator}${bench.dependencies}</argument>
             <argument>dev.fermata.bench.Benchmarks</argument>

@@ -3,6 +3,7 @@ package dev.fermata.bench;
 import dev.fermata.bench.echo.Echo;
 import dev.fermata.bench.echo.TlsEcho;
 import dev.fermata.bench.fanout.FanOut;
+import dev.fermata.bench.grpc.UnaryCalls;
 import dev.fermata.bench.micro.Micro;
 import dev.fermata.bench.reactor.Handlers;
 import dev.fermata.bench.report.Table;
@@ -30,12 +31,13 @@ public final class Benchmarks {
                 case "cores" -> List.of(Cores.measure());
                 case "fanout" -> List.of(FanOut.measure());
                 case "handlers" -> List.of(Handlers.measure());
+                case "grpc" -> List.of(UnaryCalls.measure());
                 case "simulation" -> List.of(Simulated.measure(), Simulated.measureSearches());
                 case "build" -> List.of(BuildTime.measure(folder.resolve("build-time")));
                 default ->
                     throw new IllegalArgumentException(
                             "No benchmark is called \"" + part
-                                    + "\". Pick from micro, footprint, echo, tls, growth, cores, fanout, handlers, simulation, build.");
+                                    + "\". Pick from micro, footprint, echo, tls, growth, cores, fanout, handlers, grpc, simulation, build.");
             };
             tables.forEach(System.out::println);
         }
