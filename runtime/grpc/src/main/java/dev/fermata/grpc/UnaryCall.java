@@ -94,6 +94,8 @@ final class UnaryCall<Q, R> implements ClientResponseObserver<Q, R> {
     }
 
     private static RuntimeException noResponse() {
-        return Status.INTERNAL.withDescription("The call ended with no response").asRuntimeException();
+        return Status.INTERNAL
+                .withDescription("The call ended with no response")
+                .asRuntimeException();
     }
 }

@@ -8,42 +8,20 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.fermata.AsyncIterator;
 import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
-import dev.fermata.Loop;
-import dev.fermata.Task;
-import dev.fermata.TaskLocal;
-import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
 import dev.fermata.grpc.shop.Cost;
 import dev.fermata.grpc.shop.Item;
-import dev.fermata.grpc.shop.ShopGrpc;
 import dev.fermata.grpc.shop.ShopGrpc.ShopImplBase;
 import dev.fermata.grpc.shop.ShopGrpc.ShopStub;
-import dev.fermata.sync.AsyncQueue;
-import io.grpc.Context;
-import io.grpc.Contexts;
-import io.grpc.Deadline;
 import io.grpc.Metadata;
-import io.grpc.ServerCall;
-import io.grpc.ServerCallHandler;
-import io.grpc.ServerInterceptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -69,7 +47,8 @@ final class FailureTest extends OnEachTransport {
                 new IOException("secret"),
                 new AssertionError("secret"),
                 new CancellationException("secret"),
-                new IllegalStateException(Status.NOT_FOUND.withDescription("secret").asException()),
+                new IllegalStateException(
+                        Status.NOT_FOUND.withDescription("secret").asException()),
                 Status.OK.withDescription("secret").asRuntimeException())) {
             ShopStub shop = servePrice(item -> failed(thrown));
             Status status = statusOf(call(shop::price, item("tea")));
@@ -112,19 +91,25 @@ final class FailureTest extends OnEachTransport {
         ShopStub shop = serve(new ShopImplBase() {
             @Override
             public void price(Item item, StreamObserver<Cost> out) {
-                reply(out, () -> FailureTest.<Coroutine<Cost>>refuse());
+                reply(out, () -> noPrice());
             }
 
             @Override
             public void search(Item item, StreamObserver<Item> out) {
-                replyEach(out, () -> FailureTest.<AsyncIterator<Item>>refuse());
+                replyEach(out, () -> noMatches());
             }
         });
         assertThat(statusOf(call(shop::price, item("tea"))).getCode()).isEqualTo(Status.Code.ABORTED);
         assertThat(statusOf(all(callEach(shop::search, item("tea")))).getCode()).isEqualTo(Status.Code.ABORTED);
     }
 
-    private static <T> T refuse() throws Exception {
+    @Async
+    private static Coroutine<Cost> noPrice() throws Exception {
+        throw Status.ABORTED.asException();
+    }
+
+    @Async
+    private static AsyncIterator<Item> noMatches() throws Exception {
         throw Status.ABORTED.asException();
     }
 
@@ -132,7 +117,8 @@ final class FailureTest extends OnEachTransport {
     void aStreamsFailureComesAfterItsItems() {
         ShopStub shop = serveSearch(item -> failAfter(20, Status.DATA_LOSS.asRuntimeException()));
         List<Item> received = new ArrayList<>();
-        assertThat(statusOf(readInto(received, callEach(shop::search, item("tea")))).getCode())
+        assertThat(statusOf(readInto(received, callEach(shop::search, item("tea"))))
+                        .getCode())
                 .isEqualTo(Status.Code.DATA_LOSS);
         assertThat(received).hasSize(20);
     }
@@ -171,7 +157,8 @@ final class FailureTest extends OnEachTransport {
         for (Status status : List.of(Status.NOT_FOUND, Status.DEADLINE_EXCEEDED)) {
             ShopStub shop = servePrice(item -> failed(status.asException()));
             var failure = assertThrows(StatusRuntimeException.class, () -> run(buyTea(shop)));
-            assertThat(Stream.of(failure.getStackTrace()).anyMatch(at -> at.getMethodName().startsWith("buyTea")))
+            assertThat(Stream.of(failure.getStackTrace())
+                            .anyMatch(at -> at.getMethodName().startsWith("buyTea")))
                     .isTrue();
         }
     }

@@ -3,48 +3,21 @@ package dev.fermata.grpc;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.*;
 import static dev.fermata.grpc.GrpcAsync.*;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.fermata.AsyncIterator;
-import dev.fermata.CancelledError;
 import dev.fermata.Coroutine;
-import dev.fermata.Loop;
-import dev.fermata.Task;
-import dev.fermata.TaskLocal;
-import dev.fermata.TimeoutError;
 import dev.fermata.annotations.Async;
 import dev.fermata.grpc.shop.Cost;
 import dev.fermata.grpc.shop.Item;
 import dev.fermata.grpc.shop.ShopGrpc;
-import dev.fermata.grpc.shop.ShopGrpc.ShopImplBase;
 import dev.fermata.grpc.shop.ShopGrpc.ShopStub;
-import dev.fermata.sync.AsyncQueue;
-import io.grpc.Context;
-import io.grpc.Contexts;
-import io.grpc.Deadline;
-import io.grpc.Metadata;
-import io.grpc.ServerCall;
-import io.grpc.ServerCallHandler;
-import io.grpc.ServerInterceptor;
-import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
-import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The examples of the manual's page. */
@@ -92,7 +65,9 @@ final class ManualTest extends OnEachTransport {
 
         @Async
         Coroutine<Cost> sum(AsyncIterator<Item> items) {
-            return result(cost(await(all(costsOf(items))).stream().mapToLong(Cost::getCents).sum()));
+            return result(cost(await(all(costsOf(items))).stream()
+                    .mapToLong(Cost::getCents)
+                    .sum()));
         }
     }
 
@@ -120,7 +95,9 @@ final class ManualTest extends OnEachTransport {
     @Test
     void allFourKindsOfCallWork() {
         run(visit(serve(new ShopService()), item("tea")));
-        assertThat(shown).containsExactly("3c", "green tea", "mint tea", "9c", "4c", "5c").inOrder();
+        assertThat(shown)
+                .containsExactly("3c", "green tea", "mint tea", "9c", "4c", "5c")
+                .inOrder();
     }
 
     @Test

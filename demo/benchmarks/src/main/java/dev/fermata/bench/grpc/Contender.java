@@ -54,7 +54,8 @@ public final class Contender {
     }
 
     private static long callWithFermata(EchoLink link, long end) {
-        var callers = Stream.generate(() -> keepCalling(link, end)).limit(CALLERS).toList();
+        var callers =
+                Stream.generate(() -> keepCalling(link, end)).limit(CALLERS).toList();
         return run(gather(callers)).stream().mapToLong(calls -> calls).sum();
     }
 
@@ -69,7 +70,8 @@ public final class Contender {
     }
 
     private static long callPlainly(EchoLink link, long end) {
-        var callers = Stream.generate(() -> new PlainCaller(link, end)).limit(CALLERS).toList();
+        var callers =
+                Stream.generate(() -> new PlainCaller(link, end)).limit(CALLERS).toList();
         callers.forEach(caller -> link.echo(REQUEST, caller));
         return callers.stream().mapToLong(caller -> caller.total.join()).sum();
     }

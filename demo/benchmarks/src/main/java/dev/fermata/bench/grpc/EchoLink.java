@@ -29,7 +29,11 @@ record EchoLink(Channel channel) {
                 .addService(ServerServiceDefinition.builder("bench")
                         .addMethod(ECHO, ServerCalls.asyncUnaryCall(method))
                         .build());
-        var address = (isDirect ? server.directExecutor() : server).build().start().getListenSockets().get(0);
+        var address = (isDirect ? server.directExecutor() : server)
+                .build()
+                .start()
+                .getListenSockets()
+                .get(0);
         var channel = NettyChannelBuilder.forAddress(address).usePlaintext();
         return new EchoLink((isDirect ? channel.directExecutor() : channel).build());
     }
