@@ -1,8 +1,8 @@
 package dev.fermata;
 
-import dev.fermata.internal.library.Finished;
-import dev.fermata.internal.library.Group;
-import dev.fermata.internal.library.Tasks;
+import dev.fermata.internal.primitive.Finished;
+import dev.fermata.internal.primitive.Tasks;
+import dev.fermata.internal.scope.Group;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +49,14 @@ public final class TaskGroup implements AsyncCloseable {
     public <T extends @Nullable Object> Task<T> createTask(Callable<? extends Coroutine<T>> call) {
         group.checkOpen();
         return createTask(Finished.orCoroutineOf(call));
+    }
+
+    /**
+     * Cancels the group's tasks, and any that it is given later, but not its body. That is no failure: leaving the block
+     * waits for their cleanup and goes on. Any task of the loop may call this. A second call does nothing.
+     */
+    public void cancel() {
+        group.cancel();
     }
 
     /** Waits for the tasks. Try-with-resources calls this. */

@@ -12,14 +12,13 @@ import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** A server and its callers. For each line of input it takes a turn, and prints the calls per second and the CPU per call. */
 public final class Contender {
     private static final int CALLERS = 64;
-    private static final Duration TURN = Duration.ofMillis(500);
+    private static final Duration TURN = Duration.ofMillis(400);
     private static final byte[] REQUEST = new byte[64];
 
     private Contender() {}
@@ -28,14 +27,16 @@ public final class Contender {
         boolean isFermata = args[0].equals("fermata");
         ServerCalls.UnaryMethod<byte[], byte[]> method =
                 isFermata ? (request, out) -> reply(out, echo(request)) : Contender::echoPlainly;
-        List<EchoLink> links = List.of(EchoLink.open(method, false), EchoLink.open(method, true));
+        EchoLink pooled = EchoLink.open(method, false);
+        EchoLink direct = EchoLink.open(method, true);
         var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         for (int turn = 0; System.in.read() >= 0; turn++) {
-            EchoLink link = links.get(turn % links.size());
+            Threads threads = Threads.values()[turn % Threads.values().length];
+            EchoLink link = threads == Threads.POOL ? pooled : direct;
             long cpuBefore = system.getProcessCpuTime();
             long start = System.nanoTime();
             long end = start + TURN.toNanos();
-            long calls = isFermata ? callWithFermata(link, end) : callPlainly(link, end);
+            long calls = isFermata ? callWithFermata(threads, link, end) : callPlainly(link, end);
             double seconds = (System.nanoTime() - start) / 1e9;
             double cpuMicros = (system.getProcessCpuTime() - cpuBefore) / 1e3;
             System.out.println(calls / seconds + "\n" + cpuMicros / calls);
@@ -53,10 +54,26 @@ public final class Contender {
         out.onCompleted();
     }
 
-    private static long callWithFermata(EchoLink link, long end) {
+    private static long callWithFermata(Threads threads, EchoLink link, long end) {
+        if (threads != Threads.EVENT_LOOPS) {
+            return run(callFromAll(link, end));
+        }
+        CompletableFuture<Void> onEventLoop = new CompletableFuture<>();
+        CompletableFuture<Long> calls = onEventLoop.thenCompose(unused -> callFromThisThread(link, end));
+        link.completeInCallback(onEventLoop);
+        return calls.join();
+    }
+
+    @Async
+    private static CompletableFuture<Long> callFromThisThread(EchoLink link, long end) {
+        return CompletableFuture.completedFuture(await(callFromAll(link, end)));
+    }
+
+    @Async
+    private static Coroutine<Long> callFromAll(EchoLink link, long end) {
         var callers =
                 Stream.generate(() -> keepCalling(link, end)).limit(CALLERS).toList();
-        return run(gather(callers)).stream().mapToLong(calls -> calls).sum();
+        return result(await(gather(callers)).stream().mapToLong(calls -> calls).sum());
     }
 
     @Async

@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
 
 /** A server with one method, and a channel to it. Messages are bare bytes, so that no parsing hides the cost of a call. */
 record EchoLink(Channel channel) {
@@ -41,6 +42,24 @@ record EchoLink(Channel channel) {
     /** What a generated stub has. */
     void echo(byte[] request, StreamObserver<byte[]> out) {
         ClientCalls.asyncUnaryCall(channel.newCall(ECHO, CallOptions.DEFAULT), request, out);
+    }
+
+    /** Completes the future on the thread that gets the channel's responses. */
+    void completeInCallback(CompletableFuture<Void> future) {
+        echo(new byte[0], new StreamObserver<>() {
+            @Override
+            public void onNext(byte[] response) {}
+
+            @Override
+            public void onError(Throwable failure) {
+                future.completeExceptionally(failure);
+            }
+
+            @Override
+            public void onCompleted() {
+                future.complete(null);
+            }
+        });
     }
 
     private static final class Bytes implements MethodDescriptor.Marshaller<byte[]> {

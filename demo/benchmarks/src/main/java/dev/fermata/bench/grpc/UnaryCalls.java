@@ -4,7 +4,9 @@ import dev.fermata.bench.jvm.Child;
 import dev.fermata.bench.report.Table;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -12,8 +14,8 @@ import java.util.function.ToDoubleFunction;
  * short turns, so that a slow spell of the machine hits both.
  */
 public final class UnaryCalls {
-    private static final int WARM_UP_TURNS = 16;
-    private static final int TURNS = 17;
+    private static final int WARM_UP_TURNS = 14;
+    private static final int TURNS = 15;
 
     private record Sample(double perSecond, double cpuMicros) {}
 
@@ -22,19 +24,20 @@ public final class UnaryCalls {
     private UnaryCalls() {}
 
     public static Table measure() throws IOException {
-        List<Pair> pooled = new ArrayList<>();
-        List<Pair> direct = new ArrayList<>();
+        Map<Threads, List<Pair>> pairs = new EnumMap<>(Threads.class);
         try (Child fermata = start("fermata");
                 Child plain = start("plain")) {
-            // A contender's turns go through the two kinds of executor in this order.
             for (int turn = 0; turn < WARM_UP_TURNS + TURNS; turn++) {
-                pooled.add(new Pair(sample(fermata), sample(plain)));
-                direct.add(new Pair(sample(fermata), sample(plain)));
+                for (Threads threads : Threads.values()) {
+                    Pair pair = new Pair(sample(fermata), sample(plain));
+                    if (turn >= WARM_UP_TURNS) {
+                        pairs.computeIfAbsent(threads, key -> new ArrayList<>()).add(pair);
+                    }
+                }
             }
         }
         Table table = new Table("Unary gRPC calls");
-        addRows(table, "default executors", pooled.subList(WARM_UP_TURNS, pooled.size()));
-        addRows(table, "direct executors", direct.subList(WARM_UP_TURNS, direct.size()));
+        pairs.forEach((threads, measured) -> addRows(table, threads.label, measured));
         return table;
     }
 
