@@ -44,6 +44,7 @@
     <byte-buddy.version>1.17.8</byte-buddy.version>
     <context-propagation.version>1.2.1</context-propagation.version>
     <grpc.version>1.85.1</grpc.version>
+    <guava.version>33.7.2-jre</guava.version>
     <junit.version>5.14.5</junit.version>
     <logback.version>1.6.8</logback.version>
     <mockito.version>5.24.0</mockito.version>
@@ -51,6 +52,7 @@
     <netty.version>4.2.21.Final</netty.version>
     <reactive-streams.version>1.0.4</reactive-streams.version>
     <reactor.version>3.9.0</reactor.version>
+    <rxjava.version>3.1.12</rxjava.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spring.version>7.1.0</spring.version>
     <truth.version>1.4.5</truth.version>

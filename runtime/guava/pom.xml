@@ -37,7 +37,7 @@
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-      <version>33.7.2-jre</version>
+      <version>${guava.version}</version>
       <scope>provided</scope>
     </dependency>
     <!-- Only here to make Maven build the processor first. Other projects don't need it. -->

@@ -37,7 +37,7 @@
     <dependency>
       <groupId>io.reactivex.rxjava3</groupId>
       <artifactId>rxjava</artifactId>
-      <version>3.1.12</version>
+      <version>${rxjava.version}</version>
       <scope>provided</scope>
     </dependency>
     <!-- Only here to make Maven build the processor first. Other projects don't need it. -->

@@ -23,6 +23,14 @@ final class OverloadsTest {
             "dev.fermata.vertx.VertxAsync",
             "reactor.core.publisher.Mono");
 
+    /** These have no combinators, so they are imported into every other mix. */
+    private static final String SMALL_ADAPTERS = """
+            import static dev.fermata.grpc.GrpcAsync.*;
+            import static dev.fermata.guava.GuavaAsync.*;
+            import static dev.fermata.netty.NettyAsync.*;
+            import static dev.fermata.rxjava.RxAsync.*;
+            """;
+
     private static final String CALLS = """
             import dev.fermata.*;
             import java.time.Duration;
@@ -90,6 +98,7 @@ final class OverloadsTest {
                         imported.stream()
                                 .map("import static %s.*;\n"::formatted)
                                 .toList())
+                + (Integer.bitCount(mix) % 2 == 0 ? SMALL_ADAPTERS : "")
                 + CALLS.formatted(mix, zip);
     }
 }

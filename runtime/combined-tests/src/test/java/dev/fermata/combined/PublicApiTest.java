@@ -17,8 +17,17 @@ import org.junit.jupiter.api.Test;
 final class PublicApiTest {
     private static final Path SNAPSHOT = Path.of("src/test/resources/public-api.txt");
 
-    private static final List<String> MODULES =
-            List.of("../../annotations", "../core", "../test-kit", "../reactor", "../mutiny", "../vertx");
+    private static final List<String> MODULES = List.of(
+            "../../annotations",
+            "../core",
+            "../test-kit",
+            "../reactor",
+            "../mutiny",
+            "../vertx",
+            "../netty",
+            "../grpc",
+            "../guava",
+            "../rxjava");
 
     @Test
     void theApiOfAllArtifactsIsThatOfTheSnapshot() throws Exception {
@@ -46,7 +55,8 @@ final class PublicApiTest {
                 .filter(field -> isVisible(field.getModifiers()))
                 .map(Field::toGenericString);
         return Stream.concat(code, fields)
-                .map(member -> withoutPackages(member.replace(type.getName() + ".", ""), "java|dev|io|org|reactor"));
+                .map(member ->
+                        withoutPackages(member.replace(type.getName() + ".", ""), "java|com|dev|io|org|reactor"));
     }
 
     private static String withoutPackages(String signature, String roots) {

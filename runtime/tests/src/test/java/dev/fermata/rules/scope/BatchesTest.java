@@ -18,7 +18,11 @@ import dev.fermata.sync.AsyncQueue;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Rule U4. */
+/**
+ * Rule U4.
+ *
+ * @see "Semantics: A batch ends when it is full or old"
+ */
 final class BatchesTest extends StreamScenario {
     @Test
     void aBatchComesWhenItIsFullOrDueOrTheSourceEnds() {

@@ -27,7 +27,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Rule U3. */
+/**
+ * Rule U3.
+ *
+ * @see "Semantics: mapConcurrent keeps order and a limit"
+ */
 final class MapConcurrentTest extends StreamScenario {
     private Coroutine<Integer> marked(int ms) {
         return from(valueAfter(ms, ms), value -> log("discarded " + value));

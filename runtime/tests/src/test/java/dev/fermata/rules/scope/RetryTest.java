@@ -27,7 +27,11 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 
-/** Rule U5. */
+/**
+ * Rule U5.
+ *
+ * @see "Semantics: A retry doubles its pause"
+ */
 final class RetryTest extends Scenario {
     private final List<Long> times = new ArrayList<>();
 
