@@ -1,6 +1,5 @@
 package dev.fermata.internal.flow;
 
-
 import static dev.fermata.Asyncio.done;
 
 import dev.fermata.Continuation;

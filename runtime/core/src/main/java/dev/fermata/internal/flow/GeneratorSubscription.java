@@ -1,6 +1,5 @@
 package dev.fermata.internal.flow;
 
-
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
 import static dev.fermata.Asyncio.done;
