@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * gRPC's current context, which holds a call's deadline, its cancellation and what its interceptors have added.
  *
- * @param hasDefaultStorage false if a tracer has replaced gRPC's thread-local, and so may check that each detach has its attach
+ * @param hasDefaultStorage false if a tracer has replaced gRPC's thread-local, and so may check that each detach has
+ *     its attach
  */
 record GrpcCarrier(boolean hasDefaultStorage) implements Library {
     @Override

@@ -5,8 +5,9 @@ import io.grpc.StatusRuntimeException;
 import java.util.concurrent.CancellationException;
 
 /**
- * Carries the status of a call that was cancelled or ran out of time. That often comes together with the cancel of the task that
- * waits for it. Fermata reports a failure that a cancel has overtaken, unless it is a {@code CancellationException}.
+ * Carries the status of a call that was cancelled or ran out of time. That often comes together with the cancel of the
+ * task that waits for it. Fermata reports a failure that a cancel has overtaken, unless it is a {@code
+ * CancellationException}.
  */
 final class CutOff extends CancellationException {
     private static final long serialVersionUID = 1L;

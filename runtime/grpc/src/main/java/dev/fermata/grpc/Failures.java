@@ -15,8 +15,8 @@ final class Failures {
     private Failures() {}
 
     /**
-     * Unlike gRPC, this doesn't search the causes: a status that the code has wrapped is not its answer. Nor is {@code OK} one,
-     * which would make half a stream pass for a whole one.
+     * Unlike gRPC, this doesn't search the causes: a status that the code has wrapped is not its answer. Nor is {@code
+     * OK} one, which would make half a stream pass for a whole one.
      */
     static boolean isStatus(Throwable failure) {
         return (failure instanceof StatusRuntimeException || failure instanceof StatusException)

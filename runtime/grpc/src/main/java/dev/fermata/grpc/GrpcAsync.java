@@ -10,9 +10,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
- * Both ends of a gRPC call, as async code. A service's methods use {@code reply}, and a client gives a method of its async stub
- * to {@code call}. Where the responses are a stream, the names end in {@code Each}. Where the requests are, they are an
- * {@link AsyncIterator}.
+ * Both ends of a gRPC call, as async code. A service's methods use {@code reply}, and a client gives a method of its
+ * async stub to {@code call}. Where the responses are a stream, the names end in {@code Each}. Where the requests are,
+ * they are an {@link AsyncIterator}.
  *
  * <pre>{@code
  * public void price(Item item, StreamObserver<Price> out) {
@@ -22,13 +22,14 @@ import java.util.function.Function;
  * Price price = await(call(stub::price, item));
  * }</pre>
  *
- * <p>Reply before the service's method returns, since gRPC takes the observer's cancel and ready handlers only until then.
- * The handler runs as a task, with the call's {@link io.grpc.Context}, and a client's cancel or deadline cancels it. If it
- * throws a {@link io.grpc.StatusRuntimeException} or a {@link io.grpc.StatusException}, the client gets that status and its
- * trailers. Any other failure goes to the loop's exception handler, and the client sees only {@code UNKNOWN}.
+ * <p>Reply before the service's method returns, since gRPC takes the observer's cancel and ready handlers only until
+ * then. The handler runs as a task, with the call's {@link io.grpc.Context}, and a client's cancel or deadline cancels
+ * it. If it throws a {@link io.grpc.StatusRuntimeException} or a {@link io.grpc.StatusException}, the client gets that
+ * status and its trailers. Any other failure goes to the loop's exception handler, and the client sees only {@code
+ * UNKNOWN}.
  *
- * <p>A call starts when it is awaited, in the awaiting task's {@code Context}. It throws a {@code StatusRuntimeException}
- * if it fails. Streams keep flow control both ways.
+ * <p>A call starts when it is awaited, in the awaiting task's {@code Context}. It throws a {@code
+ * StatusRuntimeException} if it fails. Streams keep flow control both ways.
  */
 public final class GrpcAsync {
     private GrpcAsync() {}
@@ -97,17 +98,17 @@ public final class GrpcAsync {
     }
 
     /**
-     * Makes a server-streaming call, at the first {@code next()}. A failure comes after the responses that were sent before
-     * it. Leaving early cancels the call, but a {@code next()} that times out doesn't.
+     * Makes a server-streaming call, at the first {@code next()}. A failure comes after the responses that were sent
+     * before it. Leaving early cancels the call, but a {@code next()} that times out doesn't.
      */
     public static <Q, R> AsyncIterator<R> callEach(BiConsumer<Q, StreamObserver<R>> stubMethod, Q request) {
         return StreamingCall.of(requireNonNull(stubMethod, "stubMethod"), requireNonNull(request, "request"));
     }
 
     /**
-     * Makes a bidirectional call, whose responses are as those of {@link #callEach(BiConsumer, Object)}. A child task sends
-     * the requests, no faster than the server reads them. If the call ends first, that task is cancelled and waited for. If
-     * the requests fail, the call is cancelled, and their failure is thrown.
+     * Makes a bidirectional call, whose responses are as those of {@link #callEach(BiConsumer, Object)}. A child task
+     * sends the requests, no faster than the server reads them. If the call ends first, that task is cancelled and
+     * waited for. If the requests fail, the call is cancelled, and their failure is thrown.
      */
     public static <Q, R> AsyncIterator<R> callEach(
             Function<StreamObserver<R>, StreamObserver<Q>> stubMethod, AsyncIterator<Q> requests) {

@@ -12,8 +12,8 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The messages that one end of a call receives, as a subscription. Any thread may end it, also before it has a reader, and the
- * first end wins. The reader is never called under the lock, since it may run its task on the spot.
+ * The messages that one end of a call receives, as a subscription. Any thread may end it, also before it has a reader,
+ * and the first end wins. The reader is never called under the lock, since it may run its task on the spot.
  */
 final class Incoming<T> implements StreamObserver<T> {
     /** Fewer than for other streams, since a message may have megabytes, and gRPC buffers a window of bytes besides. */

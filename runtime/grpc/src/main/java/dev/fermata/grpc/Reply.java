@@ -27,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class Reply<R> implements Context.CancellationListener {
     private static final TaskLocal<Reply<?>> CURRENT = new TaskLocal<>();
 
-    /** In process, a direct executor calls the service inside the client's task, whose values the handler must not get. */
+    /**
+     * In process, a direct executor calls the service inside the client's task, whose values the handler must not get.
+     */
     private static final Origin SERVER = Origin.of(null, true);
 
     private final StreamObserver<R> out;
@@ -47,8 +49,9 @@ final class Reply<R> implements Context.CancellationListener {
     }
 
     /**
-     * The context for a call that the running task makes. gRPC fails a call at once in a context that has been cancelled, which
-     * would cut the cleanup of a cancelled handler. That gets the values without the cancel and the deadline.
+     * The context for a call that the running task makes. gRPC fails a call at once in a context that has been
+     * cancelled, which would cut the cleanup of a cancelled handler. That gets the values without the cancel and the
+     * deadline.
      */
     static Context contextForCall() {
         Context current = Context.current();
@@ -189,7 +192,10 @@ final class Reply<R> implements Context.CancellationListener {
         reportFailure(outcome);
     }
 
-    /** Mostly nobody hears it. But an interceptor may have cancelled a context of its own, or the task's loop may have ended. */
+    /**
+     * Mostly nobody hears it. But an interceptor may have cancelled a context of its own, or the task's loop may have
+     * ended.
+     */
     private Status reasonForNoReply() {
         Status ofContext = Contexts.statusFromCancelled(context);
         return ofContext != null ? ofContext : isCancelled ? Status.CANCELLED : Status.UNAVAILABLE;

@@ -21,8 +21,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The client's end of a call that has a stream. The task that sends a stream of requests is a child of the responses' reader,
- * so it runs on that one's loop, and the responses end only after its cleanup.
+ * The client's end of a call that has a stream. The task that sends a stream of requests is a child of the responses'
+ * reader, so it runs on that one's loop, and the responses end only after its cleanup.
  */
 final class StreamingCall<Q, R> implements ClientResponseObserver<Q, R> {
     private final Incoming<R> responses = new Incoming<>(this::askForMore, this::leave);

@@ -15,7 +15,9 @@ import io.grpc.stub.StreamObserver;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The client's end of a call with one response. That counts only once the status has come, since it may be a failure. */
+/**
+ * The client's end of a call with one response. That counts only once the status has come, since it may be a failure.
+ */
 final class UnaryCall<Q, R> implements ClientResponseObserver<Q, R> {
     private final Continuation<R> waiting;
     private @Nullable ClientCallStreamObserver<Q> call;

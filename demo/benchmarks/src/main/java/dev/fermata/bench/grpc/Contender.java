@@ -12,10 +12,14 @@ import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** A server and its callers. For each line of input it takes a turn, and prints the calls per second and the CPU per call. */
+/**
+ * A server and its callers. For each line of input it takes a turn, and prints the calls per second and the CPU per
+ * call.
+ */
 public final class Contender {
     private static final int CALLERS = 64;
     private static final Duration TURN = Duration.ofMillis(400);
@@ -29,9 +33,10 @@ public final class Contender {
                 isFermata ? (request, out) -> reply(out, echo(request)) : Contender::echoPlainly;
         EchoLink pooled = EchoLink.open(method, false);
         EchoLink direct = EchoLink.open(method, true);
+        List<Threads> order = List.of(Threads.values());
         var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         for (int turn = 0; System.in.read() >= 0; turn++) {
-            Threads threads = Threads.values()[turn % Threads.values().length];
+            Threads threads = order.get(turn % order.size());
             EchoLink link = threads == Threads.POOL ? pooled : direct;
             long cpuBefore = system.getProcessCpuTime();
             long start = System.nanoTime();

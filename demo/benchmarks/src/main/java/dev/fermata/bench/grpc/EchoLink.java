@@ -17,7 +17,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 
-/** A server with one method, and a channel to it. Messages are bare bytes, so that no parsing hides the cost of a call. */
+/**
+ * A server with one method, and a channel to it. Messages are bare bytes, so that no parsing hides the cost of a call.
+ */
 record EchoLink(Channel channel) {
     private static final MethodDescriptor<byte[], byte[]> ECHO = MethodDescriptor.newBuilder(new Bytes(), new Bytes())
             .setType(MethodDescriptor.MethodType.UNARY)

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 
 /**
- * Unary gRPC calls over loopback, with Fermata at both ends and with plain observers at both. Each has a JVM, and they take
- * short turns, so that a slow spell of the machine hits both.
+ * Unary gRPC calls over loopback, with Fermata at both ends and with plain observers at both. Each has a JVM, and they
+ * take short turns, so that a slow spell of the machine hits both.
  */
 public final class UnaryCalls {
     private static final int WARM_UP_TURNS = 14;
