@@ -8,6 +8,7 @@ import dev.fermata.KeyboardInterrupt;
 import dev.fermata.annotations.Async;
 import io.vertx.core.Vertx;
 import java.net.BindException;
+import java.time.temporal.ChronoUnit;
 
 /** Runs the service and its sample upstreams until Ctrl-C or SIGTERM. */
 public final class Main {
@@ -44,7 +45,7 @@ public final class Main {
             Service service = new Service(settings, upstreams.port());
             int port = await(service.deploy(vertx));
             System.out.print(WELCOME.formatted(settings.loops(), "http://127.0.0.1:" + port));
-            return sleep(Double.POSITIVE_INFINITY);
+            return sleep(ChronoUnit.FOREVER.getDuration());
         } finally {
             await(vertx.close());
         }

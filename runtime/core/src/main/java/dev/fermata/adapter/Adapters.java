@@ -25,6 +25,7 @@ import dev.fermata.internal.loop.LoopPicker;
 import dev.fermata.internal.loop.TaskShutdown;
 import dev.fermata.internal.machine.StreamCall;
 import dev.fermata.internal.primitive.ApiAccess;
+import dev.fermata.internal.primitive.FutureWait;
 import dev.fermata.internal.primitive.NotRewritten;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -53,6 +54,29 @@ public final class Adapters {
      */
     public static <T extends @Nullable Object> Coroutine<T> listen(Object future, Consumer<Continuation<T>> start) {
         return Suspend.future("a future", requireNonNull(future, "Can't await null"), start);
+    }
+
+    /**
+     * As {@link #listen(Object, Consumer)}, for a future that can be cancelled. Others may hold that, so {@code cancel} runs,
+     * after any {@code onCancel}, only if the await owns the future: if that comes straight from an {@code @Async} method, or
+     * the wait is marked with {@link #owned}.
+     */
+    public static <T extends @Nullable Object> Coroutine<T> listen(
+            Object future, Runnable cancel, Consumer<Continuation<T>> start) {
+        return Suspend.cancellable(requireNonNull(future, "Can't await null"), requireNonNull(cancel, "cancel"), start);
+    }
+
+    /**
+     * Marks a wait that has yet to begin as the owner of its future, and returns it.
+     *
+     * @throws IllegalArgumentException if it is no wait for a future, as those of {@code listen} are
+     */
+    public static <T extends @Nullable Object> Coroutine<T> owned(Coroutine<T> wait) {
+        if (!(wait instanceof FutureWait future)) {
+            throw new IllegalArgumentException("Only the wait for a future can own one. Pass what listen() returned.");
+        }
+        future.own();
+        return wait;
     }
 
     /**

@@ -3,14 +3,15 @@ package dev.fermata.vertx;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.awaitEach;
-import static dev.fermata.Asyncio.gather;
+import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.result;
-import static dev.fermata.Asyncio.waitFor;
+import static dev.fermata.vertx.VertxAsync.asyncFuture;
 import static dev.fermata.vertx.VertxAsync.await;
-import static dev.fermata.vertx.VertxAsync.from;
+import static dev.fermata.vertx.VertxAsync.gather;
 import static dev.fermata.vertx.VertxAsync.iterate;
 import static dev.fermata.vertx.VertxAsync.route;
 import static dev.fermata.vertx.VertxAsync.write;
+import static java.time.Duration.ofMillis;
 
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
@@ -26,7 +27,6 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -67,16 +67,8 @@ final class ManualTest {
         throw new IllegalStateException("Too many redirects");
     }
 
-    @Async
     Future<List<String>> both(String first, String second) {
-        return Future.succeededFuture(await(waitFor(gather(get(first), get(second)), Duration.ofMillis(700))));
-    }
-
-    @Async
-    Coroutine<String> get(String path) {
-        HttpClientRequest request = await(client.request(HttpMethod.GET, path));
-        HttpClientResponse response = await(request.send());
-        return result(await(response.body()).toString());
+        return asyncFuture(() -> await(gather(fetch(first, 3), fetch(second, 3)), ofMillis(700)));
     }
 
     void addRoutes(Router router) {
@@ -89,14 +81,15 @@ final class ManualTest {
         for (Buffer chunk : awaitEach(iterate(routing.request()))) {
             await(write(response, chunk));
         }
-        return from(response.end());
+        await(response.end());
+        return done();
     }
 
     @Async
     Coroutine<Buffer> post(String path, String body) {
         HttpClientRequest request = await(client.request(HttpMethod.POST, path));
         HttpClientResponse response = await(request.send(body));
-        return from(response.body());
+        return result(await(response.body()));
     }
 
     @BeforeEach

@@ -3,9 +3,11 @@ package dev.fermata.demo.camera;
 import static dev.fermata.Asyncio.await;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
+import static java.time.Duration.ofMillis;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
+import java.time.temporal.ChronoUnit;
 
 /** An image sensor that hangs on every third frame. */
 final class SimulatedSensor {
@@ -15,7 +17,7 @@ final class SimulatedSensor {
     Coroutine<Frame> capture() {
         Frame frame = new Frame(++captures);
         boolean hangs = frame.number() % 3 == 0;
-        await(sleep(hangs ? Double.POSITIVE_INFINITY : 0.05));
+        await(sleep(hangs ? ChronoUnit.FOREVER.getDuration() : ofMillis(50)));
         return result(frame);
     }
 }

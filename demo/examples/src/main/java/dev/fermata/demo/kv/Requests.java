@@ -8,6 +8,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -36,7 +37,7 @@ final class Requests {
                 return result(words);
             }
             // Buffered input never suspends, so a flood of empty requests would hold up the other clients.
-            await(sleep(0));
+            await(sleep(Duration.ZERO));
         }
     }
 

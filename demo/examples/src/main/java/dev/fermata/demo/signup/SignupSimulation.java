@@ -1,13 +1,12 @@
 package dev.fermata.demo.signup;
 
 import static dev.fermata.Asyncio.await;
-import static dev.fermata.Asyncio.createTask;
 import static dev.fermata.Asyncio.done;
 import static dev.fermata.Asyncio.gather;
+import static dev.fermata.reactor.ReactorAsync.createTask;
 
 import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
-import dev.fermata.reactor.ReactorAsync;
 import dev.fermata.test.Exploration;
 import dev.fermata.test.Simulation;
 import dev.fermata.test.SimulationFailure;
@@ -45,8 +44,8 @@ public final class SignupSimulation {
     private static Coroutine<Void> twoRequests(BiFunction<Signups, String, Mono<String>> method) {
         Signups signups = new Signups(new FakeUsers());
         List<String> answers = await(gather(
-                createTask(ReactorAsync.from(method.apply(signups, "tea"))).named("ann"),
-                createTask(ReactorAsync.from(method.apply(signups, "tea"))).named("bob")));
+                createTask(method.apply(signups, "tea")).named("ann"),
+                createTask(method.apply(signups, "tea")).named("bob")));
         if (!answers.contains("taken")) {
             throw new AssertionError("both users got the name: " + answers);
         }

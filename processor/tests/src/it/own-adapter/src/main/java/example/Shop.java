@@ -3,6 +3,7 @@ package example;
 import static com.google.common.util.concurrent.Futures.immediateFuture;
 import static dev.fermata.Asyncio.*;
 import static example.GuavaAsync.*;
+import static java.time.Duration.ofSeconds;
 
 import com.google.common.util.concurrent.ListenableFuture;
 import dev.fermata.annotations.Async;
@@ -15,7 +16,7 @@ abstract class Shop {
     @Async
     ListenableFuture<Integer> total(String item) {
         int price = await(price(item));
-        int shipping = await(waitFor(from(shipping(item)), 30));
+        int shipping = await(waitFor(owned(shipping(item)), ofSeconds(30)));
         return immediateFuture(price + shipping);
     }
 }

@@ -8,6 +8,7 @@ import static dev.fermata.Asyncio.*;
 import static example.GuavaAsync.*;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.google.common.util.concurrent.AbstractFuture;
 import com.google.common.util.concurrent.ListenableFuture;
 import com.google.common.util.concurrent.SettableFuture;
 import dev.fermata.Loop;
@@ -31,7 +32,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(120)
 final class GuavaAsyncTest {
     private final SettableFuture<Integer> price = SettableFuture.create();
-    private final SettableFuture<Integer> shipping = SettableFuture.create();
+    private final Rpc shipping = new Rpc();
     private final Shop shop = new Shop() {
         @Override
         ListenableFuture<Integer> price(String item) {
@@ -44,11 +45,27 @@ final class GuavaAsyncTest {
         }
     };
 
+    /** As a gRPC call, it stops only for {@code cancel(true)}. */
+    private static final class Rpc extends AbstractFuture<Integer> {
+        volatile boolean isStopped;
+
+        void answer(int value) {
+            set(value);
+        }
+
+        @Override
+        protected void interruptTask() {
+            isStopped = true;
+        }
+    }
+
     @Test
     void theCodeIsTheManuals() throws IOException {
-        assertThat(source("GuavaAsync")).isEqualTo(Fermata.snippet("docs/adapters.md", "class GuavaAsync"));
+        assertThat(source("GuavaAsync"))
+                .isEqualTo(Fermata.snippet("docs/frameworks/own-adapter.md", "class GuavaAsync"));
         assertThat(source("Shop"))
-                .contains(Fermata.snippet("docs/adapters.md", "total(").indent(4));
+                .contains(Fermata.snippet("docs/frameworks/own-adapter.md", "total(")
+                        .indent(4));
     }
 
     @Test
@@ -56,7 +73,7 @@ final class GuavaAsyncTest {
         ListenableFuture<Integer> total = shop.total("tea");
         price.set(3);
         assertThat(total.isDone()).isFalse();
-        shipping.set(4);
+        shipping.answer(4);
 
         assertThat(total.get()).isEqualTo(7);
     }
@@ -77,7 +94,7 @@ final class GuavaAsyncTest {
 
         assertThrows(TimeoutError.class, () -> Loop.withVirtualTime().run(async(() -> await(shop.total("tea")))));
 
-        assertThat(shipping.isCancelled()).isTrue();
+        assertThat(shipping.isStopped).isTrue();
     }
 
     @Test
@@ -90,7 +107,7 @@ final class GuavaAsyncTest {
         result.cancel(false);
 
         cleaned.await();
-        assertThat(price.isCancelled()).isTrue();
+        assertThat(price.isCancelled()).isFalse(); // Others may hold it.
     }
 
     @Test

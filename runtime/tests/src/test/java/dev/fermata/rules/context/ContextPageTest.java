@@ -7,22 +7,21 @@ import static dev.fermata.Asyncio.gather;
 import static dev.fermata.Asyncio.result;
 import static dev.fermata.Asyncio.sleep;
 import static dev.fermata.Asyncio.toThread;
+import static java.time.Duration.ofSeconds;
 
 import dev.fermata.Coroutine;
 import dev.fermata.Loop;
 import dev.fermata.LoopGroup;
 import dev.fermata.TaskLocal;
 import dev.fermata.annotations.Async;
-import dev.fermata.guide.Page;
 import dev.fermata.sync.AsyncSemaphore;
-import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
-/** The examples of {@code docs/context.md}. They add a carrier, so they run last. */
+/** The guide's examples of context and cores. They add a carrier, so they run last. */
 @Order(Integer.MAX_VALUE)
 @SuppressWarnings({"try", "UnusedVariable"})
 final class ContextPageTest {
@@ -44,7 +43,7 @@ final class ContextPageTest {
     @Async
     Coroutine<String> serve(String tenant) {
         TENANT.set(tenant);
-        await(sleep(1));
+        await(sleep(ofSeconds(1)));
         return result(TENANT.get());
     }
 
@@ -67,11 +66,6 @@ final class ContextPageTest {
         } finally {
             loop.shutdown().get();
         }
-    }
-
-    @Test
-    void everyExampleOnThePageIsCodeThatRunsHere() throws IOException {
-        Page.assertExamplesAreIn("context.md", ContextPageTest.class);
     }
 
     @Test

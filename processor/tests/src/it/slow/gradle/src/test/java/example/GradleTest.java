@@ -29,7 +29,7 @@ final class GradleTest {
     void theManualsSnippetBuildsAndRebuilds() throws IOException {
         Project project = new Project(folder)
                 .write("settings.gradle", "rootProject.name = 'meals'\n")
-                .write("build.gradle", Fermata.snippet("docs/setup.md", "annotationProcessor '"))
+                .write("build.gradle", Fermata.snippet("docs/start.md", "annotationProcessor '"))
                 .write("src/main/java/Breakfast.java", Fermata.breakfast())
                 .write("src/test/java/Lunch.java", Fermata.breakfast().replace("Breakfast", "Lunch"));
 
@@ -53,7 +53,7 @@ final class GradleTest {
     void onlyWhatChangedIsCompiledAndTheReadableSourcesFollow() throws IOException {
         Project project = new Project(folder)
                 .write("settings.gradle", "rootProject.name = 'meals'\n")
-                .write("build.gradle", Fermata.snippet("docs/setup.md", "annotationProcessor '"))
+                .write("build.gradle", Fermata.snippet("docs/start.md", "annotationProcessor '"))
                 .write("src/main/java/Breakfast.java", Fermata.breakfast())
                 .write("src/main/java/Menu.java", "class Menu { static final String DRINK = \"milk\"; }")
                 .write("src/main/java/Lunch.java", meal("Lunch").replace("\"tea\"", "Menu.DRINK"))
@@ -89,7 +89,7 @@ final class GradleTest {
     void anAdapterIsFoundWhenOnlyItsUserIsCompiled() throws IOException {
         Project project = new Project(folder)
                 .write("settings.gradle", "rootProject.name = 'meals'\n")
-                .write("build.gradle", Fermata.snippet("docs/setup.md", "annotationProcessor '"))
+                .write("build.gradle", Fermata.snippet("docs/start.md", "annotationProcessor '"))
                 .write("src/main/java/Breakfast.java", Fermata.breakfast())
                 .write("src/main/java/Suppliers.java", SupplierAdapter.ADAPTER)
                 .write("src/main/java/Lunch.java", SupplierAdapter.LUNCH);
@@ -124,6 +124,7 @@ final class GradleTest {
         Command.run(
                         folder,
                         List.of("gradle", "--offline", "--no-daemon", "--gradle-user-home", folder.resolve("home")),
+                        "-Dorg.gradle.jvmargs=" + Command.SHORT_LIVED,
                         List.of("-Dmaven.repo.local=" + Fermata.REPOSITORY, "--configuration-cache", "testClasses"))
                 .output();
     }

@@ -63,7 +63,7 @@ final class RebuildTest {
                 .write(SOURCES + "Main.java", calling("Greeter.wave"));
         assertThat(buildAndRun(project)).isEqualTo("bye world");
         assertThat(project.files("target/classes/shop"))
-                .containsExactly("Main.class", "Greeter.class", "Greeter$1WaveState.class");
+                .containsExactly("Main.class", "Greeter.class", "Greeter$WaveState.class");
         assertThat(Files.readString(project.folder().resolve("target/generated-async-sources/shop/Greeter.java")))
                 .contains("\"bye\"");
 
@@ -72,7 +72,7 @@ final class RebuildTest {
                 .write(SOURCES + "Main.java", calling("Host.wave"));
         assertThat(buildAndRun(project)).isEqualTo("hi world");
         assertThat(project.files("target/classes/shop"))
-                .containsExactly("Main.class", "Host.class", "Host$1WaveState.class");
+                .containsExactly("Main.class", "Host.class", "Host$WaveState.class");
         assertThat(project.files("target/generated-async-sources")).containsExactly("shop/Host.java");
 
         Files.delete(project.folder().resolve(SOURCES + "Host.java"));
@@ -102,7 +102,7 @@ final class RebuildTest {
     @Test
     void theManualsProfileKeepsAnEditorsClassesFromMaven() throws IOException {
         String pom = Fermata.snippet("README.md", "<annotationProcessorPaths>")
-                + Fermata.snippet("docs/setup.md", "m2e.version");
+                + Fermata.snippet("docs/start.md", "m2e.version");
         Project project = Project.withPom(temporary, pom).write("src/main/java/Breakfast.java", Fermata.breakfast());
 
         // As an editor builds: with its property set, and without the processor.
