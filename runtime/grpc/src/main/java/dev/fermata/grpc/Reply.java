@@ -94,9 +94,8 @@ final class Reply<R> implements Context.CancellationListener {
         if (out instanceof ServerCallStreamObserver<R> call) {
             call.setOnCancelHandler(this::cancel);
         }
-        // The context hears first, and this listener is ahead of those of the handler's own calls. So the handler gets
-        // a
-        // cancel, rather than their failures. The observer is for an interceptor that has forked the context.
+        // The context hears first, and this listener is ahead of those of the handler's own calls. So the handler
+        // gets a cancel, rather than their failures. The observer is for an interceptor that has forked the context.
         context.addListener(this, Runnable::run);
         launch.start(() -> serve(sending));
     }
