@@ -40,7 +40,7 @@ class Fetcher {
                 HttpRequest request = state.isRunning() ? HttpRequest.newBuilder(url).build() : null;
                 // 25: await(http.sendAsync(request, HttpResponse.BodyHandlers.disc ...
                 if (state.isRunning()) {
-                    state.start(state.owned(
+                    state.start(StateMachine.owned(
                             state.stage(http.sendAsync(request, HttpResponse.BodyHandlers.discarding()))));
                 }
                 if (state.suspendsAt(2)) {

@@ -192,6 +192,18 @@ final class WithoutFromTest {
     }
 
     @Test
+    void oneSubscribersCancelLeavesAFutureThatAColdLambdaSharesWithOthers() {
+        loop.run(async(() -> {
+            CompletableFuture<String> shared = asyncStage(() -> await(after(5, "shared")));
+            Mono<String> reader = asyncMono(() -> await(shared));
+            await(gatherSettled(waitFor(reader, 1)));
+            log(await(reader));
+        }));
+
+        assertThat(lines).containsExactly("5 shared");
+    }
+
+    @Test
     void aBuilderWorksInsideOperatorsAndRunsForEachSubscriber() {
         AtomicInteger runs = new AtomicInteger();
         Mono<Integer> counted = asyncMono(() -> await(result(runs.incrementAndGet())));

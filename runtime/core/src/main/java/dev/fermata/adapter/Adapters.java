@@ -28,9 +28,11 @@ import dev.fermata.internal.primitive.ApiAccess;
 import dev.fermata.internal.primitive.FutureWait;
 import dev.fermata.internal.primitive.NotRewritten;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -219,6 +221,23 @@ public final class Adapters {
         Fiber task = Fibers.current();
         setUp.accept(() -> Locals.keepCurrent(task));
         Locals.reinstall(task);
+    }
+
+    /**
+     * For the failure that a {@link Launch} has just ended with, and that has gone to its future. It is reported unless
+     * somebody has looked at it by the time that the future is unreachable or the loop ends.
+     *
+     * @param isSeen must not hold the future
+     */
+    public static void reportUnlessSeen(Object future, Throwable failure, BooleanSupplier isSeen) {
+        Scheduler scheduler = Scheduler.running();
+        if (scheduler != null && !(failure instanceof CancellationException) && !isSeen.getAsBoolean()) {
+            scheduler.loose().watch(future, gone -> {
+                if (!isSeen.getAsBoolean()) {
+                    scheduler.hooks().report("A task failed, and nobody has looked at its future", failure, null);
+                }
+            });
+        }
     }
 
     /** Whether a loop runs on this thread, so that a blocking wait here would hold it up and might never end. */

@@ -2,25 +2,21 @@ package dev.fermata.guava;
 
 import com.google.common.util.concurrent.AbstractFuture;
 import com.google.common.util.concurrent.ListenableFuture;
-import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.adapter.Adapters;
 import dev.fermata.adapter.Launch;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The future of a task. Guava's callbacks and operators all get its outcome through {@code get}. */
 final class TaskFuture<T extends @Nullable Object> extends AbstractFuture<T> {
     private final Launch<T> launch = new Launch<>(this::ended);
-    private volatile boolean isFailureSeen;
-
-    /** A future of the loop's own with the same failure, which the loop reports unless somebody looks at it. */
-    private volatile @Nullable CompletableFuture<?> unseen;
+    private final AtomicBoolean isFailureSeen = new AtomicBoolean();
 
     private TaskFuture() {}
 
@@ -44,19 +40,7 @@ final class TaskFuture<T extends @Nullable Object> extends AbstractFuture<T> {
             return;
         }
         setException(failure);
-        if (!isFailureSeen) {
-            unseen = Asyncio.getEventLoop().submit(failUnlessSeen(failure));
-            if (isFailureSeen) {
-                noteSeen();
-            }
-        }
-    }
-
-    /** Unlike {@code failed}, this runs even if the loop ends first. */
-    private Coroutine<Boolean> failUnlessSeen(Throwable failure) {
-        return Adapters.listen(failure, waiter -> {
-            var unused = isFailureSeen ? waiter.resume(true) : waiter.fail(failure);
-        });
+        Adapters.reportUnlessSeen(this, failure, isFailureSeen::get);
     }
 
     @Override
@@ -72,7 +56,7 @@ final class TaskFuture<T extends @Nullable Object> extends AbstractFuture<T> {
         try {
             return super.get();
         } catch (ExecutionException failure) {
-            noteSeen();
+            isFailureSeen.set(true);
             throw failure;
         }
     }
@@ -83,17 +67,8 @@ final class TaskFuture<T extends @Nullable Object> extends AbstractFuture<T> {
         try {
             return super.get(timeout, unit);
         } catch (ExecutionException failure) {
-            noteSeen();
+            isFailureSeen.set(true);
             throw failure;
-        }
-    }
-
-    private void noteSeen() {
-        isFailureSeen = true;
-        CompletableFuture<?> standIn = unseen;
-        if (standIn != null) {
-            unseen = null;
-            var unused = standIn.exceptionally(seen -> null);
         }
     }
 

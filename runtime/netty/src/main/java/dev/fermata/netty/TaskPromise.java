@@ -1,6 +1,5 @@
 package dev.fermata.netty;
 
-import dev.fermata.Asyncio;
 import dev.fermata.Coroutine;
 import dev.fermata.Outcome;
 import dev.fermata.adapter.Adapters;
@@ -11,11 +10,11 @@ import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The future of a task. */
@@ -25,10 +24,7 @@ final class TaskPromise<T extends @Nullable Object> extends DefaultPromise<T> {
     /** That of the caller, if it was on one. */
     private final @Nullable EventExecutor eventLoop;
 
-    private volatile boolean isFailureSeen;
-
-    /** A future of the loop's own with the same failure, which the loop reports unless somebody looks at it. */
-    private volatile @Nullable CompletableFuture<?> unseen;
+    private final AtomicBoolean isFailureSeen = new AtomicBoolean();
 
     private TaskPromise(@Nullable EventExecutor eventLoop) {
         this.eventLoop = eventLoop;
@@ -54,19 +50,7 @@ final class TaskPromise<T extends @Nullable Object> extends DefaultPromise<T> {
             return;
         }
         tryFailure(failure);
-        if (!isFailureSeen) {
-            unseen = Asyncio.getEventLoop().submit(failUnlessSeen(failure));
-            if (isFailureSeen) {
-                noteSeen();
-            }
-        }
-    }
-
-    /** Unlike {@code failed}, this runs even if the loop ends first. */
-    private Coroutine<Boolean> failUnlessSeen(Throwable failure) {
-        return Adapters.listen(failure, waiter -> {
-            var unused = isFailureSeen ? waiter.resume(true) : waiter.fail(failure);
-        });
+        Adapters.reportUnlessSeen(this, failure, isFailureSeen::get);
     }
 
     /** An event loop that is ending would drop the listeners. */
@@ -97,7 +81,7 @@ final class TaskPromise<T extends @Nullable Object> extends DefaultPromise<T> {
     public @Nullable Throwable cause() {
         Throwable cause = super.cause();
         if (cause != null && !isCancelled()) {
-            noteSeen();
+            isFailureSeen.set(true);
         }
         return cause;
     }
@@ -107,7 +91,7 @@ final class TaskPromise<T extends @Nullable Object> extends DefaultPromise<T> {
         try {
             return super.get();
         } catch (ExecutionException failure) {
-            noteSeen();
+            isFailureSeen.set(true);
             throw failure;
         }
     }
@@ -117,17 +101,8 @@ final class TaskPromise<T extends @Nullable Object> extends DefaultPromise<T> {
         try {
             return super.get(timeout, unit);
         } catch (ExecutionException failure) {
-            noteSeen();
+            isFailureSeen.set(true);
             throw failure;
-        }
-    }
-
-    private void noteSeen() {
-        isFailureSeen = true;
-        CompletableFuture<?> standIn = unseen;
-        if (standIn != null) {
-            unseen = null;
-            var unused = standIn.exceptionally(seen -> null);
         }
     }
 }

@@ -60,7 +60,7 @@ final class GeneratorStream<T> implements ReadStream<T> {
     }
 
     private void checkUnread() {
-        if (isIterated || isLeft) {
+        if (isIterated || isLeft || (reader != null && reader.isEndTold)) {
             throw new IllegalStateException(
                     "This stream has been read or closed, and its generator runs only once. Ask for a new one.");
         }

@@ -5,13 +5,17 @@ import dev.fermata.Outcome;
 import dev.fermata.adapter.Adapters;
 import dev.fermata.adapter.Launch;
 import dev.fermata.vertx.internal.Contexts;
+import io.vertx.core.AsyncResult;
+import io.vertx.core.Completable;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.impl.future.FutureImpl;
 import io.vertx.core.internal.ContextInternal;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -53,9 +57,12 @@ final class TaskFuture {
 
     /**
      * Refuses a blocking wait on a loop's thread, which its task may need in order to end. Vert.x checks only its own threads
-     * and has no hook for others. A wrapper won't do, because {@code compose} casts to Vert.x's own class.
+     * and has no hook for others. It also notices whether anybody looks at a failure. A wrapper won't do, because {@code
+     * compose} casts to Vert.x's own class.
      */
     private static final class Guarded<T extends @Nullable Object> extends FutureImpl<T> {
+        private final AtomicBoolean isFailureSeen = new AtomicBoolean();
+
         private Guarded(@Nullable ContextInternal context) {
             super(context);
         }
@@ -67,8 +74,37 @@ final class TaskFuture {
 
         static <T extends @Nullable Object> Future<T> start(Coroutine<T> body) {
             Guarded<T> future = new Guarded<>(ContextInternal.current());
-            launch(future, body, future::tryComplete, future::tryFail);
+            launch(future, body, future::tryComplete, future::fail);
             return future;
+        }
+
+        private void fail(Throwable failure) {
+            tryFail(failure);
+            Adapters.reportUnlessSeen(this, failure, isFailureSeen::get);
+        }
+
+        @Override
+        public void addListener(Completable<? super T> listener) {
+            isFailureSeen.set(true);
+            super.addListener(listener);
+        }
+
+        /** An await may have left by the time of the failure. If it hasn't, it asks for the cause. */
+        @Override
+        public Future<T> onComplete(Handler<AsyncResult<T>> handler) {
+            if (!(handler instanceof FutureListener)) {
+                return super.onComplete(handler);
+            }
+            super.addListener((value, failure) -> handler.handle(this));
+            return this;
+        }
+
+        @Override
+        public synchronized Throwable cause() {
+            if (failed()) {
+                isFailureSeen.set(true);
+            }
+            return super.cause();
         }
 
         @Override

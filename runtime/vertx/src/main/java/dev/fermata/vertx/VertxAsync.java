@@ -122,6 +122,14 @@ public final class VertxAsync {
     }
 
     /**
+     * As {@link #from(Future)}, for a future that is yours alone. If it is that of async code, a cancel cancels its task and
+     * waits for the cleanup.
+     */
+    public static <T extends @Nullable Object> Coroutine<T> owned(Future<T> future) {
+        return Adapters.owned(from(future));
+    }
+
+    /**
      * Starts the coroutine as a task and returns its future, as an {@code @Async} method that returns a {@code Future} does.
      * On an event loop, outside a task, it runs up to its first suspension before this returns. The future's listeners run on
      * the caller's context, if it has one. A task that is cancelled fails it with a {@code CancellationException}.

@@ -69,6 +69,14 @@ final class GeneratorStreamTest extends OnVertx {
     }
 
     @Test
+    void aSecondReaderIsRefusedAndNotLeftWaiting() {
+        ReadStream<Integer> stream = count(2);
+        assertThat(on(context, () -> stream.collect(Collectors.toList()))).hasSize(2);
+
+        assertThrows(IllegalStateException.class, () -> stream.handler(log::add));
+    }
+
+    @Test
     void itIsCollectedOnTheContextAndOffIt() {
         assertThat(on(context, () -> count(3).collect(Collectors.toList())))
                 .containsExactly(1, 2, 3)

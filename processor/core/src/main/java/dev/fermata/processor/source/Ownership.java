@@ -21,6 +21,7 @@ import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
 
 /** Tells the futures that only one await can hold, so that its cancel may go on to them. */
 public final class Ownership {
@@ -93,7 +94,7 @@ public final class Ownership {
     }
 
     private static boolean startsWork(SourceFile file, ExecutableElement method) {
-        if (Api.makesAsync(method)) {
+        if (Api.makesAsync(method) || ReturnAdapters.isAdapter(method)) {
             return !method.getModifiers().contains(Modifier.ABSTRACT) && isFuture(file, method.getReturnType());
         }
         return method.getSimpleName().contentEquals("sendAsync")
@@ -107,7 +108,7 @@ public final class Ownership {
                                 .anyMatch(adapter -> adapter instanceof ReturnAdapter known && !known.isCold()));
     }
 
-    /** A use in a loop or a plain lambda that lies inside the variable's scope stands for many. */
+    /** A use in a loop, a plain lambda or a cold builder that lies inside the variable's scope stands for many. */
     private static boolean isOnlyUse(SourceFile file, TreePath use, Element local) {
         for (TreePath path = use.getParentPath(); path != null; path = path.getParentPath()) {
             Tree around = path.getLeaf();
@@ -137,8 +138,13 @@ public final class Ownership {
             case FOR_LOOP, ENHANCED_FOR_LOOP, WHILE_LOOP, DO_WHILE_LOOP, METHOD, CLASS -> true;
             case LAMBDA_EXPRESSION ->
                 Intrinsic.of(file, Syntax.outsideParentheses(path).getLeaf()) != Intrinsic.ASYNC;
+            case METHOD_INVOCATION -> isCold(AsyncBody.at(file, path));
             default -> false;
         };
+    }
+
+    private static boolean isCold(@Nullable AsyncBody block) {
+        return block != null && block.adapter() != null && block.adapter().isCold();
     }
 
     /** Counts no further than two. */

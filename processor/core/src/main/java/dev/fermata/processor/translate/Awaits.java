@@ -124,7 +124,12 @@ final class Awaits {
     }
 
     private Code ownedIf(ExpressionTree future, Code wait) {
-        return Ownership.isOwned(file, facts.pathTo(future)) ? facts.call(MachineMethod.OWNED, wait) : wait;
+        return Ownership.isOwned(file, facts.pathTo(future)) ? Code.of(startOfOwned(future), wait, ")") : wait;
+    }
+
+    /** The method is static, so that a lambda which calls it captures no more than it did. */
+    Code startOfOwned(Tree place) {
+        return Code.of(spelling.name(Api.STATE_MACHINE, file.start(place)), ".", MachineMethod.OWNED, "(");
     }
 
     /** How many have been translated. */

@@ -175,10 +175,10 @@ final class Copier {
         JavacBugs.Wrapping wrapping =
                 place.isOwn ? new JavacBugs(facts).wrapOwn(path) : new JavacBugs(facts).wrap(path);
         edits.addAll(wrapping.before());
-        List<Integer> owned = place.isOwn ? Ownership.ownedOperands(file, path) : List.of();
-        boolean isOwned = !owned.isEmpty() || (place.isOwn && Ownership.isOwnedWait(file, path));
+        List<Integer> owned = Ownership.ownedOperands(file, path);
+        boolean isOwned = !owned.isEmpty() || Ownership.isOwnedWait(file, path);
         if (isOwned) {
-            insert(file.start(tree), facts.machine, ".", MachineMethod.OWNED, "(");
+            insert(file.start(tree), lowering.awaits.startOfOwned(tree));
         }
         for (Tree child : Syntax.children(tree)) {
             scan(new TreePath(path, child), inside(tree, child, place));

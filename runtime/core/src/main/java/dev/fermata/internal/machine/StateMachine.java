@@ -350,13 +350,13 @@ public class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
     }
 
     /** Marks the wait for a future that nobody else holds, so that a cancel goes on to that. */
-    public final <V extends @Nullable Object> Coroutine<V> owned(Coroutine<V> wait) {
+    public static <V extends @Nullable Object> Coroutine<V> owned(Coroutine<V> wait) {
         own(wait);
         return wait;
     }
 
     /** The same, for the futures at these positions among the operands of a {@code gather} or the like. */
-    public final <V extends @Nullable Object> Coroutine<V> owned(Coroutine<V> combined, int... positions) {
+    public static <V extends @Nullable Object> Coroutine<V> owned(Coroutine<V> combined, int... positions) {
         for (int position : positions) {
             own(((Operation<V>) combined).operand(position));
         }
@@ -364,7 +364,7 @@ public class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
     }
 
     /** The same, for the one future that a new task waits for. */
-    public final <V extends @Nullable Object> Task<V> owned(Task<V> task, int position) {
+    public static <V extends @Nullable Object> Task<V> owned(Task<V> task, int position) {
         own(Fibers.root(task));
         return task;
     }

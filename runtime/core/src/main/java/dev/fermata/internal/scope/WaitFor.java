@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * <p>It is its own frame, not an async method: see "Frames" in docs/architecture.md.
  */
 public final class WaitFor<T extends @Nullable Object> extends Wrapper<T> {
-    private static final String FAILED_WHILE_CANCELLED = "What waitFor awaited failed while its caller was cancelled";
+    private static final String FAILED_WHILE_CANCELLED =
+            "Work under a timeout or a retry failed while its caller was cancelled";
 
     private final long nanos;
     private @Nullable CancelScope scope;

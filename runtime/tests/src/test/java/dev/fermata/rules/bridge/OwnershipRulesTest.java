@@ -11,6 +11,7 @@ import static dev.fermata.Asyncio.sleepMs;
 import static dev.fermata.Asyncio.waitForMs;
 
 import dev.fermata.Asyncio;
+import dev.fermata.Backoff;
 import dev.fermata.Promise;
 import dev.fermata.TimeoutError;
 import dev.fermata.rules.support.Scenario;
@@ -72,6 +73,25 @@ final class OwnershipRulesTest extends Scenario {
                 "90 threw TimeoutError",
                 "100 threw TimeoutError");
         assertThat(stage.isDone()).isFalse();
+    }
+
+    @Test
+    void aPlainLambdaInAsyncCodeOwnsItsCallsToo() {
+        Backoff twice = Backoff.exponential(2, Duration.ZERO);
+        loop.run(async(() -> {
+            await(logOutcome(Asyncio.retry(
+                    twice, () -> Asyncio.waitFor(futureOf(tidy("attempt", 5)), Duration.ofMillis(10)))));
+            var items = Asyncio.mapConcurrent(List.of("item"), 1, name -> Asyncio.from(futureOf(tidy(name, 5))));
+            await(logOutcome(waitForMs(items.next(), 10)));
+            await(items.stop());
+        }));
+
+        assertLog(
+                "15 attempt cleaned up",
+                "30 attempt cleaned up",
+                "30 threw TimeoutError",
+                "40 threw TimeoutError",
+                "45 item cleaned up");
     }
 
     @Test
