@@ -1,5 +1,6 @@
 package dev.fermata;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.adapter.Adapters;
@@ -500,7 +501,7 @@ public final class Asyncio {
     /**
      * A coroutine that awaits the stage, to mix with other types. It resumes on the loop's thread and throws
      * the failure's cause, not a {@code CompletionException}. A cancel ends the wait, and leaves the stage to
-     * whoever else holds it. In async code, a stage that comes straight from an {@code @Async} method or from
+     * whoever else holds it. In async code, a stage that comes straight from an {@code @Async} method, a builder or
      * {@code HttpClient.sendAsync} is {@link #owned}.
      */
     public static <T extends @Nullable Object> Coroutine<T> from(CompletionStage<T> stage) {
@@ -636,7 +637,8 @@ public final class Asyncio {
 
     /**
      * Makes the call and awaits it, and after an {@link Exception} pauses and tries again, as the policy says. It throws the
-     * last failure, with the earlier ones suppressed on it. It never retries a cancel or an {@link Error}. To limit each
+     * last failure, with the earlier ones suppressed on it. It never retries a cancel, a {@code CancellationException} or an
+     * {@link Error}. To limit each
      * attempt put a {@code waitFor} inside the call, and to limit them all put one around this.
      */
     public static <T extends @Nullable Object> Coroutine<T> retry(

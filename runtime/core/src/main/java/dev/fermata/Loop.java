@@ -104,7 +104,7 @@ public final class Loop implements Executor {
 
     /**
      * Makes a loop for tests, whose time starts at zero and jumps to the next timer when no task is ready. If there is
-     * no timer either, the tasks are cancelled and {@link #run} throws an {@link IllegalStateException} that lists where
+     * no timer either, and nothing outside the loop is awaited, the tasks are cancelled and {@link #run} throws an {@link IllegalStateException} that lists where
      * each was waiting.
      */
     public static Loop withVirtualTime() {
@@ -253,7 +253,7 @@ public final class Loop implements Executor {
         return TaskDump.of(scheduler);
     }
 
-    /** As {@link #dumpTasks}, for every loop of the JVM that is running, the shared one too. */
+    /** As {@link #dumpTasks}, for every loop of the JVM that is running, the shared ones too. */
     public static String dumpAll() {
         return TaskDump.ofAll(LoopCore.live());
     }

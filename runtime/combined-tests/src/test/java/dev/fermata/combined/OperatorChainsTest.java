@@ -6,8 +6,10 @@ import static dev.fermata.reactor.ReactorAsync.from;
 import static java.time.Duration.ofMillis;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.fermata.Backoff;
 import dev.fermata.Outcome;
 import dev.fermata.reactor.ReactorAsync;
+import dev.fermata.test.Exploration;
 import dev.fermata.test.Scenario;
 import dev.fermata.test.Simulation;
 import dev.fermata.test.SimulationFailure;
@@ -46,6 +48,22 @@ final class OperatorChainsTest {
         }));
 
         assertThat(found.story()).contains("cancel Task-2");
+    }
+
+    @Test
+    void aCancelThatOvertakesAFakesFailureIsNoBug() {
+        Exploration search = Simulation.create()
+                .exhaustive()
+                .explore(world -> async(() -> {
+                    int[] calls = {0};
+                    Mono<String> flaky = Mono.defer(
+                            () -> ++calls[0] < 3 ? Mono.error(new IllegalStateException("flaky")) : Mono.just("fine"));
+                    await(world.cancelAnywhere(
+                            retry(Backoff.exponential(3, ofMillis(1)).withoutJitter(), () -> from(flaky))));
+                }));
+
+        assertThat(search.isComplete()).isTrue();
+        assertThat(search.cancelPoints()).isAtLeast(4);
     }
 
     @Test

@@ -83,7 +83,7 @@ public final class Adapters {
 
     /**
      * Returns a coroutine for a cold value that is the adapter's own. In place of a subscription, it runs the body in the
-     * awaiting task, and then gives that its context back.
+     * awaiting task, and then restores that task's context.
      *
      * @param onDiscard releases a value that a {@code gather} or the like doesn't pass on. It has the caller's context.
      */
@@ -101,15 +101,15 @@ public final class Adapters {
     }
 
     /**
-     * Whether the running task has been cancelled from outside, and must not get another value. An adapter that has a short
-     * cut for values that are ready leaves that out then.
+     * Whether the running task has been cancelled from outside, and must not get another value. An adapter must then
+     * skip any short cut for values that are ready.
      */
     public static boolean isCancelDue() {
         return TaskTree.isAnyCancelled() && Fibers.isCancelDue(Fibers.current());
     }
 
     /**
-     * Whether the caller runs in a simulation. An adapter leaves out its short cut for values that are ready then too, so that
+     * Whether the caller runs in a simulation. An adapter must then skip such a short cut too, so that
      * the simulation can make them come late.
      */
     public static boolean isSimulated() {
@@ -199,7 +199,7 @@ public final class Adapters {
         return TaskShutdown.ofFrameworks();
     }
 
-    /** As {@link #cancelTasks()}, for the tasks of any loop whose state of that carrier isn't null and passes the test. */
+    /** As {@link #cancelTasks()}, for each task, on any loop, whose value of that carrier isn't null and passes the test. */
     public static <S> CompletableFuture<@Nullable Void> cancelTasks(
             Class<? extends ContextCarrier<? extends @Nullable S>> carrier, Predicate<S> test) {
         return TaskShutdown.carrying(requireNonNull(carrier, "carrier"), requireNonNull(test, "test"));

@@ -65,7 +65,7 @@ public final class Origin {
         return new Origin(parent == null ? null : ((FamilyParent) parent).family(), bringsContext);
     }
 
-    /** The same, but where that would use a shared loop, this uses the one that is supplied then, unless that is null. */
+    /** As this, but uses the supplier's loop in place of a shared one, unless the supplier returns null. */
     public Origin orOn(Supplier<@Nullable Loop> lastResort) {
         requireNonNull(lastResort, "lastResort");
         Origin copy = copy();

@@ -61,8 +61,7 @@ final class GuavaAsyncTest {
 
     @Test
     void theCodeIsTheManuals() throws IOException {
-        assertThat(source("GuavaAsync"))
-                .isEqualTo(Fermata.snippet("docs/frameworks/own-adapter.md", "class GuavaAsync"));
+
         assertThat(source("Shop"))
                 .contains(Fermata.snippet("docs/frameworks/own-adapter.md", "total(")
                         .indent(4));

@@ -61,6 +61,10 @@ public abstract class Callback<T extends @Nullable Object> extends FamilyWaiter 
     private boolean isParked;
     private boolean isCancelled;
     private boolean hasStopped;
+
+    /** Whether its environment has held back an answer that was ready, which a cancel then treats as never sent. */
+    private boolean isHeldBack;
+
     private boolean hasLetOperatorsFinish;
 
     protected Callback(Fiber awaiter, boolean isForFramework) {
@@ -142,7 +146,9 @@ public abstract class Callback<T extends @Nullable Object> extends FamilyWaiter 
     /** Called when the operation has started. Returns what the awaiter must await at once. */
     protected final Coroutine<T> started() {
         endStart();
-        if (!isOver() || isCancelDue() || scheduler().environment().deliversLater(this)) {
+        boolean mustWait = !isOver() || isCancelDue();
+        isHeldBack = !mustWait && scheduler().environment().deliversLater(this);
+        if (mustWait || isHeldBack) {
             isParked = true;
             scheduler().countCallbacks(1);
             return Unchecked.cast(Park.park(this));
@@ -291,7 +297,9 @@ public abstract class Callback<T extends @Nullable Object> extends FamilyWaiter 
         if (mustStop) {
             scheduler().runGuarded(this::stopOnce, "Cancelling " + subject());
         } else if (overtaken instanceof Failed failed) {
-            reportUnseen(failed.failure);
+            if (!isHeldBack) {
+                reportUnseen(failed.failure);
+            }
         } else if (overtaken != Mark.CANCELLED && overtaken != Mark.TAKEN) {
             discardNow(Unchecked.<T>cast(overtaken == Mark.NULL_VALUE ? null : overtaken));
         }
@@ -330,7 +338,7 @@ public abstract class Callback<T extends @Nullable Object> extends FamilyWaiter 
             scheduler
                     .hooks()
                     .report(
-                            "The waiter of " + subject() + " had left when that failed",
+                            "An await was cancelled, and missed the failure of " + subject(),
                             thrown,
                             scheduler.currentFiber());
         }
