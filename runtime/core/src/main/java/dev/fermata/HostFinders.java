@@ -1,7 +1,7 @@
 package dev.fermata;
 
 import dev.fermata.adapter.HostFinder;
-import dev.fermata.internal.context.Services;
+import dev.fermata.internal.context.ServiceFinder;
 import dev.fermata.internal.driver.HostedLoopDriver;
 import dev.fermata.internal.primitive.ApiAccess;
 import java.util.List;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class HostFinders {
     private static final List<HostFinder> FINDERS = new CopyOnWriteArrayList<>();
 
-    static final Services<HostFinder> SERVICES = new Services<>(
+    static final ServiceFinder<HostFinder> SERVICES = new ServiceFinder<>(
             HostFinder.class,
             FINDERS::add,
             // First, so that it can refuse a version of Vert.x before that one's event loop is taken as Netty's.

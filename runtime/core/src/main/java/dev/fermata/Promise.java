@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
-import dev.fermata.internal.engine.Deferred;
+import dev.fermata.internal.engine.PromiseBase;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of its value
  */
-public final class Promise<T extends @Nullable Object> extends Deferred implements Awaitable<T> {
+public final class Promise<T extends @Nullable Object> extends PromiseBase implements Awaitable<T> {
     /** Makes one that is not done. */
     public Promise() {}
 

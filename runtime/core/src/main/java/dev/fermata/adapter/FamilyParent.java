@@ -1,11 +1,11 @@
 package dev.fermata.adapter;
 
 import dev.fermata.TaskLocal;
-import dev.fermata.internal.loop.Family;
+import dev.fermata.internal.loop.BodyFamily;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Parent}. Those of the same await are equal. */
-record FamilyParent(Family family) implements Parent {
+record FamilyParent(BodyFamily family) implements Parent {
     @Override
     public <T> @Nullable T get(TaskLocal<T> local) {
         return family.get(local);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fermata.Loop;
 import dev.fermata.TaskLocal;
 import dev.fermata.internal.context.Locals;
-import dev.fermata.internal.loop.Family;
+import dev.fermata.internal.loop.BodyFamily;
 import dev.fermata.internal.loop.LoopCore;
 import dev.fermata.internal.loop.LoopPicker;
 import dev.fermata.internal.loop.Placement;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Origin {
     private static final Origin CALLER = new Origin(null, false);
 
-    private final @Nullable Family parent;
+    private final @Nullable BodyFamily parent;
     private final boolean bringsContext;
 
     // These are set only on a new copy.
@@ -29,7 +29,7 @@ public final class Origin {
     @Nullable
     Supplier<Runnable> cleanupWatcher;
 
-    private Origin(@Nullable Family parent, boolean bringsContext) {
+    private Origin(@Nullable BodyFamily parent, boolean bringsContext) {
         this.parent = parent;
         this.bringsContext = bringsContext;
     }

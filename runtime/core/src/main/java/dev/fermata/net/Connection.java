@@ -163,7 +163,7 @@ public final class Connection implements AsyncInput, AsyncOutput, AutoCloseable 
         return transport instanceof TlsTransport tls ? Optional.of(tls.engine) : Optional.empty();
     }
 
-    /** As {@link #close}, so it never waits for the peer. A {@link Handler}'s own {@code try} that fails aborts it. */
+    /** As {@link #close}, so it never waits. If a {@link Handler}'s {@code try} of its own connection fails, that is reset. */
     @Override
     public Coroutine<Void> closeAsync(@Nullable Throwable failure) {
         if (handling != null && failure != null) {

@@ -104,7 +104,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
             serveTakers();
             return true;
         }
-        if (Turn.grantFirst(takers)) {
+        if (PlaceInLine.grantFirst(takers)) {
             promised++;
         }
         items.add(item);
@@ -144,13 +144,13 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
     }
 
     private void serveTakers() {
-        while (promised < items.size && Turn.grantFirst(takers)) {
+        while (promised < items.size && PlaceInLine.grantFirst(takers)) {
             promised++;
         }
     }
 
     private void admitPutters() {
-        while (admitsPutter() && Turn.grantFirst(putters)) {
+        while (admitsPutter() && PlaceInLine.grantFirst(putters)) {
             reserved++;
         }
     }
@@ -171,7 +171,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
         }
     }
 
-    class Putter extends Turn {
+    class Putter extends PlaceInLine {
         private final T item;
 
         Putter(T item) {
@@ -213,7 +213,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
         }
     }
 
-    static class Joiner extends Turn {
+    static class Joiner extends PlaceInLine {
         @Override
         protected final @Nullable Object outcome() {
             return null;
@@ -294,7 +294,7 @@ abstract sealed class Channel<T> permits LocalChannel, SharedChannel {
         return answer(item, optional);
     }
 
-    class Taker extends Turn {
+    class Taker extends PlaceInLine {
         boolean optional;
 
         @Nullable

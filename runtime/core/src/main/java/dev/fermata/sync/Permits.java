@@ -142,7 +142,7 @@ abstract sealed class Permits permits LocalPermits, SharedPermits {
     }
 
     final void release() {
-        if (Turn.grantFirst(waiting)) {
+        if (PlaceInLine.grantFirst(waiting)) {
             woken++;
         } else if (available < Integer.MAX_VALUE) {
             available++;
@@ -153,7 +153,7 @@ abstract sealed class Permits permits LocalPermits, SharedPermits {
 
     /** A waiter that came while another was woken has had to wait for that one, though there was a permit to spare. */
     private void serve() {
-        while (available > 0 && Turn.grantFirst(waiting)) {
+        while (available > 0 && PlaceInLine.grantFirst(waiting)) {
             available--;
             woken++;
         }
@@ -175,7 +175,7 @@ abstract sealed class Permits permits LocalPermits, SharedPermits {
         }
     }
 
-    class Acquirer extends Turn {
+    class Acquirer extends PlaceInLine {
         @Override
         protected final Object outcome() {
             woken--;

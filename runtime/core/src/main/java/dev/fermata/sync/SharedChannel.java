@@ -21,7 +21,7 @@ final class SharedChannel<T> extends Channel<T> {
     /** What an item that is ready takes of a step's budget. */
     private static final int ITEM_COST = 2;
 
-    private final Monitor monitor = new Monitor();
+    private final SharedGuard monitor = new SharedGuard();
 
     /** The takers that have been woken and have no item yet, oldest first. */
     private final Set<SharedTaker> due = new LinkedHashSet<>();
@@ -130,7 +130,7 @@ final class SharedChannel<T> extends Channel<T> {
         return monitor.call(() -> isFinished() ? done() : park(monitor.join(joiners, SharedChannel::newJoiner)));
     }
 
-    private static Turn newJoiner(Monitor.Wait wait) {
+    private static PlaceInLine newJoiner(SharedGuard.Wait wait) {
         return new Joiner() {
             @Override
             protected void woken() {
@@ -157,7 +157,7 @@ final class SharedChannel<T> extends Channel<T> {
             });
         }
 
-        private Turn newPutter(Monitor.Wait wait) {
+        private PlaceInLine newPutter(SharedGuard.Wait wait) {
             return new Putter(item) {
                 @Override
                 protected void woken() {
@@ -168,11 +168,11 @@ final class SharedChannel<T> extends Channel<T> {
     }
 
     private final class SharedTaker extends Taker {
-        private final Monitor.Wait wait;
+        private final SharedGuard.Wait wait;
         private @Nullable T item;
         private long number;
 
-        SharedTaker(Take<?> take, Monitor.Wait wait) {
+        SharedTaker(Take<?> take, SharedGuard.Wait wait) {
             optional = take.optional;
             receipt = take.receipt;
             this.wait = wait;

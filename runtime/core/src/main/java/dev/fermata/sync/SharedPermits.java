@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 
 /** The permits of any number of loops. */
 final class SharedPermits extends Permits {
-    private final Monitor monitor = new Monitor();
+    private final SharedGuard monitor = new SharedGuard();
 
     SharedPermits(int count, Kind kind) {
         super(count, kind);
@@ -32,7 +32,7 @@ final class SharedPermits extends Permits {
         };
     }
 
-    private Monitor.Wait joinLine() {
+    private SharedGuard.Wait joinLine() {
         return monitor.join(waiting, wait -> new Acquirer() {
             @Override
             protected void woken() {

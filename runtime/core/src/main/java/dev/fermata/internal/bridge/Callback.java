@@ -16,8 +16,8 @@ import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.StackHeadroom;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.inspect.AsyncTraces;
-import dev.fermata.internal.loop.Family;
-import dev.fermata.internal.loop.FamilyWaiter;
+import dev.fermata.internal.loop.BodyFamily;
+import dev.fermata.internal.loop.BodyFamilyWaiter;
 import dev.fermata.internal.primitive.Failures;
 import dev.fermata.internal.primitive.Finished;
 import dev.fermata.internal.primitive.Park;
@@ -31,9 +31,9 @@ import org.jspecify.annotations.Nullable;
  * One wait for a callback. Any thread may end it, and whoever first sets its result has done so.
  *
  * <p>Async bodies may be at work behind a framework's value. A cancel then stops the operation on the spot, so that it reaches
- * them before their next step, and the wait ends only after the cleanup of those that were cancelled. See {@link Family}.
+ * them before their next step, and the wait ends only after the cleanup of those that were cancelled. See {@link BodyFamily}.
  */
-public abstract class Callback<T extends @Nullable Object> extends FamilyWaiter implements Runnable {
+public abstract class Callback<T extends @Nullable Object> extends BodyFamilyWaiter implements Runnable {
     private static final VarHandle RESULT = Handles.of(MethodHandles.lookup(), "result", Object.class);
 
     private enum Mark {
@@ -55,7 +55,7 @@ public abstract class Callback<T extends @Nullable Object> extends FamilyWaiter 
     private volatile @Nullable Object result;
 
     /** Most waits never need one. */
-    private volatile @Nullable Family family;
+    private volatile @Nullable BodyFamily family;
 
     private boolean isStarting = true;
     private boolean isParked;
@@ -93,13 +93,13 @@ public abstract class Callback<T extends @Nullable Object> extends FamilyWaiter 
     }
 
     @Override
-    protected final Family family() {
-        Family known = family;
+    protected final BodyFamily family() {
+        BodyFamily known = family;
         return known != null ? known : newFamily();
     }
 
-    private synchronized Family newFamily() {
-        Family made = family != null ? family : new Family(awaiter, locals);
+    private synchronized BodyFamily newFamily() {
+        BodyFamily made = family != null ? family : new BodyFamily(awaiter, locals);
         family = made;
         if (result == Mark.TAKEN) {
             made.close();
@@ -108,7 +108,7 @@ public abstract class Callback<T extends @Nullable Object> extends FamilyWaiter 
     }
 
     /** Makes it wait for the cleanup of a family that goes on after it. */
-    final void join(Family other) {
+    final void join(BodyFamily other) {
         family = other;
     }
 
@@ -168,7 +168,7 @@ public abstract class Callback<T extends @Nullable Object> extends FamilyWaiter 
     }
 
     private boolean isOver() {
-        Family children = family;
+        BodyFamily children = family;
         return result != null
                 && (children == null || !(isCancelled || waitsForCleanup()) || children.isCleanOrElse(this));
     }
@@ -205,7 +205,7 @@ public abstract class Callback<T extends @Nullable Object> extends FamilyWaiter 
             isParked = false;
             scheduler().countCallbacks(-1);
         }
-        Family children = family;
+        BodyFamily children = family;
         if (children != null && ownsFamily()) {
             children.close();
         }
@@ -321,7 +321,7 @@ public abstract class Callback<T extends @Nullable Object> extends FamilyWaiter 
 
     @Override
     public final @Nullable Completion awaited() {
-        Family children = family;
+        BodyFamily children = family;
         return children == null ? null : children.firstChild();
     }
 

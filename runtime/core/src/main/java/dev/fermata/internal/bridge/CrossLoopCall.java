@@ -22,11 +22,11 @@ import dev.fermata.internal.loop.Placement;
 import dev.fermata.internal.loop.RemoteTask;
 import dev.fermata.internal.primitive.Failures;
 import dev.fermata.internal.primitive.Tasks;
-import dev.fermata.internal.primitive.Wrapper;
+import dev.fermata.internal.primitive.WrappingOperation;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a coroutine as a task of a given loop, and waits for it on the caller's. */
-public final class CrossLoopCall<T extends @Nullable Object> extends Wrapper<T> {
+public final class CrossLoopCall<T extends @Nullable Object> extends WrappingOperation<T> {
     private final LoopCore target;
 
     private CrossLoopCall(LoopCore target, Coroutine<T> work) {

@@ -21,7 +21,7 @@ public final class Carriers {
     private static volatile int[] ofSubscribers = {};
 
     @SuppressWarnings("rawtypes")
-    private static final Services<ContextCarrier> SERVICES = new Services<>(
+    private static final ServiceFinder<ContextCarrier> SERVICES = new ServiceFinder<>(
             ContextCarrier.class,
             Carriers::add,
             "dev.fermata.vertx.internal.VertxContextCarrier",
@@ -41,7 +41,7 @@ public final class Carriers {
             more[all.length] = carrier;
             all = more;
             Scheduler.carryContexts();
-            Carrying.added(more.length - 1);
+            ContextSwapper.added(more.length - 1);
             if (carrier.appliesToSubscribers()) {
                 int[] indexes = Arrays.copyOf(ofSubscribers, ofSubscribers.length + 1);
                 indexes[indexes.length - 1] = more.length - 1;

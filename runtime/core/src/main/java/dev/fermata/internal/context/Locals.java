@@ -61,7 +61,7 @@ public final class Locals {
     public static void attach(Fiber fiber, Locals locals) {
         Fibers.setLocals(fiber, locals);
         if (locals.states.length > 0 || locals.wrapper != null) {
-            Carrying.install(Scheduler.of(fiber));
+            ContextSwapper.install(Scheduler.of(fiber));
         }
     }
 

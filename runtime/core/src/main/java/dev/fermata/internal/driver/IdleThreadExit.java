@@ -1,12 +1,12 @@
 package dev.fermata.internal.driver;
 
-import dev.fermata.internal.engine.Idler;
+import dev.fermata.internal.engine.IdleWait;
 import dev.fermata.internal.engine.Scheduler;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Lets the thread of an idle loop end, and starts another for the next message. The loop and all that belongs to it live on. */
-final class IdleThreadExit implements Idler {
+final class IdleThreadExit implements IdleWait {
     private final Scheduler scheduler;
     private final long maxIdleNanos;
     private final ThreadFactory threads;

@@ -6,12 +6,12 @@ import dev.fermata.KeyboardInterrupt;
 import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Completion;
 import dev.fermata.internal.engine.Completions;
-import dev.fermata.internal.engine.Deferred;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Handles;
-import dev.fermata.internal.engine.Idler;
+import dev.fermata.internal.engine.IdleWait;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Nanos;
+import dev.fermata.internal.engine.PromiseBase;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.inspect.TaskDump;
@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Drives a scheduler on the calling thread: runs main, cleans up after it, and answers interrupts on the way. */
-public final class ThreadDriver implements Idler {
+public final class ThreadDriver implements IdleWait {
     /**
      * {@link #runUntilEnded}, behind a handle that is not a constant, so that the JIT can't inline it into the caller of
      * {@code run}. That would use up the inlining depth that users' awaits need in order to allocate nothing.
@@ -87,7 +87,7 @@ public final class ThreadDriver implements Idler {
         scheduler.claim(null);
         threads.newThread(() -> {
                     scheduler.enter();
-                    ThreadDriver driver = new ThreadDriver(scheduler, Completions.of(new Deferred() {}), true);
+                    ThreadDriver driver = new ThreadDriver(scheduler, Completions.of(new PromiseBase() {}), true);
                     if (maxIdleNanos != Nanos.FOREVER) {
                         driver.dormancy = new IdleThreadExit(scheduler, maxIdleNanos, threads, driver::runOnNewThread);
                     }

@@ -23,7 +23,7 @@ public final class Completions {
     }
 
     private static Completion unchecked(Object future) {
-        return future instanceof Fiber fiber ? fiber : ((Deferred) future).cell;
+        return future instanceof Fiber fiber ? fiber : ((PromiseBase) future).cell;
     }
 
     public static boolean isDone(Completion completion) {

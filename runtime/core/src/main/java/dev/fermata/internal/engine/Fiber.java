@@ -60,7 +60,7 @@ public abstract class Fiber extends Completion {
         TaskTree tree;
 
         @Nullable
-        Starter starter;
+        TaskStarter starter;
 
         /** The await for which it is subscribing just now, which the engine only holds. */
         @Nullable
@@ -117,7 +117,7 @@ public abstract class Fiber extends Completion {
         return details == null ? null : details.subscribing;
     }
 
-    final @Nullable Starter starter() {
+    final @Nullable TaskStarter starter() {
         return details == null ? null : details.starter;
     }
 

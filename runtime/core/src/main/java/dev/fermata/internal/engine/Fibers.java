@@ -109,7 +109,7 @@ public final class Fibers {
         return parent == null && fiber.firstWaiter() instanceof Join join ? join.fiber : parent;
     }
 
-    public static @Nullable Starter starter(Fiber fiber) {
+    public static @Nullable TaskStarter starter(Fiber fiber) {
         return fiber.starter();
     }
 
@@ -134,7 +134,7 @@ public final class Fibers {
     }
 
     /** Puts a new fiber in a tree, and has the starter woken once it has ended, or its loop has. */
-    public static void startedBy(Fiber fiber, Starter starter, TaskTree tree) {
+    public static void startedBy(Fiber fiber, TaskStarter starter, TaskTree tree) {
         Fiber.Details details = fiber.details();
         details.starter = starter;
         details.tree = tree;

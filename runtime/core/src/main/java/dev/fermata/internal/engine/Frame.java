@@ -140,7 +140,7 @@ public abstract class Frame {
         return false;
     }
 
-    /** Whether it only holds the place of a root that its fiber's {@link Starter} makes.  Many fibers share one. */
+    /** Whether it only holds the place of a root that its fiber's {@link TaskStarter} makes.  Many fibers share one. */
     protected boolean isPlaceholder() {
         return false;
     }

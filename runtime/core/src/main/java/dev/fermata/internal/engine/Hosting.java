@@ -3,7 +3,7 @@ package dev.fermata.internal.engine;
 import org.jspecify.annotations.Nullable;
 
 /** The driver of a loop that shares its thread with other code. */
-public interface Hosting extends Idler {
+public interface Hosting extends IdleWait {
     /**
      * Runs news on this thread between the loop's turns, or returns false if the loop is elsewhere.
      *

@@ -18,13 +18,13 @@ public final class Inbox {
     private List<Runnable> messages = new ArrayList<>();
     private volatile boolean hasMail;
     private volatile int lowestAccepted = TASK;
-    private volatile @Nullable Idler idler;
+    private volatile @Nullable IdleWait idler;
 
     Inbox() {}
 
     /** Has the loop's thread run the message between two turns, or returns false. */
     public boolean post(int kind, Runnable message) {
-        Idler before = idler;
+        IdleWait before = idler;
         if (before != null) {
             before.checkThread();
         }
@@ -35,7 +35,7 @@ public final class Inbox {
             messages.add(message);
             hasMail = true;
         }
-        Idler toWake = idler;
+        IdleWait toWake = idler;
         if (toWake != null) {
             toWake.wake();
         }
@@ -52,7 +52,7 @@ public final class Inbox {
     }
 
     /** The loop must look for mail after this and before it idles. */
-    public void wakeThrough(Idler next) {
+    public void wakeThrough(IdleWait next) {
         idler = next;
     }
 

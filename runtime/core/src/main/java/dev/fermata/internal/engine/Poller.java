@@ -1,7 +1,7 @@
 package dev.fermata.internal.engine;
 
 /** The idler of a loop that has sockets. It wakes the waiters of those that are ready. The defaults suit one with no real ones. */
-public interface Poller extends Idler {
+public interface Poller extends IdleWait {
     /** Blocks until a socket is ready, the time is up, {@link #wake} is called or the thread is interrupted. */
     default void idle(long nanos) {}
 

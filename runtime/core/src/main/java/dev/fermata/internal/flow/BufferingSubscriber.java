@@ -13,7 +13,7 @@ import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.engine.TaskTree;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.inspect.AsyncTraces;
-import dev.fermata.internal.loop.Family;
+import dev.fermata.internal.loop.BodyFamily;
 import dev.fermata.sync.AsyncQueue;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -32,7 +32,7 @@ final class BufferingSubscriber<T> implements Flow.Subscriber<T> {
     final Scheduler scheduler;
     final AsyncQueue<T> items = new AsyncQueue<>();
 
-    final Family family;
+    final BodyFamily family;
     private final TaskTree tree;
     private final int prefetch;
     private final Consumer<? super T> onDiscard;
@@ -79,12 +79,12 @@ final class BufferingSubscriber<T> implements Flow.Subscriber<T> {
         this.prefetch = prefetch;
         this.onDiscard = onDiscard;
         scheduler = Scheduler.of(task);
-        family = new Family(task, Locals.capture(task));
+        family = new BodyFamily(task, Locals.capture(task));
         tree = Fibers.treeOf(task);
         requested = prefetch;
     }
 
-    void subscribe(BiConsumer<Flow.Subscriber<T>, Family> start) {
+    void subscribe(BiConsumer<Flow.Subscriber<T>, BodyFamily> start) {
         family.subscribe(() -> callPublisher(() -> start.accept(this, family)));
     }
 

@@ -12,7 +12,7 @@ import dev.fermata.Coroutine;
 import dev.fermata.Task;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.bridge.Suspend;
-import dev.fermata.internal.context.Carrying;
+import dev.fermata.internal.context.ContextSwapper;
 import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
@@ -134,7 +134,7 @@ public final class GeneratorSubscription<T> implements Flow.Subscription {
     /** Sends an item, and returns whether the next may be asked for at once. */
     private boolean send(T item, Fiber task) {
         sent++;
-        Carrying.callSubscriber(task, remote.startingContext(), deliver, item);
+        ContextSwapper.callSubscriber(task, remote.startingContext(), deliver, item);
         mustYield = Scheduler.of(task).spend(1) || Fibers.isCancelDue(task);
         return !mustYield && sent < requested.get();
     }

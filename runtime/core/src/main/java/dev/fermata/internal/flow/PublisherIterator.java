@@ -14,7 +14,7 @@ import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.LoopAffinity;
 import dev.fermata.internal.engine.Scheduler;
-import dev.fermata.internal.loop.Family;
+import dev.fermata.internal.loop.BodyFamily;
 import dev.fermata.internal.machine.LoopIterator;
 import dev.fermata.internal.primitive.Discardable;
 import dev.fermata.internal.primitive.Operation;
@@ -32,7 +32,7 @@ public final class PublisherIterator<T> extends LoopIterator<T> {
     private final Consumer<? super T> onDiscard;
 
     /** Null once it has subscribed or been stopped. */
-    private @Nullable BiConsumer<Flow.Subscriber<T>, Family> start;
+    private @Nullable BiConsumer<Flow.Subscriber<T>, BodyFamily> start;
 
     private @Nullable BufferingSubscriber<T> subscriber;
     private boolean isInLoop;
@@ -55,7 +55,7 @@ public final class PublisherIterator<T> extends LoopIterator<T> {
     };
 
     public PublisherIterator(
-            BiConsumer<Flow.Subscriber<T>, Family> start, int prefetch, Consumer<? super T> onDiscard) {
+            BiConsumer<Flow.Subscriber<T>, BodyFamily> start, int prefetch, Consumer<? super T> onDiscard) {
         this.start = start;
         this.prefetch = prefetch;
         this.onDiscard = onDiscard;
@@ -102,7 +102,7 @@ public final class PublisherIterator<T> extends LoopIterator<T> {
         return source.poll();
     }
 
-    private void subscribe(BiConsumer<Flow.Subscriber<T>, Family> source) {
+    private void subscribe(BiConsumer<Flow.Subscriber<T>, BodyFamily> source) {
         start = null;
         BufferingSubscriber<T> started = new BufferingSubscriber<>(Fibers.current(), prefetch, onDiscard);
         subscriber = started;

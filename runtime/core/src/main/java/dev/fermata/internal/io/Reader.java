@@ -31,13 +31,13 @@ public final class Reader implements AsyncInput {
     @Override
     public Coroutine<byte[]> read(int max) throws IOException {
         checkAtLeast(1, max);
-        return new Read<>(input, read -> some(read, max));
+        return new ReadOperation<>(input, read -> some(read, max));
     }
 
     @Override
     public Coroutine<byte[]> readExactly(int n) throws IOException {
         checkAtLeast(0, n);
-        return new Read<>(input, read -> exactly(read, n));
+        return new ReadOperation<>(input, read -> exactly(read, n));
     }
 
     @Override
@@ -45,27 +45,27 @@ public final class Reader implements AsyncInput {
         if (target.isReadOnly()) {
             throw new ReadOnlyBufferException();
         }
-        return new Read<>(input, read -> into(read, target));
+        return new ReadOperation<>(input, read -> into(read, target));
     }
 
     @Override
     @SuppressWarnings("NullAway") // It can't see that the lambda's type argument is nullable.
     public Coroutine<@Nullable String> readLine(int maxBytes) throws IOException {
         checkAtLeast(0, maxBytes);
-        return new Read<>(input, read -> line(read, maxBytes));
+        return new ReadOperation<>(input, read -> line(read, maxBytes));
     }
 
     @Override
     public Coroutine<byte[]> readUntil(byte[] separator, int max) throws IOException {
         SeparatorSearch search = new SeparatorSearch(separator);
         checkAtLeast(0, max);
-        return new Read<>(input, read -> until(read, search, max));
+        return new ReadOperation<>(input, read -> until(read, search, max));
     }
 
     @Override
     public Coroutine<byte[]> readAll(int max) throws IOException {
         checkAtLeast(0, max);
-        return new Read<>(input, read -> all(read, max));
+        return new ReadOperation<>(input, read -> all(read, max));
     }
 
     private static void checkAtLeast(int least, int bytes) {
@@ -75,7 +75,7 @@ public final class Reader implements AsyncInput {
     }
 
     @Async
-    private Coroutine<byte[]> some(Read<?> read, int max) throws IOException {
+    private Coroutine<byte[]> some(ReadOperation<?> read, int max) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             while (input.size() == 0 && !input.fill()) {
@@ -87,7 +87,7 @@ public final class Reader implements AsyncInput {
     }
 
     @Async
-    private Coroutine<byte[]> exactly(Read<?> read, int count) throws IOException {
+    private Coroutine<byte[]> exactly(ReadOperation<?> read, int count) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             while (input.size() < count) {
@@ -101,7 +101,7 @@ public final class Reader implements AsyncInput {
     }
 
     @Async
-    private Coroutine<Integer> into(Read<?> read, ByteBuffer target) throws IOException {
+    private Coroutine<Integer> into(ReadOperation<?> read, ByteBuffer target) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             int count = 0;
@@ -113,7 +113,7 @@ public final class Reader implements AsyncInput {
     }
 
     @Async
-    private Coroutine<@Nullable String> line(Read<?> read, int maxBytes) throws IOException {
+    private Coroutine<@Nullable String> line(ReadOperation<?> read, int maxBytes) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             while (input.textLength() <= maxBytes) {
@@ -127,7 +127,7 @@ public final class Reader implements AsyncInput {
     }
 
     @Async
-    private Coroutine<byte[]> until(Read<?> read, SeparatorSearch search, int max) throws IOException {
+    private Coroutine<byte[]> until(ReadOperation<?> read, SeparatorSearch search, int max) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             while (search.scan(input) <= max) {
@@ -143,7 +143,7 @@ public final class Reader implements AsyncInput {
     }
 
     @Async
-    private Coroutine<byte[]> all(Read<?> read, int max) throws IOException {
+    private Coroutine<byte[]> all(ReadOperation<?> read, int max) throws IOException {
         try (Permit turn = await(takeTurn())) {
             await(source.pace());
             while (input.size() <= max) {
@@ -157,7 +157,7 @@ public final class Reader implements AsyncInput {
         }
     }
 
-    private String takeLine(Read<?> read) {
+    private String takeLine(ReadOperation<?> read) {
         int length = input.textLength();
         return read.take(Math.min(input.size(), input.lineLength() + 1)).text(length);
     }

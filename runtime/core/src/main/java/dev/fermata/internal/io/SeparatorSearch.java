@@ -47,7 +47,7 @@ final class SeparatorSearch {
     }
 
     /** Takes the separator too, and returns the bytes before it. */
-    byte[] takeWith(Read<?> read) {
+    byte[] takeWith(ReadOperation<?> read) {
         return read.take(scanned).bytes(scanned - matched);
     }
 }

@@ -5,7 +5,7 @@ import dev.fermata.CancelledError;
 import dev.fermata.ExceptionContext;
 import dev.fermata.Loop;
 import dev.fermata.internal.context.Carriers;
-import dev.fermata.internal.context.Carrying;
+import dev.fermata.internal.context.ContextSwapper;
 import dev.fermata.internal.driver.ThreadDriver;
 import dev.fermata.internal.engine.Clock;
 import dev.fermata.internal.engine.Completion;
@@ -45,7 +45,7 @@ public final class LoopCore implements SchedulerHooks {
 
     /** The family that is cancelling its subscription just now. */
     @Nullable
-    Family cancelling;
+    BodyFamily cancelling;
 
     /** For each failed task, how many calls of {@code waitAny} and {@code waitAll} may yet return it. */
     public final IdentityHashMap<Completion, Integer> watchedFailures = new IdentityHashMap<>(0);
@@ -149,7 +149,7 @@ public final class LoopCore implements SchedulerHooks {
 
     @Override
     public void startCarrying(@Nullable Fiber justRan) {
-        Carrying.start(scheduler, justRan);
+        ContextSwapper.start(scheduler, justRan);
     }
 
     @Override

@@ -20,7 +20,7 @@ public record Placement(
         LoopCore core,
         TaskTree tree,
         @Nullable Locals locals,
-        @Nullable Family family) {
+        @Nullable BodyFamily family) {
     /** On the given loop, for the calling task or thread. */
     public static Placement on(LoopCore core) {
         ClassLoaderCarrier.useIfNeeded();
@@ -32,12 +32,13 @@ public record Placement(
     }
 
     /** For a call of an adapted method or a subscription to its value. See {@link dev.fermata.adapter.Origin}. */
-    public static Placement of(@Nullable Family given, boolean bringsContext, Supplier<LoopCore> lastResort) {
+    public static Placement of(@Nullable BodyFamily given, boolean bringsContext, Supplier<LoopCore> lastResort) {
         Scheduler running = Scheduler.running();
         Fiber current = running == null ? null : running.currentFiber();
         Fiber caller = ownCodeOf(current);
-        Family parent = given == null && caller != null && !bringsContext ? Family.subscribingIn(caller) : given;
-        Family family = parent != null && parent.isOpen() ? parent : null;
+        BodyFamily parent =
+                given == null && caller != null && !bringsContext ? BodyFamily.subscribingIn(caller) : given;
+        BodyFamily family = parent != null && parent.isOpen() ? parent : null;
         LoopCore core = family != null ? family.core : LoopPicker.ofCaller(running);
         if (core == null) {
             ClassLoaderCarrier.useIfNeeded();

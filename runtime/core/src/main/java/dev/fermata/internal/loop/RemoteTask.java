@@ -14,7 +14,7 @@ import dev.fermata.internal.engine.Frame;
 import dev.fermata.internal.engine.Handles;
 import dev.fermata.internal.engine.Inbox;
 import dev.fermata.internal.engine.Scheduler;
-import dev.fermata.internal.engine.Starter;
+import dev.fermata.internal.engine.TaskStarter;
 import dev.fermata.internal.engine.TaskTree;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.primitive.ApiAccess;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * A task that somebody outside its loop starts, cancels and gets the outcome of. It is woken after the task's end, or after
  * that of a loop which gives up on it. Until then it stands in the list of its family, if it has one.
  */
-public abstract class RemoteTask<T extends @Nullable Object> extends Starter implements Runnable {
+public abstract class RemoteTask<T extends @Nullable Object> extends TaskStarter implements Runnable {
     private static final int STARTED = 1;
     private static final int CANCELLED = 2;
     private static final int ENDED = 4;
@@ -57,7 +57,7 @@ public abstract class RemoteTask<T extends @Nullable Object> extends Starter imp
     /** Null unless it has been cancelled after its start. The lock guards it. */
     private @Nullable Runnable afterCleanup;
 
-    private @Nullable Family family;
+    private @Nullable BodyFamily family;
     private @Nullable Locals locals;
 
     /** A coroutine that has been claimed, or a call that makes one inside the task. */
@@ -184,7 +184,7 @@ public abstract class RemoteTask<T extends @Nullable Object> extends Starter imp
     }
 
     /** Makes it the child of an await of its future, unless it is somebody's already or that would make a ring. */
-    public final void adoptInto(Family awaiting) {
+    public final void adoptInto(BodyFamily awaiting) {
         Task<T> own = task;
         if (own != null && parent() == null && !Tasks.mayWorkFor(requireNonNull(awaiting.awaiter()), own)) {
             leaveList();
@@ -204,7 +204,7 @@ public abstract class RemoteTask<T extends @Nullable Object> extends Starter imp
             return;
         }
         Scheduler running = Scheduler.running();
-        Family cancelling = running == null ? null : LoopCore.of(running).cancelling;
+        BodyFamily cancelling = running == null ? null : LoopCore.of(running).cancelling;
         synchronized (this) {
             if (note(CANCELLED) != STARTED) {
                 return;
@@ -217,7 +217,7 @@ public abstract class RemoteTask<T extends @Nullable Object> extends Starter imp
     }
 
     /** Tells those who wait for its cleanup that there is one, and returns what tells them of its end. */
-    private Runnable announceCleanup(@Nullable Family waiter) {
+    private Runnable announceCleanup(@Nullable BodyFamily waiter) {
         TaskTree.countCancelled(1);
         if (waiter != null) {
             waiter.expect(this);

@@ -29,13 +29,14 @@ final class DumpBean implements InvocationHandler {
         Object bean = Proxy.newProxyInstance(
                 ClassLoader.getPlatformClassLoader(),
                 new Class<?>[] {DynamicMBean.class},
-                Unpinned.weakly(InvocationHandler.class, invoke, INSTANCE));
+                JdkOnlyCallbacks.weakly(InvocationHandler.class, invoke, INSTANCE));
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
         for (int copy = 1; ; copy++) {
             ObjectName name = new ObjectName("dev.fermata:type=Tasks,copy=" + copy);
             try {
                 server.registerMBean(bean, name);
-                Unpinned.whenUnloaded(MBeanServer.class.getMethod("unregisterMBean", ObjectName.class), server, name);
+                JdkOnlyCallbacks.whenUnloaded(
+                        MBeanServer.class.getMethod("unregisterMBean", ObjectName.class), server, name);
                 return;
             } catch (InstanceAlreadyExistsException taken) {
                 // Another class loader has that one.

@@ -1,6 +1,6 @@
 package dev.fermata.internal.monitor;
 
-import dev.fermata.internal.context.Carrying;
+import dev.fermata.internal.context.ContextSwapper;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
@@ -23,7 +23,7 @@ final class StepRecorder implements StepWatcher {
     }
 
     static void install(Scheduler scheduler) {
-        Carrying.addWatcher(scheduler, other -> other instanceof StepRecorder ? other : new StepRecorder(other));
+        ContextSwapper.addWatcher(scheduler, other -> other instanceof StepRecorder ? other : new StepRecorder(other));
     }
 
     @Override

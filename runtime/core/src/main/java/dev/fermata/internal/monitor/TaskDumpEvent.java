@@ -32,17 +32,17 @@ final class TaskDumpEvent extends Event {
     }
 
     static void register() throws ReflectiveOperationException, InterruptedException {
-        Runnable hook = Unpinned.weakly(Runnable.class, Runnable.class.getMethod("run"), HOOK);
+        Runnable hook = JdkOnlyCallbacks.weakly(Runnable.class, Runnable.class.getMethod("run"), HOOK);
         Method add = FlightRecorder.class.getMethod("addPeriodicEvent", Class.class, Runnable.class);
         // Before JDK 24, JFR keeps the loaders of the calling thread's stack and creator. A pool's thread has none of
         // ours.
         ForkJoinPool pool = new ForkJoinPool(1);
-        pool.execute(Unpinned.call(add, TaskDumpEvent.class, hook));
+        pool.execute(JdkOnlyCallbacks.call(add, TaskDumpEvent.class, hook));
         pool.shutdown();
         while (!pool.isTerminated()) {
             // Unlike awaitTermination, this can't run the job on this thread.
             TimeUnit.MILLISECONDS.sleep(10);
         }
-        Unpinned.whenUnloaded(FlightRecorder.class.getMethod("removePeriodicEvent", Runnable.class), hook);
+        JdkOnlyCallbacks.whenUnloaded(FlightRecorder.class.getMethod("removePeriodicEvent", Runnable.class), hook);
     }
 }

@@ -26,7 +26,7 @@ public final class Datagrams {
     /** What fits over IPv6. Over IPv4, the system refuses the last 20 bytes of that. */
     private static final int MAX_BYTES = 65_527;
 
-    public final Mailbox mailbox;
+    public final UdpSocket mailbox;
     private final AsyncLock receivers = new AsyncLock();
 
     /** Those that a combinator didn't pass on, by order of arrival. */
@@ -37,7 +37,7 @@ public final class Datagrams {
 
     private long arrivals;
 
-    private Datagrams(Mailbox mailbox, InetSocketAddress asked) {
+    private Datagrams(UdpSocket mailbox, InetSocketAddress asked) {
         family = asked.getAddress().getClass();
         this.mailbox = mailbox;
     }

@@ -24,7 +24,7 @@ public interface Network extends Poller {
 
     Listener listen(SocketAddress address) throws IOException;
 
-    Mailbox bind(InetSocketAddress address) throws IOException;
+    UdpSocket bind(InetSocketAddress address) throws IOException;
 
     /** Comes before each of the three calls above. */
     Coroutine<Void> pace();

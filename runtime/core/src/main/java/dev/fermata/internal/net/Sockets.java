@@ -87,8 +87,8 @@ final class Sockets implements Network {
     }
 
     @Override
-    public Mailbox bind(InetSocketAddress address) throws IOException {
-        return SocketMailbox.open(this, address);
+    public UdpSocket bind(InetSocketAddress address) throws IOException {
+        return SystemUdpSocket.open(this, address);
     }
 
     @Override

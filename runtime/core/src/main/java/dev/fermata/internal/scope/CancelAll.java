@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Cancels awaitables, started or not, and waits for them. Their failures are reported and their values given back. */
-final class CancelAll<T extends @Nullable Object> extends Concurrent<T> {
+final class CancelAll<T extends @Nullable Object> extends ConcurrentOperation<T> {
     CancelAll(List<? extends Awaitable<?>> all) {
         super(all);
     }

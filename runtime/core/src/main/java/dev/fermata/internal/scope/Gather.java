@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs awaitables concurrently, and lists their values or their outcomes. */
-public final class Gather<T extends @Nullable Object> extends Concurrent<List<T>> {
+public final class Gather<T extends @Nullable Object> extends ConcurrentOperation<List<T>> {
     private final boolean settled;
 
     Gather(Iterable<? extends Awaitable<?>> all, boolean settled) {

@@ -13,7 +13,7 @@ import dev.fermata.internal.engine.Unchecked;
 import org.jspecify.annotations.Nullable;
 
 /** Runs awaitables concurrently, and ends as the first does once the others have been cancelled and have ended. */
-public final class Race<T extends @Nullable Object> extends Concurrent<T> {
+public final class Race<T extends @Nullable Object> extends ConcurrentOperation<T> {
     private int winner = -1;
 
     private Race(Iterable<? extends Awaitable<? extends T>> all) {

@@ -26,12 +26,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The iterator of {@code mapConcurrent} and of {@code batches}, which hands out what its {@link Window} has read. It is no
+ * The iterator of {@code mapConcurrent} and of {@code batches}, which hands out what its {@link ReadAheadWindow} has read. It is no
  * generator, since a cancel must leave it usable.
  */
 public final class ReadAhead<T, R> implements AsyncIterator<R> {
     private final LoopAffinity owner = new LoopAffinity();
-    private final Window<T> window;
+    private final ReadAheadWindow<T> window;
     private final long longestWait;
 
     /** Each later call throws it too, so a stream that has failed never passes for a whole one. */
@@ -41,7 +41,7 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
         if (limit < 1) {
             throw new IllegalArgumentException("The limit or size must be at least 1");
         }
-        window = new Window<>(items, limit, call);
+        window = new ReadAheadWindow<>(items, limit, call);
         this.longestWait = longestWait;
     }
 
@@ -87,13 +87,13 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
         if (window.isClosed) {
             return -1;
         }
-        Window<T> watched = window;
+        ReadAheadWindow<T> watched = window;
         Scheduler scheduler = Scheduler.of(Fibers.current());
         if (window.reader == null) {
             scheduler.loose().watch(this, self -> watched.abandon());
         }
         window.fill(depth);
-        Window<T>.Slot first = window.slots.peek();
+        ReadAheadWindow<T>.Slot first = window.slots.peek();
         if (first != null && first.task != null) {
             return Completions.isDone(first.task) ? -1 : Nanos.FOREVER;
         }
@@ -106,7 +106,7 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
     }
 
     private final class Next extends Operation<Optional<R>> {
-        private List<Window<T>.Slot> taken = List.of();
+        private List<ReadAheadWindow<T>.Slot> taken = List.of();
 
         @Async
         @Override
@@ -141,12 +141,12 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
 
         /** Returns null if the items have ended, as they do with a failure. */
         private @Nullable Object take() {
-            Window<T>.Slot first = window.slots.peek();
+            ReadAheadWindow<T>.Slot first = window.slots.peek();
             Completion task = first == null ? window.reader : first.task;
             if (task == null) {
                 taken = window.take();
                 List<@Nullable T> batch = new ArrayList<>(taken.size());
-                for (Window<T>.Slot slot : taken) {
+                for (ReadAheadWindow<T>.Slot slot : taken) {
                     batch.add(slot.item);
                 }
                 return batch;
@@ -172,7 +172,7 @@ public final class ReadAhead<T, R> implements AsyncIterator<R> {
 
         @Override
         protected void discardByDefault(@Nullable Object value) {
-            for (Window<T>.Slot slot : taken) {
+            for (ReadAheadWindow<T>.Slot slot : taken) {
                 window.put(slot);
             }
         }

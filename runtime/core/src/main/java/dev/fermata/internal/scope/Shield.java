@@ -14,12 +14,12 @@ import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.engine.Waiter;
 import dev.fermata.internal.primitive.Discardable;
 import dev.fermata.internal.primitive.Tasks;
-import dev.fermata.internal.primitive.Wrapper;
+import dev.fermata.internal.primitive.WrappingOperation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for something without passing a cancel on to it. */
-public final class Shield<T extends @Nullable Object> extends Wrapper<T> {
+public final class Shield<T extends @Nullable Object> extends WrappingOperation<T> {
     private Shield(Awaitable<T> awaitable) {
         super(awaitable);
     }

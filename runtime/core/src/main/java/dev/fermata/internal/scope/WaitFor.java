@@ -8,7 +8,7 @@ import dev.fermata.internal.engine.Completions;
 import dev.fermata.internal.engine.Fiber;
 import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.primitive.Tasks;
-import dev.fermata.internal.primitive.Wrapper;
+import dev.fermata.internal.primitive.WrappingOperation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It is its own frame, not an async method: see "Frames" in docs/architecture.md.
  */
-public final class WaitFor<T extends @Nullable Object> extends Wrapper<T> {
+public final class WaitFor<T extends @Nullable Object> extends WrappingOperation<T> {
     private static final String FAILED_WHILE_CANCELLED =
             "Work under a timeout or a retry failed while its caller was cancelled";
 

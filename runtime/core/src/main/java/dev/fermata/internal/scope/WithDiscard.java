@@ -9,12 +9,12 @@ import dev.fermata.Coroutine;
 import dev.fermata.annotations.Async;
 import dev.fermata.internal.engine.Unchecked;
 import dev.fermata.internal.primitive.Finished;
-import dev.fermata.internal.primitive.Wrapper;
+import dev.fermata.internal.primitive.WrappingOperation;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A coroutine of the user's, with their way to release its value. */
-public final class WithDiscard<T extends @Nullable Object> extends Wrapper<T> {
+public final class WithDiscard<T extends @Nullable Object> extends WrappingOperation<T> {
     private WithDiscard(Coroutine<T> coroutine, Consumer<? super T> onDiscard) {
         super(coroutine);
         discardWith(Unchecked.cast(requireNonNull(onDiscard, "onDiscard")));

@@ -2,9 +2,9 @@ package dev.fermata.internal.testing;
 
 import dev.fermata.Coroutine;
 import dev.fermata.internal.net.Listener;
-import dev.fermata.internal.net.Mailbox;
 import dev.fermata.internal.net.Network;
 import dev.fermata.internal.net.Transport;
+import dev.fermata.internal.net.UdpSocket;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.List;
@@ -32,7 +32,7 @@ final class NoNetwork implements Network {
     }
 
     @Override
-    public Mailbox bind(InetSocketAddress address) {
+    public UdpSocket bind(InetSocketAddress address) {
         throw refusal();
     }
 

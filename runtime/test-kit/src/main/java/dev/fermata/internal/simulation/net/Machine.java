@@ -24,7 +24,7 @@ public final class Machine {
     /** By port, or by Unix domain address. */
     final Map<Object, MemoryListener> listeners = new HashMap<>();
 
-    final Map<Integer, MemoryMailbox> mailboxes = new HashMap<>();
+    final Map<Integer, MemoryUdpSocket> mailboxes = new HashMap<>();
 
     /** Oldest first. */
     final Set<MemorySocket> sockets = new LinkedHashSet<>();

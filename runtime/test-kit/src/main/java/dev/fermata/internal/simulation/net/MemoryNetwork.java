@@ -12,9 +12,9 @@ import dev.fermata.internal.engine.Fibers;
 import dev.fermata.internal.engine.Scheduler;
 import dev.fermata.internal.io.IoResource;
 import dev.fermata.internal.net.Listener;
-import dev.fermata.internal.net.Mailbox;
 import dev.fermata.internal.net.Network;
 import dev.fermata.internal.net.Transport;
+import dev.fermata.internal.net.UdpSocket;
 import dev.fermata.internal.primitive.Tasks;
 import dev.fermata.internal.simulation.Answers;
 import dev.fermata.internal.simulation.Dice;
@@ -175,9 +175,9 @@ public final class MemoryNetwork implements Network {
     }
 
     @Override
-    public Mailbox bind(InetSocketAddress address) throws IOException {
+    public UdpSocket bind(InetSocketAddress address) throws IOException {
         Machine machine = here();
-        return new MemoryMailbox(this, machine, machine.claim(address, machine.mailboxes));
+        return new MemoryUdpSocket(this, machine, machine.claim(address, machine.mailboxes));
     }
 
     @Override

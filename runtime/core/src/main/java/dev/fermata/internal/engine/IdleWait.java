@@ -1,7 +1,7 @@
 package dev.fermata.internal.engine;
 
 /** What waits, in place of a loop, while nothing is ready. Its methods are safe from any thread. */
-public interface Idler {
+public interface IdleWait {
     /** Ends the current or next wait. */
     void wake();
 

@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
  * The base of a promise. It holds its completion instead of being one: were a class of this package the common
  * supertype of tasks and promises, javac would infer it in users' code, which can't access it.
  */
-public abstract class Deferred {
+public abstract class PromiseBase {
     final Cell cell = new Cell();
 
-    protected Deferred() {}
+    protected PromiseBase() {}
 
     /** Returns false if it was done already. */
     protected final boolean settleWithValue(@Nullable Object value) {
@@ -43,7 +43,7 @@ public abstract class Deferred {
 
         @Override
         Object future() {
-            return Deferred.this;
+            return PromiseBase.this;
         }
 
         boolean trySettle(byte ending, @Nullable Object result) {

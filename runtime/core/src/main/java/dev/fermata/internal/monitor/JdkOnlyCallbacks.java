@@ -13,8 +13,8 @@ import java.lang.reflect.Method;
  * Callbacks that are made of the JDK's classes alone, so that its registries don't keep a redeployed application's class loader.
  * Unregistering wouldn't do: an idle shared loop never ends, and nothing tells it of a redeployment.
  */
-final class Unpinned {
-    private Unpinned() {}
+final class JdkOnlyCallbacks {
+    private JdkOnlyCallbacks() {}
 
     /** Passes calls of the interface's method on to a target that only the caller keeps alive. */
     static <T> T weakly(Class<T> type, Method method, T target) throws ReflectiveOperationException {
@@ -33,6 +33,6 @@ final class Unpinned {
 
     /** Makes such a call once this copy of Fermata has been collected. */
     static void whenUnloaded(Method method, Object... arguments) throws ReflectiveOperationException {
-        Cleaner.create().register(Unpinned.class, call(method, arguments));
+        Cleaner.create().register(JdkOnlyCallbacks.class, call(method, arguments));
     }
 }

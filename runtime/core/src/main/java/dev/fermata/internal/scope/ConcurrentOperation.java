@@ -10,13 +10,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An operation that runs awaitables as its children, and gives back the values that it doesn't pass on. */
-abstract class Concurrent<T extends @Nullable Object> extends Operation<T> {
+abstract class ConcurrentOperation<T extends @Nullable Object> extends Operation<T> {
     private List<Awaitable<?>> awaitables;
 
     /** For each child, what takes its value back. */
     private final @Nullable Discardable[] sources;
 
-    Concurrent(Iterable<? extends Awaitable<?>> all) {
+    ConcurrentOperation(Iterable<? extends Awaitable<?>> all) {
         awaitables = Tasks.listOf(all);
         sources = new Discardable[awaitables.size()];
         for (int i = 0; i < sources.length; i++) {

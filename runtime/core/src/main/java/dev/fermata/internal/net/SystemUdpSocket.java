@@ -11,17 +11,17 @@ import java.nio.channels.UnsupportedAddressTypeException;
 import org.jspecify.annotations.Nullable;
 
 /** A UDP socket of the system's. The loop's buffer has room for the largest datagram. */
-final class SocketMailbox extends Endpoint implements Mailbox {
+final class SystemUdpSocket extends Endpoint implements UdpSocket {
     private final DatagramChannel channel;
     private @Nullable InetSocketAddress address;
 
-    private SocketMailbox(Sockets sockets, DatagramChannel channel) throws IOException {
+    private SystemUdpSocket(Sockets sockets, DatagramChannel channel) throws IOException {
         super(sockets, channel);
         this.channel = channel;
     }
 
-    static Mailbox open(Sockets sockets, InetSocketAddress wanted) throws IOException {
-        SocketMailbox mailbox = new SocketMailbox(sockets, DatagramChannel.open());
+    static UdpSocket open(Sockets sockets, InetSocketAddress wanted) throws IOException {
+        SystemUdpSocket mailbox = new SystemUdpSocket(sockets, DatagramChannel.open());
         try {
             mailbox.address = (InetSocketAddress) mailbox.channel.bind(wanted).getLocalAddress();
             return mailbox;

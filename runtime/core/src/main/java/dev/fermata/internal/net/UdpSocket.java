@@ -8,7 +8,7 @@ import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /** A UDP socket. Its address is free again when {@link #close} returns, and its waits must be awaited at once. */
-public interface Mailbox extends IoResource {
+public interface UdpSocket extends IoResource {
     InetSocketAddress address();
 
     /** Returns null if none has come. */

@@ -10,17 +10,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One read, which puts back what it took if its value is discarded. */
-final class Read<T extends @Nullable Object> extends Operation<T> {
+final class ReadOperation<T extends @Nullable Object> extends Operation<T> {
     interface Steps<T extends @Nullable Object> {
         /** The work, which takes its bytes through the read, as the last thing that it does. */
-        Coroutine<T> of(Read<T> read) throws IOException;
+        Coroutine<T> of(ReadOperation<T> read) throws IOException;
     }
 
     private final InputBuffer input;
     private final Steps<T> steps;
     private @Nullable Runnable undo;
 
-    Read(InputBuffer input, Steps<T> steps) {
+    ReadOperation(InputBuffer input, Steps<T> steps) {
         this.input = input;
         this.steps = steps;
     }

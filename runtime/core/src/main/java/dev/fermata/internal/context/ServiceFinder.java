@@ -12,14 +12,14 @@ import java.util.function.Consumer;
  * Finds the providers of one service: Fermata's own, and those that its class loader or the application's lists. Fermata's
  * own are known by name too, since a shaded jar keeps only one of several lists.
  */
-public final class Services<S> {
+public final class ServiceFinder<S> {
     private final Class<S> type;
     private final Consumer<S> onFound;
     private final Set<String> found = new HashSet<>();
     private final Map<ClassLoader, Boolean> searched = new WeakHashMap<>();
 
     /** Searches at once. Each provider is passed on once, Fermata's own in the order given. */
-    public Services(Class<S> type, Consumer<S> onFound, String... ownProviders) {
+    public ServiceFinder(Class<S> type, Consumer<S> onFound, String... ownProviders) {
         this.type = type;
         this.onFound = onFound;
         for (String name : ownProviders) {

@@ -5,10 +5,10 @@ import dev.fermata.internal.engine.Waiter;
 import org.jspecify.annotations.Nullable;
 
 /** A place in a line. A waiter that was granted its turn and is then cancelled must pass the turn on. */
-abstract class Turn extends Waiter {
+abstract class PlaceInLine extends Waiter {
     boolean granted;
 
-    /** Declared again, as is {@link #cancelled}, so that a {@link Monitor} may call it. */
+    /** Declared again, as is {@link #cancelled}, so that a {@link SharedGuard} may call it. */
     @Override
     protected abstract @Nullable Object outcome();
 
@@ -21,7 +21,7 @@ abstract class Turn extends Waiter {
 
     /** Wakes the first in the line, or returns false if it is empty. */
     static boolean grantFirst(WaitList line) {
-        if (!(line.first() instanceof Turn first)) {
+        if (!(line.first() instanceof PlaceInLine first)) {
             return false;
         }
         first.wake();

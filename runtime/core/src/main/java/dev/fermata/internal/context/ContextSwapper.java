@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Swaps the carried states in and out around each step. A loop has one only once there is a carrier. */
-public final class Carrying implements StepWatcher {
+public final class ContextSwapper implements StepWatcher {
     private @Nullable StepWatcher inner;
 
     /** The thread's own states, while a step runs. */
@@ -24,22 +24,22 @@ public final class Carrying implements StepWatcher {
 
     private boolean hasWatchedStep;
 
-    private Carrying(@Nullable StepWatcher inner) {
+    private ContextSwapper(@Nullable StepWatcher inner) {
         this.inner = inner;
     }
 
-    static Carrying install(Scheduler scheduler) {
-        if (scheduler.watcher() instanceof Carrying installed) {
+    static ContextSwapper install(Scheduler scheduler) {
+        if (scheduler.watcher() instanceof ContextSwapper installed) {
             return installed;
         }
-        Carrying carrying = new Carrying(scheduler.watcher());
+        ContextSwapper carrying = new ContextSwapper(scheduler.watcher());
         scheduler.setWatcher(carrying);
         return carrying;
     }
 
     /** Between two steps, replaces the loop's other watcher, if any, with one made from it. This one must stay outermost. */
     public static void addWatcher(Scheduler scheduler, Function<@Nullable StepWatcher, StepWatcher> around) {
-        if (scheduler.watcher() instanceof Carrying installed) {
+        if (scheduler.watcher() instanceof ContextSwapper installed) {
             installed.inner = around.apply(installed.inner);
         } else {
             scheduler.setWatcher(around.apply(scheduler.watcher()));
@@ -48,7 +48,7 @@ public final class Carrying implements StepWatcher {
 
     /** Called once there is a carrier, with the fiber in whose step that came, if any. */
     public static void start(Scheduler scheduler, @Nullable Fiber justRan) {
-        Carrying carrying = install(scheduler);
+        ContextSwapper carrying = install(scheduler);
         if (justRan != null && !carrying.hasWatchedStep) {
             carrying.leave(justRan);
         }
@@ -61,7 +61,7 @@ public final class Carrying implements StepWatcher {
     static void added(int carrier) {
         Scheduler running = Scheduler.running();
         if (running != null && running.currentFiber() != null && !running.isHosted()) {
-            Carrying carrying = install(running);
+            ContextSwapper carrying = install(running);
             carrying.makeRoom(carrier + 1);
             carrying.own[carrier] = Carriers.capture(carrier);
             carrying.entered = carrier + 1;
@@ -71,7 +71,8 @@ public final class Carrying implements StepWatcher {
     /** As {@link Locals#callSubscriber}, from the running fiber. The code neither sees nor changes that one's context. */
     public static <T> void callSubscriber(
             Fiber running, @Nullable Locals subscribed, Consumer<? super T> code, T argument) {
-        Carrying carrying = Scheduler.of(running).watcher() instanceof Carrying installed ? installed : null;
+        ContextSwapper carrying =
+                Scheduler.of(running).watcher() instanceof ContextSwapper installed ? installed : null;
         if (carrying != null) {
             carrying.leave(running);
         }
@@ -122,7 +123,7 @@ public final class Carrying implements StepWatcher {
             Job once = job;
             job = null;
             if (once != null) {
-                Carrying.this.runUnwrapped(fiber, once);
+                ContextSwapper.this.runUnwrapped(fiber, once);
             }
         }
     }

@@ -7,11 +7,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An operation whose value is that of the one awaitable that it was given. */
-public abstract class Wrapper<T extends @Nullable Object> extends Operation<T> {
+public abstract class WrappingOperation<T extends @Nullable Object> extends Operation<T> {
     private @Nullable Awaitable<T> inner;
     private final @Nullable Discardable source;
 
-    public Wrapper(Awaitable<T> inner) {
+    public WrappingOperation(Awaitable<T> inner) {
         this.inner = requireNonNull(inner, "awaitable");
         source = Discardable.of(inner);
     }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>As an iterator, this is the source as the reader sees it.
  */
-final class Window<T> implements AsyncIterator<T> {
+final class ReadAheadWindow<T> implements AsyncIterator<T> {
     final PriorityQueue<Slot> slots = new PriorityQueue<>();
     final WaitList consumers = new WaitList();
     final int limit;
@@ -59,7 +59,7 @@ final class Window<T> implements AsyncIterator<T> {
     /** What takes back the item that is being read. */
     private @Nullable Discardable giver;
 
-    Window(AsyncIterator<T> source, int limit, @Nullable AsyncFunction<? super T, ?> call) {
+    ReadAheadWindow(AsyncIterator<T> source, int limit, @Nullable AsyncFunction<? super T, ?> call) {
         this.source = requireNonNull(source, "items");
         this.limit = limit;
         this.call = call;

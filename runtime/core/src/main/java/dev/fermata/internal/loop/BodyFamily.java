@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The bodies that work for one await or {@code iterate}, behind a framework's operators. It never cancels them first: the
  * cancel goes through the operators, which may keep it back. It waits for the cleanup of those that a cancel has reached.
  */
-public final class Family {
+public final class BodyFamily {
     final LoopCore core;
     final TaskTree tree;
     final @Nullable Locals locals;
@@ -45,7 +45,7 @@ public final class Family {
 
     private long lastRelayed = -1;
 
-    public Family(Fiber awaiter, @Nullable Locals locals) {
+    public BodyFamily(Fiber awaiter, @Nullable Locals locals) {
         this.awaiter = awaiter;
         core = LoopCore.of(Scheduler.of(awaiter));
         tree = Fibers.treeOf(awaiter);
@@ -104,9 +104,9 @@ public final class Family {
     }
 
     /** That of the await or {@code iterate} for which the running task is subscribing just now, if any. */
-    static @Nullable Family subscribingIn(Fiber running) {
+    static @Nullable BodyFamily subscribingIn(Fiber running) {
         Object subscriber = Fibers.subscribing(running);
-        return subscriber instanceof FamilyWaiter await ? await.family() : (Family) subscriber;
+        return subscriber instanceof BodyFamilyWaiter await ? await.family() : (BodyFamily) subscriber;
     }
 
     void add(RemoteTask<?> child) {
@@ -123,7 +123,7 @@ public final class Family {
 
     /** Cancels the subscription in the awaiter's context, and takes in each task that this cancels on the spot. */
     public void unsubscribe(Runnable cancel) {
-        Family outer = core.cancelling;
+        BodyFamily outer = core.cancelling;
         core.cancelling = this;
         try {
             core.scheduler.runGuarded(() -> Locals.runIn(locals, cancel), "Cancelling a subscription");

@@ -2,7 +2,7 @@ package dev.fermata.internal.simulation.net;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.internal.net.Mailbox;
+import dev.fermata.internal.net.UdpSocket;
 import dev.fermata.net.Datagram;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
@@ -11,7 +11,7 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** A UDP socket in memory. */
-final class MemoryMailbox extends MemorySocket implements Mailbox {
+final class MemoryUdpSocket extends MemorySocket implements UdpSocket {
     private static final int MAX_BYTES = 65_507;
 
     /** Like a real one, it drops what comes while it is full. */
@@ -20,7 +20,7 @@ final class MemoryMailbox extends MemorySocket implements Mailbox {
     private final InetSocketAddress address;
     private final Queue<Datagram> waiting = new ArrayDeque<>();
 
-    MemoryMailbox(MemoryNetwork network, Machine machine, InetSocketAddress address) {
+    MemoryUdpSocket(MemoryNetwork network, Machine machine, InetSocketAddress address) {
         super(network, machine);
         this.address = address;
         machine.mailboxes.put(address.getPort(), this);
@@ -50,7 +50,7 @@ final class MemoryMailbox extends MemorySocket implements Mailbox {
     }
 
     private void deliver(byte[] data, InetSocketAddress to) {
-        MemoryMailbox receiver =
+        MemoryUdpSocket receiver =
                 requireNonNull(network.find(machine, to)).mailboxes.get(to.getPort());
         if (receiver != null && Machine.hears(receiver.address, to) && receiver.waiting.size() < MAX_WAITING) {
             receiver.waiting.add(new Datagram(data, machine.seenBy(to, address.getPort())));

@@ -12,11 +12,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets several threads use the logic of a lock or a queue. No task parks on a {@link Turn} here, since only its own loop
+ * Lets several threads use the logic of a lock or a queue. No task parks on a {@link PlaceInLine} here, since only its own loop
  * may wake it. It parks on a {@link Wait} that stands for the turn, and its loop is told once the monitor is free again:
  * telling a hosted loop runs the host's code.
  */
-final class Monitor {
+final class SharedGuard {
     /** What this thread has yet to wake, while it passes on the turns of waiters that have left. */
     private static final ThreadLocal<@Nullable Queue<Wait>> PASSING_ON = new ThreadLocal<>();
 
@@ -49,7 +49,7 @@ final class Monitor {
     }
 
     /** Puts the running task in a line, as part of a change. The turn's {@code woken} must call {@link Wait#wakeSoon}. */
-    Wait join(WaitList line, Function<Wait, Turn> newTurn) {
+    Wait join(WaitList line, Function<Wait, PlaceInLine> newTurn) {
         Wait wait = new Wait(requireNonNull(Scheduler.running()));
         wait.turn = newTurn.apply(wait);
         line.add(wait.turn);
@@ -92,7 +92,7 @@ final class Monitor {
         private final Scheduler scheduler;
 
         /** Null once the wait is over. */
-        private @Nullable Turn turn;
+        private @Nullable PlaceInLine turn;
 
         /** False once the turn has been woken, or has left its line without that. */
         private boolean inLine = true;
@@ -118,12 +118,12 @@ final class Monitor {
 
         @Override
         protected @Nullable Object outcome() {
-            return Monitor.this.<@Nullable Object>call(() -> end().outcome());
+            return SharedGuard.this.<@Nullable Object>call(() -> end().outcome());
         }
 
         @Override
         protected boolean abort() {
-            synchronized (Monitor.this) {
+            synchronized (SharedGuard.this) {
                 leaveLine();
             }
             return true;
@@ -132,7 +132,7 @@ final class Monitor {
         @Override
         protected void cancelled() {
             Queue<Wait> next;
-            synchronized (Monitor.this) {
+            synchronized (SharedGuard.this) {
                 // A loop can be abandoned twice.
                 if (turn == null) {
                     return;
@@ -153,8 +153,8 @@ final class Monitor {
             }
         }
 
-        private Turn end() {
-            Turn ended = requireNonNull(turn);
+        private PlaceInLine end() {
+            PlaceInLine ended = requireNonNull(turn);
             turn = null;
             scheduler.countCallbacks(-1);
             return ended;
@@ -167,7 +167,7 @@ final class Monitor {
 
         @Override
         public String describe() {
-            synchronized (Monitor.this) {
+            synchronized (SharedGuard.this) {
                 return turn == null ? super.describe() : turn.describe();
             }
         }
