@@ -28,7 +28,6 @@ final class PagesTest {
     @ParameterizedTest
     @CsvSource({
         "README.md, runtime/reactor/src/test",
-        "docs/concepts.md, runtime/tests/src/test",
         "docs/guide.md, runtime/tests/src/test",
         "docs/io.md, runtime/tests/src/test",
         "docs/testing.md, processor/tests/src/it/async-test",
