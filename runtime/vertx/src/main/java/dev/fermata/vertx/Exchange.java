@@ -4,6 +4,7 @@ import dev.fermata.Task;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpClientRequest;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +32,7 @@ final class Exchange {
 
     private final Map<Future<?>, Awaits> futures = new WeakHashMap<>(4);
     private boolean hasCallback;
+    private boolean isOver;
     private @Nullable KeptBody body;
 
     private Exchange(HttpClientRequest request) {
@@ -62,6 +64,9 @@ final class Exchange {
     /** Says that the future is one of the response or of its body. */
     <T> Future<T> watch(Future<T> future) {
         synchronized (this) {
+            if (isOver) {
+                return future;
+            }
             futures.putIfAbsent(future, new Awaits(0, 0));
         }
         shelf(future).put(future, new WeakReference<>(this));
@@ -72,8 +77,22 @@ final class Exchange {
         owners.add(task);
     }
 
-    synchronized void answeredWith(KeptBody kept) {
-        body = kept;
+    void answeredWith(KeptBody kept) {
+        synchronized (this) {
+            body = kept;
+        }
+        kept.whenEnded(this::forget);
+    }
+
+    /** There is nothing left to reset. Left to the collector, the entries of a busy client would fill the maps. */
+    private void forget() {
+        List<Object> keys;
+        synchronized (this) {
+            isOver = true;
+            keys = new ArrayList<>(futures.keySet());
+        }
+        keys.add(request);
+        keys.forEach(key -> shelf(key).remove(key));
     }
 
     /** Says that a callback waits for the response, past the futures that this watches. */

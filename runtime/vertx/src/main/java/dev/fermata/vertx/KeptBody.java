@@ -35,6 +35,8 @@ final class KeptBody {
     /** The response's own, which is known from its first signal on. */
     private volatile @Nullable Context context;
 
+    private volatile @Nullable Runnable afterEnd;
+
     /** Null until the response has ended or failed. */
     private @Nullable AsyncResult<Void> outcome;
 
@@ -66,6 +68,11 @@ final class KeptBody {
         } catch (IllegalStateException ended) {
             return false;
         }
+    }
+
+    /** The action is not run if the response has ended already. */
+    void whenEnded(Runnable action) {
+        afterEnd = action;
     }
 
     void handler(@Nullable Handler<Buffer> handler) {
@@ -185,6 +192,10 @@ final class KeptBody {
         Runnable note = () -> {
             synchronized (this) {
                 outcome = how;
+            }
+            Runnable action = afterEnd;
+            if (action != null) {
+                action.run();
             }
             serve();
         };
