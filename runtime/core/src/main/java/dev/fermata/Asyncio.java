@@ -1,6 +1,5 @@
 package dev.fermata;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.fermata.adapter.Adapters;

@@ -51,10 +51,14 @@ final class OperatorChainsTest {
     }
 
     @Test
-    void aCancelThatOvertakesAFakesFailureIsNoBug() {
+    void aFakesFailureThatACancelOvertakesGoesToTheScenariosHandler() {
+        List<String> overtaken = new ArrayList<>();
         Exploration search = Simulation.create()
                 .exhaustive()
                 .explore(world -> async(() -> {
+                    getEventLoop()
+                            .setExceptionHandler((loop, report) -> overtaken.add(
+                                    report.exception().orElseThrow().getMessage()));
                     int[] calls = {0};
                     Mono<String> flaky = Mono.defer(
                             () -> ++calls[0] < 3 ? Mono.error(new IllegalStateException("flaky")) : Mono.just("fine"));
@@ -63,7 +67,7 @@ final class OperatorChainsTest {
                 }));
 
         assertThat(search.isComplete()).isTrue();
-        assertThat(search.cancelPoints()).isAtLeast(4);
+        assertThat(overtaken.stream().distinct()).containsExactly("flaky");
     }
 
     @Test

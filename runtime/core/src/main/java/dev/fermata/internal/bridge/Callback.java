@@ -62,9 +62,6 @@ public abstract class Callback<T extends @Nullable Object> extends BodyFamilyWai
     private boolean isCancelled;
     private boolean hasStopped;
 
-    /** Whether its environment has held back an answer that was ready, which a cancel then treats as never sent. */
-    private boolean isHeldBack;
-
     private boolean hasLetOperatorsFinish;
 
     protected Callback(Fiber awaiter, boolean isForFramework) {
@@ -146,9 +143,7 @@ public abstract class Callback<T extends @Nullable Object> extends BodyFamilyWai
     /** Called when the operation has started. Returns what the awaiter must await at once. */
     protected final Coroutine<T> started() {
         endStart();
-        boolean mustWait = !isOver() || isCancelDue();
-        isHeldBack = !mustWait && scheduler().environment().deliversLater(this);
-        if (mustWait || isHeldBack) {
+        if (!isOver() || isCancelDue() || scheduler().environment().deliversLater(this)) {
             isParked = true;
             scheduler().countCallbacks(1);
             return Unchecked.cast(Park.park(this));
@@ -297,9 +292,7 @@ public abstract class Callback<T extends @Nullable Object> extends BodyFamilyWai
         if (mustStop) {
             scheduler().runGuarded(this::stopOnce, "Cancelling " + subject());
         } else if (overtaken instanceof Failed failed) {
-            if (!isHeldBack) {
-                reportUnseen(failed.failure);
-            }
+            reportUnseen(failed.failure);
         } else if (overtaken != Mark.CANCELLED && overtaken != Mark.TAKEN) {
             discardNow(Unchecked.<T>cast(overtaken == Mark.NULL_VALUE ? null : overtaken));
         }
