@@ -355,6 +355,12 @@ public class StateMachine<T extends @Nullable Object> extends Coroutine<T> {
         return wait;
     }
 
+    /** The same, for an adapter whose {@code via} promises no coroutine. */
+    public static <V extends @Nullable Object> Awaitable<V> owned(Awaitable<V> wait) {
+        own(wait);
+        return wait;
+    }
+
     /** The same, for the futures at these positions among the operands of a {@code gather} or the like. */
     public static <V extends @Nullable Object> Coroutine<V> owned(Coroutine<V> combined, int... positions) {
         for (int position : positions) {
