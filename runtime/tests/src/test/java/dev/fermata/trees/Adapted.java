@@ -57,6 +57,10 @@ final class Adapted {
         if (!plan.isOdd()) {
             return from(reply(plan.ms()).then(asMono(visit, part)));
         }
+        if (!world.keepsOrder()) {
+            // The body may run ahead of a reader that has yet to take its item, and only the reader passes a cancel on.
+            visit.ofParts = visit.ofParts.reachedLater();
+        }
         return drain(reply(plan.ms()).thenMany(asFlux(visit, part)));
     }
 

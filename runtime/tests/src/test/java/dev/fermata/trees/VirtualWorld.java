@@ -117,4 +117,9 @@ final class VirtualWorld implements World {
     public boolean isHosted() {
         return false;
     }
+
+    @Override
+    public boolean keepsOrder() {
+        return schedule == 0;
+    }
 }

@@ -33,4 +33,9 @@ sealed interface World permits VirtualWorld, HostedWorld {
 
     /** Whether those actions are a host's own code. Otherwise they run in tasks. */
     boolean isHosted();
+
+    /** Whether ready tasks run in the order in which they became ready. */
+    default boolean keepsOrder() {
+        return true;
+    }
 }

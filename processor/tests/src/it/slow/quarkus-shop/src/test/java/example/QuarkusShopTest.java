@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -116,10 +117,13 @@ final class QuarkusShopTest extends ShopUnderLoad {
 
     @Test
     void afterADisconnectTheCleanupHasItsUserAndATransactionOfItsOwn() {
-        customers.askAndLeave("/desk/linger/ID", newIds(50), 50, 500_000);
+        int first = newIds(50);
+        // Quarkus cancels nothing for a client that has left before it calls the endpoint.
+        customers.askAndLeaveWhen("/desk/linger/ID", first, 50, () -> handlersAtWork() == 50);
         Customers.waitUntil(() -> handlersAtWork() == 0);
         assertThat(handlersAtWork()).isEqualTo(0);
-        assertThat(Books.withEntry("left")).isNotEmpty();
+        assertThat(Books.withEntry("left"))
+                .containsExactlyElementsIn(IntStream.range(first, first + 50).boxed().toList());
         assertThat(strangers().stream().limit(5)).isEmpty();
     }
 }

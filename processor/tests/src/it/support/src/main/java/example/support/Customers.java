@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -62,6 +63,22 @@ public final class Customers {
         return inParallel(firstId, count, id -> send(path, id, microsOf(id, limitMicros)));
     }
 
+    /** All reset their connections once the condition holds. */
+    public void askAndLeaveWhen(String path, int firstId, int count, BooleanSupplier condition) {
+        List<Socket> sockets = new ArrayList<>();
+        try {
+            for (int id = firstId; id < firstId + count; id++) {
+                sockets.add(connectAndSend(path, id));
+            }
+            waitUntil(condition);
+            for (Socket socket : sockets) {
+                socket.close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** How long a request takes under this load, so that a test can aim at all of its moments on any machine. */
     public long measureMicros(String path, int firstId, int count) {
         long start = System.nanoTime();
@@ -95,15 +112,20 @@ public final class Customers {
         }
     }
 
-    private Reply send(String path, int id, long patienceMicros) {
+    private Socket connectAndSend(String path, int id) throws IOException {
         String credentials = Base64.getEncoder().encodeToString((userOf(id) + ":secret").getBytes(UTF_8));
         String request = "GET " + path.replace("ID", "" + id) + " HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n"
                 + "Authorization: Basic " + credentials + "\r\n"
                 + "traceparent: 00-" + traceOf(id) + "-0000000000000001-01\r\n\r\n";
-        try (Socket socket = new Socket("127.0.0.1", port)) {
-            socket.setSoLinger(true, 0);
-            socket.setSoTimeout(30_000);
-            socket.getOutputStream().write(request.getBytes(UTF_8));
+        Socket socket = new Socket("127.0.0.1", port);
+        socket.setSoLinger(true, 0);
+        socket.setSoTimeout(30_000);
+        socket.getOutputStream().write(request.getBytes(UTF_8));
+        return socket;
+    }
+
+    private Reply send(String path, int id, long patienceMicros) {
+        try (Socket socket = connectAndSend(path, id)) {
             if (patienceMicros != Long.MAX_VALUE) {
                 LockSupport.parkNanos(patienceMicros * 1000);
                 if (socket.getInputStream().available() == 0) {
