@@ -38,7 +38,7 @@ class Fetcher {
             Throwable deadlineFailure = null;
             try { // uses deadline
                 HttpRequest request = state.isRunning() ? HttpRequest.newBuilder(url).build() : null;
-                // 25: await(http.sendAsync(request, HttpResponse.BodyHandlers.disc ...
+                // 25: await(http.sendAsync(request, HttpResponse.BodyHandlers ...
                 if (state.isRunning()) {
                     state.start(StateMachine.owned(
                             state.stage(http.sendAsync(request, HttpResponse.BodyHandlers.discarding()))));

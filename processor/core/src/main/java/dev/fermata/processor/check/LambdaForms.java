@@ -2,7 +2,6 @@ package dev.fermata.processor.check;
 
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.util.TreePath;
-import dev.fermata.processor.source.Adapter;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.Builder;
@@ -91,7 +90,7 @@ final class LambdaForms {
         if (AsyncBody.Kind.returning(chain) == AsyncBody.Kind.FUTURE) {
             return "thenCompose";
         }
-        return adapterOf(file, chain) != null
+        return file.returnAdapter(chain) != null
                         && !methods(file, chain, "flatMap").isEmpty()
                 ? "flatMap"
                 : null;
@@ -126,7 +125,7 @@ final class LambdaForms {
                 return "make the lambda return " + builderOf(file, adapter) + PLAIN_VALUE;
             }
         }
-        if (AsyncBody.Kind.returning(wanted) == null && adapterOf(file, wanted) == null) {
+        if (AsyncBody.Kind.returning(wanted) == null && file.returnAdapter(wanted) == null) {
             return null;
         }
         return "move the lambda's body to an @Async method that returns " + wanted + ", and call that in the lambda.";
@@ -147,11 +146,11 @@ final class LambdaForms {
     /** The wanted type may be wider than an adapted one, as {@code Flux.flatMap} takes any publisher. */
     private static List<ReturnAdapter> candidates(SourceFile file, TypeMirror wanted, @Nullable TypeMirror chain) {
         List<ReturnAdapter> found = new ArrayList<>();
-        ReturnAdapter exact = adapterOf(file, wanted);
+        ReturnAdapter exact = file.returnAdapter(wanted);
         if (exact != null) {
             found.add(exact);
         }
-        ReturnAdapter own = chain == null ? null : adapterOf(file, chain);
+        ReturnAdapter own = chain == null ? null : file.returnAdapter(chain);
         if (own != null) {
             for (Element sibling : Functions.owner(own.method()).getEnclosedElements()) {
                 if (ReturnAdapter.of(file, sibling) instanceof ReturnAdapter adapter) {
@@ -160,10 +159,5 @@ final class LambdaForms {
             }
         }
         return found;
-    }
-
-    private static @Nullable ReturnAdapter adapterOf(SourceFile file, TypeMirror type) {
-        List<Adapter> all = file.returnAdapters(type);
-        return all.size() == 1 && all.get(0) instanceof ReturnAdapter adapter ? adapter : null;
     }
 }

@@ -1,11 +1,9 @@
 package dev.fermata.processor.check;
 
-import dev.fermata.processor.source.Adapter;
 import dev.fermata.processor.source.Api;
 import dev.fermata.processor.source.AsyncBody;
 import dev.fermata.processor.source.ReturnAdapter;
 import dev.fermata.processor.source.SourceFile;
-import java.util.List;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
@@ -46,8 +44,8 @@ record LazyWork(String noun, String key, String fix, String fixInFunction, Strin
     /** The work that another library's type is, if its adapter runs the body only for a subscriber. */
     static @Nullable LazyWork adapted(SourceFile file, TypeMirror type) {
         TypeMirror erased = erased(file, type);
-        List<Adapter> all = file.returnAdapters(erased);
-        if (all.size() != 1 || !(all.get(0) instanceof ReturnAdapter adapter) || !adapter.isCold()) {
+        ReturnAdapter adapter = file.returnAdapter(erased);
+        if (adapter == null || !adapter.isCold()) {
             return null;
         }
         String noun = file.types().asElement(erased).getSimpleName().toString();

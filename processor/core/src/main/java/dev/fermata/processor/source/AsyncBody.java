@@ -5,7 +5,6 @@ import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
-import java.util.List;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
@@ -78,8 +77,8 @@ public record AsyncBody(
             if (kind != null) {
                 return new AsyncBody(kind, path, method.getBody(), returned, null);
             }
-            List<Adapter> adapters = file.returnAdapters(returned);
-            if (adapters.size() == 1 && adapters.get(0) instanceof ReturnAdapter adapter) {
+            ReturnAdapter adapter = file.returnAdapter(returned);
+            if (adapter != null) {
                 TypeMirror gives = adapter.bodyOf(file.types(), (DeclaredType) returned);
                 return new AsyncBody(adapter.kind(), path, method.getBody(), gives, adapter);
             }

@@ -1,7 +1,6 @@
 package dev.fermata.processor.source;
 
 import com.sun.source.tree.Tree;
-import java.util.List;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
@@ -67,9 +66,8 @@ public record Builder(ExecutableElement method, @Nullable ReturnAdapter maker) i
         if (AsyncBody.Kind.returning(returned) == AsyncBody.Kind.FUTURE) {
             return new Builder(method, null);
         }
-        List<Adapter> all = file.returnAdapters(returned);
-        return all.size() == 1
-                        && all.get(0) instanceof ReturnAdapter maker
+        ReturnAdapter maker = file.returnAdapter(returned);
+        return maker != null
                         && maker.kind() == AsyncBody.Kind.COROUTINE
                         && maker.canMake(file.types(), (DeclaredType) returned)
                 ? new Builder(method, maker)

@@ -35,8 +35,8 @@ public record Factory(String call, List<ExecutableElement> chain, boolean reject
         if (called.isEmpty()) {
             return null;
         }
-        List<Adapter> all = file.returnAdapters(called.get(called.size() - 1).getReturnType());
-        return all.size() == 1 && all.get(0) instanceof ReturnAdapter adapter ? adapter.factoryOf(file, tree) : null;
+        ReturnAdapter adapter = file.returnAdapter(called.get(called.size() - 1).getReturnType());
+        return adapter == null ? null : adapter.factoryOf(file, tree);
     }
 
     /** The methods of a call such as {@code A.b(x)} or {@code A.b().c(x)}; none for any other tree. */

@@ -63,6 +63,12 @@ public final class SourceFile {
         return tools.adapters().returning(this, type);
     }
 
+    /** Null unless the type has just one adapter, and that is valid. */
+    public @Nullable ReturnAdapter returnAdapter(TypeMirror type) {
+        List<Adapter> all = returnAdapters(type);
+        return all.size() == 1 && all.get(0) instanceof ReturnAdapter adapter ? adapter : null;
+    }
+
     /** The file's name without its folder. */
     public String name() {
         String path = unit().getSourceFile().getName();

@@ -13,8 +13,12 @@ import java.util.regex.Pattern;
 public final class Texts {
     private static final Pattern COMMENT = Pattern.compile("//[^\\r\\n]*+|/\\*.*?\\*/", Pattern.DOTALL);
 
-    /** It ends at a backslash, since javac reads a Unicode escape before it looks for a comment's end. */
-    private static final Pattern EXCERPT = Pattern.compile("[^\\r\\n\\\\]{1,60}");
+    /**
+     * It ends after a whole word if it can, and at a backslash, since javac reads a Unicode escape before it looks for a
+     * comment's end.
+     */
+    private static final Pattern EXCERPT =
+            Pattern.compile("[^\\r\\n\\\\]{1,60}(?!\\p{javaJavaIdentifierPart})|[^\\r\\n\\\\]{1,60}");
 
     private Texts() {}
 

@@ -123,7 +123,8 @@ final class QuarkusShopTest extends ShopUnderLoad {
         Customers.waitUntil(() -> handlersAtWork() == 0);
         assertThat(handlersAtWork()).isEqualTo(0);
         assertThat(Books.withEntry("left"))
-                .containsExactlyElementsIn(IntStream.range(first, first + 50).boxed().toList());
+                .containsExactlyElementsIn(
+                        IntStream.range(first, first + 50).boxed().toList());
         assertThat(strangers().stream().limit(5)).isEmpty();
     }
 }
