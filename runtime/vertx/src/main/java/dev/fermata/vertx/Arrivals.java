@@ -13,11 +13,10 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.WebSocket;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.shareddata.Lock;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
@@ -28,11 +27,8 @@ import org.jspecify.annotations.Nullable;
  * of its future's waiters is released.
  */
 final class Arrivals {
-    /** Stands in place of a count, and no later claim brings it up to zero. */
-    private static final int RELEASED = Integer.MIN_VALUE / 2;
-
-    /** For each future, how many waiters have its value. */
-    private static final Map<Object, Integer> CLAIMS = new WeakHashMap<>();
+    /** Those on values that have no stand-in. */
+    private static final Claims OTHER_CLAIMS = new Claims(true);
 
     /** Such a future only wraps a value that somebody has already. */
     private static final Class<?> READY_MADE = Future.succeededFuture().getClass();
@@ -81,8 +77,9 @@ final class Arrivals {
         if (!isHeld(future, value)) {
             return value;
         }
-        count(future, 1);
-        return keep(value);
+        T kept = keep(value);
+        claimsOn(kept).count(future, 1);
+        return kept;
     }
 
     /** Leaves a mock alone, and what is kept already. */
@@ -103,7 +100,7 @@ final class Arrivals {
     /** Takes back a value that was claimed and didn't reach the user's code. */
     static void discard(Object future, @Nullable Object value) {
         if (value != null && isHeld(future, value)) {
-            count(future, -1);
+            claimsOn(value).count(future, -1);
             Runnable release = () -> releaseIfUnclaimed(future, value);
             if (!runOnContext(release)) {
                 release.run();
@@ -143,19 +140,22 @@ final class Arrivals {
         }
     }
 
-    private static void count(Object future, int change) {
-        synchronized (CLAIMS) {
-            CLAIMS.merge(future, change, Integer::sum);
+    /** Those of an HTTP call die with it. In one map for all, a busy client's would lengthen each garbage collection. */
+    private static Claims claimsOn(@Nullable Object value) {
+        InvocationHandler standIn = Forwarder.behind(value);
+        if (standIn instanceof KeptResponse response) {
+            return response.claims;
+        } else if (standIn instanceof KeptRequest request) {
+            return request.exchange.claims;
         }
+        return value instanceof HttpClientRequest request && isVertxOwn(request)
+                ? Exchange.of(request).claims
+                : OTHER_CLAIMS;
     }
 
     private static void releaseIfUnclaimed(Object future, Object value) {
-        synchronized (CLAIMS) {
-            if (CLAIMS.getOrDefault(future, 0) != 0) {
-                return;
-            }
-            CLAIMS.put(future, RELEASED);
+        if (claimsOn(value).takeUnclaimed(future)) {
+            RELEASE.get(value.getClass()).ifPresent(release -> release.accept(value));
         }
-        RELEASE.get(value.getClass()).ifPresent(release -> release.accept(value));
     }
 }

@@ -27,6 +27,8 @@ final class Exchange {
                     .limit(32)
                     .toList();
 
+    final Claims claims;
+
     private final HttpClientRequest request;
     private final Set<Task<?>> owners = Collections.newSetFromMap(new WeakHashMap<>(2));
 
@@ -35,8 +37,10 @@ final class Exchange {
     private boolean isOver;
     private @Nullable KeptBody body;
 
-    private Exchange(HttpClientRequest request) {
+    private Exchange(HttpClientRequest request, boolean isAnswered) {
         this.request = request;
+        // An earlier exchange of an answered request may have been forgotten.
+        claims = new Claims(!isAnswered);
     }
 
     private static Map<Object, WeakReference<Exchange>> shelf(Object key) {
@@ -45,11 +49,12 @@ final class Exchange {
 
     /** All stand-ins for one request share it. */
     static Exchange of(HttpClientRequest request) {
+        boolean isAnswered = request.response().isComplete();
         Map<Object, WeakReference<Exchange>> shelf = shelf(request);
         synchronized (shelf) {
             Exchange exchange = find(request);
             if (exchange == null) {
-                exchange = new Exchange(request);
+                exchange = new Exchange(request, isAnswered);
                 shelf.put(request, new WeakReference<>(exchange));
             }
             return exchange;

@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  * read would keep its connection from the pool. A reader may call from any thread, and is called on the response's context.
  * The lock is never held during a call of the reader or of the response.
  */
-final class KeptBody {
+final class KeptBody implements Handler<Buffer> {
     /** With no reader, the response is paused once this much is kept. */
     private static final int MAX_UNREAD_BYTES = 16 << 20;
 
     private final HttpClientResponse source;
     private final Queue<Buffer> chunks = new ArrayDeque<>(4);
-    private WeakReference<?> user = new WeakReference<>(null);
+    private WeakReference<HttpClientResponse> user = new WeakReference<>(null);
     private long keptBytes;
     private volatile long received;
 
@@ -59,15 +59,19 @@ final class KeptBody {
     }
 
     /** Takes over the response for as long as its user can be reached. Returns false if it has ended. */
-    boolean start(WeakReference<?> reachable) {
+    boolean start(WeakReference<HttpClientResponse> reachable) {
         user = reachable;
         try {
-            source.handler(this::receive);
+            source.handler(this);
             source.end().onComplete(this::sourceEnded);
             return true;
         } catch (IllegalStateException ended) {
             return false;
         }
+    }
+
+    WeakReference<HttpClientResponse> user() {
+        return user;
     }
 
     /** The action is not run if the response has ended already. */
@@ -177,7 +181,9 @@ final class KeptBody {
         }
     }
 
-    private void receive(Buffer chunk) {
+    /** Takes a chunk from the response. */
+    @Override
+    public void handle(Buffer chunk) {
         synchronized (this) {
             context = context == null ? Vertx.currentContext() : context;
             chunks.add(chunk);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class KeptRequest extends Forwarder<HttpClientRequest> {
     private static final Set<String> GIVE_THE_RESPONSE = Set.of("send", "response", "connect");
 
-    private final Exchange exchange;
+    final Exchange exchange;
     private final Future<HttpClientResponse> response;
 
     private KeptRequest(HttpClientRequest request) {

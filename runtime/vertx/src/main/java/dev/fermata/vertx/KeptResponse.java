@@ -13,8 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A response that is read from a {@link KeptBody}. Vert.x's own drops what arrives while it has no handler. */
 final class KeptResponse extends Forwarder<HttpClientResponse> {
-    /** All who await one response must share its body. */
+    /**
+     * All who await one response must share its body. An entry stays only if the response's handler can't be looked up, since
+     * those of a busy client would lengthen each garbage collection.
+     */
     private static final Map<HttpClientResponse, WeakReference<HttpClientResponse>> KEPT = new WeakHashMap<>();
+
+    final Claims claims = new Claims(true);
 
     private final KeptBody body;
 
@@ -32,7 +37,9 @@ final class KeptResponse extends Forwarder<HttpClientResponse> {
         HttpClientResponse proxy = kept.newProxy();
         WeakReference<HttpClientResponse> reference = new WeakReference<>(proxy);
         synchronized (KEPT) {
-            WeakReference<HttpClientResponse> earlier = KEPT.putIfAbsent(response, reference);
+            WeakReference<HttpClientResponse> earlier = Readers.chunkHandler(response) instanceof KeptBody body
+                    ? body.user()
+                    : KEPT.putIfAbsent(response, reference);
             if (earlier != null) {
                 HttpClientResponse shared = earlier.get();
                 return shared == null ? response : shared;
@@ -41,6 +48,11 @@ final class KeptResponse extends Forwarder<HttpClientResponse> {
         if (Readers.hasReader(response) || !kept.body.start(reference)) {
             reference.clear();
             return response;
+        }
+        synchronized (KEPT) {
+            if (Readers.chunkHandler(response) == kept.body) {
+                KEPT.remove(response);
+            }
         }
         return proxy;
     }

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class Readers {
     private static final String WRAPPED = "delegate";
     private static final String HANDLERS = "eventHandler";
+    private static final String CHUNKS = "chunkHandler";
     private static final Set<String> NAMES =
-            Set.of(WRAPPED, HANDLERS, "uploadHandler", "chunkHandler", "endHandler", "bodyPromise", "endPromise");
+            Set.of(WRAPPED, HANDLERS, "uploadHandler", CHUNKS, "endHandler", "bodyPromise", "endPromise");
 
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
@@ -54,6 +55,19 @@ final class Readers {
             }
         }
         return false;
+    }
+
+    /** What was given to the message's {@code handler}. Null too if it can't tell. */
+    static @Nullable Object chunkHandler(Object message) {
+        for (Field field : FIELDS.get(message.getClass())) {
+            if (field.getName().equals(CHUNKS)) {
+                return read(field, message);
+            } else if (field.getName().equals(HANDLERS)) {
+                Object handlers = read(field, message);
+                return handlers == null ? null : chunkHandler(handlers);
+            }
+        }
+        return null;
     }
 
     /** A pipe sets the end handler at once, and reads only when it has its destination. */

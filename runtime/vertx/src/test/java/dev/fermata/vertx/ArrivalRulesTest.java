@@ -81,6 +81,23 @@ final class ArrivalRulesTest extends OnVertx {
     }
 
     @Test
+    void aRequestThatAnotherWaiterHasIsNotResetBeforeOrAfterItsResponse() {
+        int port = serve(
+                request -> request.response().end("" + request.remoteAddress().port()));
+        HttpClient single = clientWithOneConnection();
+        onEventLoop(async(() -> {
+            Future<HttpClientRequest> shared = single.request(HttpMethod.GET, port, LOOPBACK, "/");
+            HttpClientRequest request = await(shared);
+            await(failureOf(gather(from(shared), Asyncio.failed(failure))));
+            await(from(vertx.timer(1)));
+            String clientsPort = await(await(request.send()).body()).toString();
+            await(failureOf(gather(from(shared), Asyncio.failed(failure))));
+            await(from(vertx.timer(1)));
+            assertThat(await(post(single, port, "/", ""))).isEqualTo("200 " + clientsPort);
+        }));
+    }
+
+    @Test
     void aConnectionThatAllItsWaitersHaveLeftIsClosedOnce() {
         assertThat(closesAfter(async(() -> {
                     await(gather(timeOut(from(pool.future())), timeOut(from(pool.future()))));

@@ -152,6 +152,17 @@ final class ResponseRulesTest extends OnVertx {
     }
 
     @Test
+    void aLaterAwaitOfAResponseGetsTheSameBody() {
+        onEventLoop(async(() -> {
+            Future<HttpClientResponse> response = request(client, "/a").compose(request -> request.send());
+            HttpClientResponse first = await(response);
+            assertThat(await(first.body()).toString()).isEqualTo("body of /a");
+            assertThat(await(response)).isSameInstanceAs(first);
+            assertThat(await(await(response).body()).toString()).isEqualTo("body of /a");
+        }));
+    }
+
+    @Test
     void aResponseThatWasCutShortGivesItsPartAndThenThrows() {
         onEventLoop(async(() -> {
             HttpClientResponse response = await(overtaken("/cut"));
