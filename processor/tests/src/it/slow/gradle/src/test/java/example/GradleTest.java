@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -22,8 +23,17 @@ import org.junit.jupiter.api.io.TempDir;
 final class GradleTest {
     private static final String READABLE = "build/generated-async-sources/compileJava";
 
+    /** The tests share one daemon, as a user's builds do. */
+    @TempDir
+    static Path home;
+
     @TempDir
     Path folder;
+
+    @AfterAll
+    static void stopTheDaemon() throws IOException {
+        Command.run(home, "gradle", "--gradle-user-home", home, "--stop").output();
+    }
 
     @Test
     void theManualsSnippetBuildsAndRebuilds() throws IOException {
@@ -123,7 +133,7 @@ final class GradleTest {
     private void gradle() throws IOException {
         Command.run(
                         folder,
-                        List.of("gradle", "--offline", "--no-daemon", "--gradle-user-home", folder.resolve("home")),
+                        List.of("gradle", "--offline", "--gradle-user-home", home),
                         "-Dorg.gradle.jvmargs=" + Command.SHORT_LIVED,
                         List.of("-Dmaven.repo.local=" + Fermata.REPOSITORY, "--configuration-cache", "testClasses"))
                 .output();
