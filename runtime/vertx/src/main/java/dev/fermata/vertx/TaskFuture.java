@@ -30,6 +30,11 @@ final class TaskFuture {
             return Guarded.start(body);
         }
         Promise<T> promise = Contexts.promise(Vertx.currentContext());
+        if (WatchedFuture.IS_POSSIBLE) {
+            WatchedFuture<T> watched = new WatchedFuture<>(promise);
+            launch(watched.standIn, body, promise::tryComplete, watched::fail);
+            return watched.standIn;
+        }
         launch(promise.future(), body, promise::tryComplete, promise::tryFail);
         return promise.future();
     }

@@ -24,7 +24,6 @@ final class OwnFuturesTest {
     private final List<String> log = new ArrayList<>();
 
     @Test
-    @NeedsVertx5
     void aFailureIsReportedOnlyIfNobodyLooksAtIt() {
         loop.setExceptionHandler(
                 (source, report) -> log.add(report.exception().orElseThrow().getMessage()));
@@ -34,8 +33,11 @@ final class OwnFuturesTest {
             Future<Object> awaitedLater = failLater("awaited later");
             Future<Object> listenedLater = failLater("listened to later");
             Future<Object> recovered = failLater("recovered").otherwise("fine");
+            Future<Object> composed = Future.succeededFuture().compose(ready -> failLater("composed"));
+            Future<?> joined = Future.join(failLater("joined"), composed);
             await(gatherSettled(waitFor(failLater("timed out"), 1), waitFor(failLater("awaited"), 10)));
             await(gatherSettled(awaitedLater, recovered));
+            assertThat(joined.failed()).isTrue();
             listenedLater.onFailure(failure -> {});
         }));
 
