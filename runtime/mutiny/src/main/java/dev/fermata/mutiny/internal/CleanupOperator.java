@@ -30,10 +30,9 @@ final class CleanupOperator<T> implements UniSubscriber<T>, UniSubscription {
         this.subscriber = subscriber;
     }
 
+    /** Returns false if it has been cancelled. */
     synchronized boolean add(Work work, Runnable cancel) {
-        if (!isCancelled) {
-            running.put(work, cancel);
-        }
+        running.put(work, cancel);
         return !isCancelled;
     }
 
@@ -41,6 +40,9 @@ final class CleanupOperator<T> implements UniSubscriber<T>, UniSubscription {
         Runnable due;
         synchronized (this) {
             due = running.remove(work) != null && running.isEmpty() ? whenIdle : null;
+            if (due != null) {
+                whenIdle = null;
+            }
         }
         if (due != null) {
             due.run();

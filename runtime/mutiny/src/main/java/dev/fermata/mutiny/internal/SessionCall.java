@@ -6,51 +6,36 @@ import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.smallrye.mutiny.operators.AbstractUni;
 import io.smallrye.mutiny.subscription.UniSubscriber;
 import io.smallrye.mutiny.subscription.UniSubscription;
-import java.lang.reflect.Field;
-import java.util.Optional;
-import java.util.concurrent.Executor;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One call of a Hibernate Reactive session. A cancel doesn't stop it, and its further statements would follow the rollback or
- * mix with those of the next call. So whatever is cancelled waits for it.
+ * mix with those of the next call, or of the connection's next user. So whatever is cancelled waits for it.
  */
 final class SessionCall<T> extends AbstractUni<T> {
-    /** Hibernate makes each such Uni with {@code runSubscriptionOn} and an executor of its own, or Quarkus's. */
-    private static final ClassValue<Optional<Field>> EXECUTORS = new ClassValue<>() {
-        @Override
-        protected Optional<Field> computeValue(Class<?> uni) {
-            return Stream.of(uni.getSimpleName().equals("UniRunSubscribeOn") ? uni.getDeclaredFields() : new Field[0])
-                    .filter(field -> field.getType() == Executor.class && field.trySetAccessible())
-                    .findFirst();
-        }
-    };
-
     private final Uni<T> call;
+    private final boolean isUnderWay;
 
-    private SessionCall(Uni<T> call) {
+    private SessionCall(Uni<T> call, boolean isUnderWay) {
         this.call = call;
+        this.isUnderWay = isUnderWay;
     }
 
     static <T> Uni<T> wrapIfOne(Uni<T> uni) {
-        Field executor = EXECUTORS.get(uni.getClass()).orElse(null);
-        try {
-            return executor != null && executor.get(uni).getClass().getName().contains(".hibernate.reactive.")
-                    ? new SessionCall<>(uni)
-                    : uni;
-        } catch (IllegalAccessException e) {
-            throw new LinkageError("The field was made accessible", e);
-        }
+        boolean isUnderWay = HibernateUnis.isUnderWay(uni);
+        return isUnderWay || HibernateUnis.isCall(uni) ? new SessionCall<>(uni, isUnderWay) : uni;
     }
 
     @Override
     public void subscribe(UniSubscriber<? super T> subscriber) {
         Run<T> run = new Run<>(subscriber);
         subscriber.onSubscribe(run);
-        if (run.start()) {
-            AbstractUni.subscribe(call, run);
+        if (isUnderWay) {
+            run.join();
+        } else if (!run.start()) {
+            return;
         }
+        AbstractUni.subscribe(call, run);
     }
 
     private static final class Run<T> implements UniSubscriber<T>, UniSubscription {
@@ -79,6 +64,17 @@ final class SessionCall<T> extends AbstractUni<T> {
             }
             end(() -> {});
             return false;
+        }
+
+        /** As {@link #start}, but it is waited for even after a cancel. Its signal then goes nowhere, so nothing follows it. */
+        void join() {
+            boolean isWanted = work.join(() -> {});
+            synchronized (this) {
+                isRunning = true;
+                if (!isWanted && afterCancel == null) {
+                    afterCancel = () -> {};
+                }
+            }
         }
 
         @Override

@@ -42,13 +42,20 @@ public final class Work {
      * @param cancel is run when one of them is cancelled
      */
     public boolean start(Runnable cancel) {
-        for (CleanupOperator<?> operator : operators) {
-            if (!operator.add(this, cancel)) {
-                ended();
-                return false;
-            }
+        boolean isWanted = join(cancel);
+        if (!isWanted) {
+            ended();
         }
-        return true;
+        return isWanted;
+    }
+
+    /** As {@link #start}, for work that has begun. Those that have been cancelled wait for it too. */
+    boolean join(Runnable cancel) {
+        boolean isWanted = true;
+        for (CleanupOperator<?> operator : operators) {
+            isWanted &= operator.add(this, cancel);
+        }
+        return isWanted;
     }
 
     /** Called after its last signal. */

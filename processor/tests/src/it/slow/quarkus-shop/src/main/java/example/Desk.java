@@ -135,6 +135,18 @@ public class Desk {
 
     @Async
     @GET
+    @Path("impatient/{id}/{kind}")
+    public Uni<String> impatient(int id, String kind) {
+        try {
+            await(transfers.notePair(id, kind), Duration.ofMillis(300));
+            return Uni.createFrom().item("done");
+        } catch (TimeoutError e) {
+            return Uni.createFrom().item("timed out");
+        }
+    }
+
+    @Async
+    @GET
     @Path("linger/{id}")
     public Uni<String> linger(int id) {
         witness.begin(id);

@@ -11,10 +11,14 @@ public class Entry extends PanacheEntity {
     public int amount;
 
     static Uni<Void> add(int request, String kind, int amount) {
+        return of(request, kind, amount).persistAndFlush().replaceWithVoid();
+    }
+
+    static Entry of(int request, String kind, int amount) {
         Entry entry = new Entry();
         entry.request = request;
         entry.kind = kind;
         entry.amount = amount;
-        return entry.persistAndFlush().replaceWithVoid();
+        return entry;
     }
 }

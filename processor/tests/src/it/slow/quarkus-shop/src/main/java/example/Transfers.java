@@ -47,6 +47,15 @@ class Transfers {
         return Uni.createFrom().voidItem();
     }
 
+    /** Leaves both entries to the flush at the transaction's end. */
+    @Async
+    @WithTransaction
+    Uni<Void> notePair(int id, String kind) {
+        await(Entry.of(id, kind, 0).persist());
+        await(Entry.of(id, "after " + kind, 0).persist());
+        return Uni.createFrom().voidItem();
+    }
+
     @WithTransaction
     Uni<Void> transferWithOperators(int id) {
         return Entry.add(id, "debit", -5)

@@ -37,6 +37,7 @@ final class QuarkusShopTest extends ShopUnderLoad {
     @BeforeAll
     static void aCompletionStageMethodHasItsRequestOnAFreshServer() throws IOException {
         Books.create();
+        Books.addSlowKinds();
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
@@ -113,6 +114,24 @@ final class QuarkusShopTest extends ShopUnderLoad {
                 .containsExactlyElementsIn(accepted.stream().map(Reply::id).toList());
         assertThat(declined.stream().filter(reply -> !reply.says("declined"))).isEmpty();
         assertThat(Books.withEntry("declined")).isEmpty();
+    }
+
+    @Test
+    void aTimeoutInTheLastFlushCommitsNoneOfIt() {
+        assertThat(customers.ask("/desk/impatient/ID/slow-insert", newIds(1)).says("timed out"))
+                .isTrue();
+        assertThat(Books.openTransactions()).isEqualTo(0);
+        assertThat(Books.withEntry("slow-insert")).isEmpty();
+        assertThat(Books.withEntry("after slow-insert")).isEmpty();
+    }
+
+    /** In the pool, the connection could run the next user's begin ahead of this commit. */
+    @Test
+    void aTimeoutInTheCommitWaitsForIt() {
+        assertThat(customers.ask("/desk/impatient/ID/slow-commit", newIds(1)).says("timed out"))
+                .isTrue();
+        assertThat(Books.openTransactions()).isEqualTo(0);
+        assertThat(Books.withEntry("after slow-commit")).isEqualTo(Books.withEntry("slow-commit"));
     }
 
     @Test

@@ -20,6 +20,17 @@ public final class Books {
                 + " create table entry (id bigint, request int, kind varchar(20), amount int)");
     }
 
+    /** Has the insert of an entry "slow-insert" take a second, and so the commit of one that is "slow-commit". */
+    public static void addSlowKinds() {
+        query("""
+                create or replace function stall() returns trigger language plpgsql
+                    as 'begin perform pg_sleep(1); return null; end';
+                create trigger slow_insert after insert on entry
+                    for each row when (new.kind = 'slow-insert') execute function stall();
+                create constraint trigger slow_commit after insert on entry initially deferred
+                    for each row when (new.kind = 'slow-commit') execute function stall()""");
+    }
+
     /** The requests of which only a part was committed. */
     public static List<Integer> torn(int firstId, int count) {
         return transfers(firstId, count, "<> " + ENTRIES_OF_A_TRANSFER + " or sum(amount) <> 0");
