@@ -13,6 +13,11 @@ record FamilyParent(BodyFamily family) implements Parent {
 
     @Override
     public Runnable hold() {
-        return family.hold();
+        return family.hold(false);
+    }
+
+    @Override
+    public Runnable holdFirmly() {
+        return family.hold(true);
     }
 }

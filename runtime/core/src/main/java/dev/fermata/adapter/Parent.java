@@ -13,8 +13,11 @@ public interface Parent {
     <T> @Nullable T get(TaskLocal<T> local);
 
     /**
-     * Keeps the await from ending until the result is run, for cleanup that the framework does by itself, such as a rollback.
+     * Keeps the await from ending until the result is run, for cleanup that the framework does by itself.
      * A second cancel of the await ends the hold. Both are safe from any thread.
      */
     Runnable hold();
+
+    /** As {@link #hold}, but no cancel ends it. It is for work that is sure to end and must not be overtaken, such as a rollback. */
+    Runnable holdFirmly();
 }

@@ -57,14 +57,20 @@ public final class BodyFamily {
         return Unchecked.<@Nullable T>cast(Locals.valueIn(locals, local));
     }
 
-    /** Keeps the await from ending until the result is run. */
-    public Runnable hold() {
-        Hold hold = new Hold();
+    /** Keeps the await from ending until the result is run, or else, unless it is firm, until a further cancel. */
+    public Runnable hold(boolean isFirm) {
+        Hold hold = new Hold(isFirm);
         expect(hold);
         return hold;
     }
 
     private final class Hold implements Runnable {
+        final boolean isFirm;
+
+        Hold(boolean isFirm) {
+            this.isFirm = isFirm;
+        }
+
         @Override
         public void run() {
             cleanedUp(this);
@@ -140,7 +146,7 @@ public final class BodyFamily {
             for (Object work : cleaning()) {
                 if (work instanceof RemoteTask<?> child && child.core() != core) {
                     child.cancelAgain();
-                } else if (work instanceof Hold hold && isRepeated) {
+                } else if (work instanceof Hold hold && isRepeated && !hold.isFirm) {
                     hold.run();
                 }
             }

@@ -3,17 +3,9 @@ package dev.fermata.mutiny.internal;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.UniInterceptor;
 import io.smallrye.mutiny.subscription.UniSubscriber;
-import java.util.Set;
 
 /** Makes a cancel go through Mutiny's cleanup operators as it does through {@code finally} blocks: the work first. */
 public final class CancelOrder implements UniInterceptor {
-    // By name, since Mutiny's module doesn't export them.
-    private static final ClassValue<Boolean> IS_CLEANUP = new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> uni) {
-            return Set.of("UniOnTerminationCall", "UniOnCancellationCall").contains(uni.getSimpleName());
-        }
-    };
 
     /** For {@link java.util.ServiceLoader}. */
     public CancelOrder() {}
@@ -32,6 +24,11 @@ public final class CancelOrder implements UniInterceptor {
     @Override
     public <T> UniSubscriber<? super T> onSubscription(Uni<T> uni, UniSubscriber<? super T> subscriber) {
         UniSubscriber<? super T> tracked = OperatorCleanup.wrapIfOne(subscriber);
-        return IS_CLEANUP.get(uni.getClass()) ? new CleanupOperator<T>(tracked) : tracked;
+        // By name, since Mutiny's module doesn't export them.
+        return switch (uni.getClass().getSimpleName()) {
+            case "UniOnTerminationCall", "UniOnCancellationCall" -> new CleanupOperator<T>(tracked);
+            case "UniFailOnTimeout" -> new TimeoutOperator<T>(tracked);
+            default -> tracked;
+        };
     }
 }

@@ -2,7 +2,6 @@ package dev.fermata.mutiny.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fermata.adapter.Parent;
 import io.smallrye.mutiny.Context;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.smallrye.mutiny.subscription.UniSubscriber;
@@ -51,8 +50,8 @@ final class CleanupOperator<T> implements UniSubscriber<T>, UniSubscription {
 
     @Override
     public void cancel() {
-        Parent await = AwaitContext.parentIn(subscriber.context());
-        Runnable passOn = () -> OperatorCleanup.track(await, requireNonNull(subscription)::cancel);
+        Cancellers cancellers = new Work(subscriber).cancellers();
+        Runnable passOn = () -> OperatorCleanup.track(cancellers, requireNonNull(subscription)::cancel);
         List<Runnable> cancels;
         synchronized (this) {
             if (isCancelled) {
@@ -61,7 +60,7 @@ final class CleanupOperator<T> implements UniSubscriber<T>, UniSubscription {
             isCancelled = true;
             cancels = List.copyOf(running.values());
             if (!cancels.isEmpty()) {
-                whenIdle = OperatorCleanup.holding(await, passOn);
+                whenIdle = cancellers.heldUntil(passOn);
             }
         }
         if (cancels.isEmpty()) {

@@ -5,6 +5,7 @@ import io.smallrye.mutiny.groups.UniCreate;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 
@@ -34,10 +35,19 @@ final class HibernateUnis {
             if (isCall && !isInUse) {
                 isInUse = true;
             }
-            return isCall;
+            return isCall && !opensASession();
         } catch (IllegalAccessException e) {
             throw new LinkageError("The field was made accessible", e);
         }
+    }
+
+    /** That only waits for the pool. Hibernate must get its cancel, and then gives back the connection when it comes. */
+    private static boolean opensASession() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.filter(frame -> isHibernates(frame.getClassName()))
+                        .limit(2)
+                        .map(StackWalker.StackFrame::getMethodName)
+                        .anyMatch(Set.of("openSession", "openStatelessSession")::contains));
     }
 
     /**

@@ -5,27 +5,32 @@ import io.smallrye.mutiny.Context;
 import io.smallrye.mutiny.helpers.UniCallbackSubscriber;
 import io.smallrye.mutiny.subscription.UniSubscriber;
 import io.smallrye.mutiny.subscription.UniSubscription;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One Uni that an operator runs because an await was cancelled. The await goes on only when that has ended. */
+/** One Uni that an operator runs because of a cancel. Those who cancelled go on only when that has ended. */
 public final class OperatorCleanup<T> implements UniSubscriber<T> {
-    /** The await whose cancel this thread is passing on. */
-    private static final ThreadLocal<@Nullable Parent> CANCELLING = new ThreadLocal<>();
+    /** Those whose cancel this thread is passing on. */
+    private static final ThreadLocal<@Nullable Cancellers> CANCELLING = new ThreadLocal<>();
 
     private final UniSubscriber<? super T> subscriber;
-    private final Parent await;
+    private final Cancellers cancellers;
     private final Runnable release;
 
-    private OperatorCleanup(UniSubscriber<? super T> subscriber, Parent await) {
+    private OperatorCleanup(UniSubscriber<? super T> subscriber, Cancellers cancellers) {
         this.subscriber = subscriber;
-        this.await = await;
-        release = await.hold();
+        this.cancellers = cancellers;
+        release = cancellers.hold();
     }
 
-    /** Passes on a cancel, and has the await, if there is one, wait for what operators start on the way. */
-    public static void track(@Nullable Parent await, Runnable cancel) {
-        Parent outer = CANCELLING.get();
-        CANCELLING.set(await);
+    /** Passes on a cancel, and has the await wait for what operators start on the way. */
+    public static void track(Parent await, Runnable cancel) {
+        track(new Cancellers(null, await, List.of()), cancel);
+    }
+
+    static void track(Cancellers cancellers, Runnable cancel) {
+        Cancellers outer = CANCELLING.get();
+        CANCELLING.set(cancellers);
         try {
             cancel.run();
         } finally {
@@ -33,27 +38,16 @@ public final class OperatorCleanup<T> implements UniSubscriber<T> {
         }
     }
 
-    /** Holds the await, if there is one, until the result has been run. */
-    static Runnable holding(@Nullable Parent await, Runnable action) {
-        if (await == null) {
-            return action;
-        }
-        Runnable release = await.hold();
-        return () -> {
-            try {
-                action.run();
-            } finally {
-                release.run();
-            }
-        };
+    /** Null unless this thread is passing on a cancel of the subscription that has this context. */
+    static @Nullable Cancellers cancellersOf(Context subscribers) {
+        Cancellers cancellers = CANCELLING.get();
+        return cancellers != null && cancellers.areFor(subscribers) ? cancellers : null;
     }
 
-    /** An operator subscribes with the await's Context, where a callback of the user's that only starts something has none. */
     static <T> UniSubscriber<? super T> wrapIfOne(UniSubscriber<? super T> subscriber) {
-        Parent await = subscriber instanceof UniCallbackSubscriber<?> ? CANCELLING.get() : null;
-        return await != null && await.equals(AwaitContext.parentIn(subscriber.context()))
-                ? new OperatorCleanup<>(subscriber, await)
-                : subscriber;
+        Cancellers cancellers =
+                subscriber instanceof UniCallbackSubscriber<?> ? cancellersOf(subscriber.context()) : null;
+        return cancellers == null ? subscriber : new OperatorCleanup<>(subscriber, cancellers);
     }
 
     @Override
@@ -79,7 +73,7 @@ public final class OperatorCleanup<T> implements UniSubscriber<T> {
     /** The operator now cancels its own source. */
     private void end(Runnable signal) {
         try {
-            track(await, signal);
+            track(cancellers, signal);
         } finally {
             release.run();
         }

@@ -42,6 +42,9 @@ final class SessionCall<T> extends AbstractUni<T> {
         private final UniSubscriber<? super T> subscriber;
         private final Work work;
 
+        /** If it is the rollback or the close that a cancel has started, not even a further cancel may overtake it. */
+        private final Runnable afterCleanup;
+
         // Guarded by the lock.
         private boolean isRunning;
         private @Nullable Runnable afterCancel;
@@ -49,17 +52,19 @@ final class SessionCall<T> extends AbstractUni<T> {
         Run(UniSubscriber<? super T> subscriber) {
             this.subscriber = subscriber;
             work = new Work(subscriber);
+            work.noteSession();
+            Cancellers cancellers = OperatorCleanup.cancellersOf(work.context);
+            afterCleanup = cancellers == null ? () -> {} : cancellers.holdFirmly();
         }
 
-        /** If an operator is cancelled, this call's signal still goes there, since it may be the session to close. */
+        /** If an operator is cancelled later, this call's signal still goes there. */
         boolean start() {
+            boolean isWanted;
             synchronized (this) {
-                isRunning = afterCancel == null;
-                if (!isRunning) {
-                    return false;
-                }
+                isWanted = afterCancel == null;
+                isRunning = isWanted;
             }
-            if (work.start(() -> {})) {
+            if (isWanted && work.start(() -> {})) {
                 return true;
             }
             end(() -> {});
@@ -80,7 +85,7 @@ final class SessionCall<T> extends AbstractUni<T> {
         @Override
         public synchronized void cancel() {
             if (afterCancel == null) {
-                afterCancel = OperatorCleanup.holding(isRunning ? AwaitContext.parentIn(work.context) : null, () -> {});
+                afterCancel = isRunning ? work.cancellers().holdFirmly() : () -> {};
             }
         }
 
@@ -116,6 +121,7 @@ final class SessionCall<T> extends AbstractUni<T> {
                 (instead == null ? signal : instead).run();
             } finally {
                 work.ended();
+                afterCleanup.run();
             }
             return instead == null;
         }

@@ -18,6 +18,7 @@ public final class Work {
     public final Context context;
 
     private final List<CleanupOperator<?>> operators = new ArrayList<>(0);
+    private final List<TimeoutOperator<?>> timeouts = new ArrayList<>(0);
 
     /** Finds the operators that the subscriber leads to. An operator that shares its source, such as memoize, hides its own. */
     public Work(ContextSupport subscriber) {
@@ -34,6 +35,23 @@ public final class Work {
         if (asking != null) {
             asking.operators.add(operator);
         }
+    }
+
+    static void found(TimeoutOperator<?> timeout) {
+        Work asking = ASKING.get();
+        if (asking != null) {
+            asking.timeouts.add(timeout);
+        }
+    }
+
+    void noteSession() {
+        timeouts.forEach(TimeoutOperator::noteSession);
+    }
+
+    /** Who waits for its cleanup, if it is cancelled now. */
+    Cancellers cancellers() {
+        Cancellers known = OperatorCleanup.cancellersOf(context);
+        return known != null ? known : new Cancellers(context, AwaitContext.parentIn(context), timeouts);
     }
 
     /**

@@ -10,6 +10,7 @@ import org.reactivestreams.Subscription;
 import org.springframework.transaction.ReactiveTransaction;
 import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.reactive.GenericReactiveTransaction;
 import org.springframework.transaction.reactive.TransactionContext;
 import org.springframework.transaction.reactive.TransactionContextManager;
 import org.springframework.transaction.reactive.TransactionSynchronization;
@@ -42,28 +43,32 @@ public final class SafeTransactionManager implements ReactiveTransactionManager 
 
     @Override
     public Mono<Void> commit(ReactiveTransaction transaction) {
-        return afterCleanup(() -> manager.commit(transaction));
+        return afterCleanup(transaction, () -> manager.commit(transaction));
     }
 
     @Override
     public Mono<Void> rollback(ReactiveTransaction transaction) {
-        return afterCleanup(() -> manager.rollback(transaction));
+        return afterCleanup(transaction, () -> manager.rollback(transaction));
     }
 
     /** The manager isn't even asked before that, since an inner transaction may have this one suspended meanwhile. */
-    private static Mono<Void> afterCleanup(Supplier<Mono<Void>> end) {
+    private static Mono<Void> afterCleanup(ReactiveTransaction transaction, Supplier<Mono<Void>> end) {
         return Mono.deferContextual(context -> {
             Runnable release = holdAwait(context);
             TransactionContext spring = context.getOrDefault(TransactionContext.class, null);
-            Mono<Void> cleanup =
-                    spring == null ? Mono.empty() : CancelledBodies.of(spring).untilCleanedUp(context);
-            return cleanup.then(Mono.defer(end)).doOnTerminate(release).doOnCancel(release);
+            Mono<Void> ending = spring == null
+                    ? Mono.defer(end)
+                    : CancelledBodies.of(spring)
+                            .untilCleanedUp(context)
+                            .then(Mono.defer(
+                                    () -> OpenTransactions.of(spring).endInTurn(transaction, Mono.defer(end))));
+            return ending.doOnTerminate(release).doOnCancel(release);
         });
     }
 
     private static void copy(TransactionContext from, TransactionContext to) {
         synchronized (to) {
-            to.getResources().keySet().removeIf(key -> key != CancelledBodies.class);
+            to.getResources().keySet().removeIf(key -> key != CancelledBodies.class && key != OpenTransactions.class);
             from.getResources().forEach(to.getResources()::putIfAbsent);
         }
         Set<TransactionSynchronization> synchronizations = from.getSynchronizations();
@@ -76,7 +81,7 @@ public final class SafeTransactionManager implements ReactiveTransactionManager 
 
     private static Runnable holdAwait(ContextView context) {
         Parent await = CancelledBodies.awaitIn(context);
-        return await == null ? () -> {} : await.hold();
+        return await == null ? () -> {} : await.holdFirmly();
     }
 
     /** It runs to its end even after a cancel, and then rolls back. */
@@ -86,6 +91,7 @@ public final class SafeTransactionManager implements ReactiveTransactionManager 
         private final Context context;
         private final AtomicBoolean isStarted = new AtomicBoolean();
         private volatile boolean isCancelled;
+        private volatile OpenTransactions.@Nullable Entry entry;
 
         Beginning(@Nullable TransactionDefinition definition, CoreSubscriber<? super ReactiveTransaction> subscriber) {
             this.definition = definition;
@@ -98,46 +104,78 @@ public final class SafeTransactionManager implements ReactiveTransactionManager 
             if (isCancelled || isStarted.getAndSet(true)) {
                 return;
             }
-            // Only code in an outer transaction needs to wait. A pool with no free connection must not hold up a
-            // timeout.
             TransactionContext spring = context.getOrDefault(TransactionContext.class, null);
-            if (spring == null || spring.getSynchronizations() == null) {
-                begin(context, () -> {}, () -> {});
+            if (spring == null) {
+                begin(context, () -> {});
+                return;
+            }
+            OpenTransactions open = OpenTransactions.of(spring);
+            if (spring.getSynchronizations() == null) {
+                // Only code in an outer transaction needs to wait. A full pool must not hold up a timeout.
+                begin(context, () -> entry = open.add(() -> {}));
             } else if (definition != null
                     && definition.getPropagationBehavior() == TransactionDefinition.PROPAGATION_REQUIRES_NEW) {
-                // The outer transaction may hold the very connection that this waits for, so a cancel can't wait for
-                // it.
+                // The outer transaction may hold the very connection that this waits for, so a cancel can't wait.
                 Context aside = TransactionContextManager.getOrCreateContext()
                         .apply(TransactionContextManager.getOrCreateContextHolder()
                                 .apply(Context.empty()));
                 TransactionContext draft = aside.get(TransactionContext.class);
                 copy(spring, draft);
-                begin(context.putAll(aside.readOnly()), () -> copy(draft, spring), () -> {});
+                begin(context.putAll(aside.readOnly()), () -> {
+                    entry = open.add(holdAwait(context));
+                    copy(draft, spring);
+                });
             } else {
                 // It changes the outer transaction, which must not go on until that is undone.
-                begin(context, () -> {}, holdAwait(context));
+                entry = open.add(holdAwait(context));
+                begin(context, () -> {});
             }
         }
 
-        private void begin(Context in, Runnable onTaken, Runnable onEnd) {
+        /** @param onTaken is run if the subscriber is to get the transaction, and a cancel can't return meanwhile */
+        private void begin(Context in, Runnable onTaken) {
             manager.getReactiveTransaction(definition)
                     .flatMap(transaction -> handOver(transaction, onTaken))
-                    .doOnTerminate(onEnd)
                     .subscribe(null, this::fail, null, in);
         }
 
         private Mono<Void> handOver(ReactiveTransaction transaction, Runnable onTaken) {
-            if (isCancelled) {
-                return manager.rollback(transaction);
+            if (!take(onTaken)) {
+                return manager.rollback(transaction).doOnSuccess(nothing -> endEntry());
+            }
+            OpenTransactions.Entry own = entry;
+            if (own != null && !onlyJoins(transaction)) {
+                own.transaction = transaction;
+            } else {
+                endEntry();
             }
             // From here on, Spring's own operator sees to a cancel.
-            onTaken.run();
             subscriber.onNext(transaction);
             subscriber.onComplete();
             return Mono.empty();
         }
 
+        private synchronized boolean take(Runnable onTaken) {
+            if (!isCancelled) {
+                onTaken.run();
+            }
+            return !isCancelled;
+        }
+
+        private static boolean onlyJoins(ReactiveTransaction transaction) {
+            return !transaction.isNewTransaction()
+                    && !(transaction instanceof GenericReactiveTransaction status && status.isNewSynchronization());
+        }
+
+        private void endEntry() {
+            OpenTransactions.Entry own = entry;
+            if (own != null) {
+                own.end();
+            }
+        }
+
         private void fail(Throwable failure) {
+            endEntry();
             if (isCancelled) {
                 Operators.onErrorDropped(failure, context);
             } else {
@@ -146,7 +184,7 @@ public final class SafeTransactionManager implements ReactiveTransactionManager 
         }
 
         @Override
-        public void cancel() {
+        public synchronized void cancel() {
             isCancelled = true;
         }
     }

@@ -52,7 +52,11 @@ class Transfers {
                 .then(entries.add(id, "release", 1));
     }
 
-    /** Its task writes after the transaction has ended. */
+    @Transactional
+    Mono<Void> noteWithOperators(int id, String kind) {
+        return entries.add(id, "before " + kind, 0).then(entries.note(id, kind));
+    }
+
     @Async
     @Transactional
     Mono<Void> noteIfPossible(int id) {
@@ -64,6 +68,7 @@ class Transfers {
         }
     }
 
+    /** Its task writes after the transaction has ended. */
     @Async
     @Transactional
     Mono<Void> leaveWorkBehind(int id, CompletableFuture<Void> go) {

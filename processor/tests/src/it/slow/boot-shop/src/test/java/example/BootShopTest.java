@@ -1,10 +1,13 @@
 package example;
 
 import static com.google.common.truth.Truth.assertThat;
+import static dev.fermata.reactor.ReactorAsync.*;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import dev.fermata.TimeoutError;
 import example.support.Books;
 import example.support.Customers;
 import example.support.ShopUnderLoad;
@@ -17,11 +20,14 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /**
  * Checks these rules.
@@ -36,6 +42,7 @@ final class BootShopTest extends ShopUnderLoad {
     @BeforeAll
     static void start() {
         Books.create();
+        Books.addSlowKinds();
         shop = SpringApplication.run(Shop.class);
     }
 
@@ -115,6 +122,18 @@ final class BootShopTest extends ShopUnderLoad {
         assertThat(connectionsInUse()).isEqualTo(0);
         assertThat(Books.withEntry("skipped")).containsExactly(id);
         assertThat(Books.withEntry("noted")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"slow-insert", "slow-commit"})
+    void aCancelInAnInnerTransactionEndsThatBeforeTheOuterOne(String kind) {
+        Mono<Void> work = shop.getBean(Transfers.class).noteWithOperators(newIds(1), kind);
+        Mono<Void> timed = asyncMono(() -> await(work, Duration.ofMillis(300)));
+        assertThrows(TimeoutError.class, asyncMono(() -> await(timed, Duration.ofMillis(400)))::block);
+        Customers.waitUntil(() -> connectionsInUse() == 0);
+        assertThat(connectionsInUse()).isEqualTo(0);
+        assertThat(Books.openTransactions()).isEqualTo(0);
+        assertThat(Books.withEntry("before " + kind)).isEmpty();
     }
 
     @Test

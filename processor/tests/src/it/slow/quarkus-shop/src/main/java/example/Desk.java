@@ -33,7 +33,7 @@ import org.slf4j.MDC;
 @Path("/desk")
 @Authenticated
 public class Desk {
-    private static final int POOL_SIZE = 20;
+    static final int POOL_SIZE = 20;
 
     private final AsyncLock lock = AsyncLock.shared();
     private final Uni<String> rates = Uni.createFrom()
@@ -130,18 +130,6 @@ public class Desk {
             return Uni.createFrom().item("done");
         } catch (IllegalStateException declined) {
             return Uni.createFrom().item("declined");
-        }
-    }
-
-    @Async
-    @GET
-    @Path("impatient/{id}/{kind}")
-    public Uni<String> impatient(int id, String kind) {
-        try {
-            await(transfers.notePair(id, kind), Duration.ofMillis(300));
-            return Uni.createFrom().item("done");
-        } catch (TimeoutError e) {
-            return Uni.createFrom().item("timed out");
         }
     }
 

@@ -19,6 +19,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs the packaged application, and ends it with SIGTERM.
@@ -116,22 +118,34 @@ final class QuarkusShopTest extends ShopUnderLoad {
         assertThat(Books.withEntry("declined")).isEmpty();
     }
 
-    @Test
-    void aTimeoutInTheLastFlushCommitsNoneOfIt() {
-        assertThat(customers.ask("/desk/impatient/ID/slow-insert", newIds(1)).says("timed out"))
-                .isTrue();
-        assertThat(Books.openTransactions()).isEqualTo(0);
+    @ParameterizedTest
+    @ValueSource(strings = {"one", "two", "operator"})
+    void timeoutsInTheLastFlushCommitNoneOfIt(String timeouts) {
+        assertTimesOutCleanly("/timeouts/" + timeouts + "/ID/slow-insert");
         assertThat(Books.withEntry("slow-insert")).isEmpty();
         assertThat(Books.withEntry("after slow-insert")).isEmpty();
     }
 
     /** In the pool, the connection could run the next user's begin ahead of this commit. */
+    @ParameterizedTest
+    @ValueSource(strings = {"one", "two", "operator"})
+    void timeoutsInTheCommitWaitForIt(String timeouts) {
+        assertTimesOutCleanly("/timeouts/" + timeouts + "/ID/slow-commit");
+        assertThat(Books.withEntry("after slow-commit")).containsExactlyElementsIn(Books.withEntry("slow-commit"));
+    }
+
     @Test
-    void aTimeoutInTheCommitWaitsForIt() {
-        assertThat(customers.ask("/desk/impatient/ID/slow-commit", newIds(1)).says("timed out"))
-                .isTrue();
+    void aTimeoutEndsTheWaitForAConnectionWhichThenGoesBack() {
+        assertTimesOutCleanly("/timeouts/no-connection/ID");
+        assertThat(Books.withEntry("starved")).isEmpty();
+    }
+
+    private void assertTimesOutCleanly(String path) {
+        int id = newIds(1);
+        assertThat(customers.ask(path, id).text()).endsWith("timed out");
         assertThat(Books.openTransactions()).isEqualTo(0);
-        assertThat(Books.withEntry("after slow-commit")).isEqualTo(Books.withEntry("slow-commit"));
+        assertThat(Books.withEntry("late")).contains(id);
+        assertThat(connectionsInUse()).isEqualTo(0);
     }
 
     @Test
