@@ -65,6 +65,7 @@ final class AsyncUni<T extends @Nullable Object> extends AbstractUni<T> {
         @Override
         public void cancel() {
             cancelled = true;
+            work.cancelled();
             launch.cancel();
         }
 

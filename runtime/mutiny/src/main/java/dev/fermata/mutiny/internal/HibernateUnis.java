@@ -26,6 +26,10 @@ final class HibernateUnis {
 
     private HibernateUnis() {}
 
+    static boolean isInUse() {
+        return isInUse;
+    }
+
     /** A call that begins when it is subscribed to. It has {@code runSubscriptionOn} with Hibernate's executor, or Quarkus's. */
     static boolean isCall(Uni<?> uni) {
         Field executor = EXECUTORS.get(uni.getClass()).orElse(null);

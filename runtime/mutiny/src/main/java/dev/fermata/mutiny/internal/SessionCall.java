@@ -52,7 +52,7 @@ final class SessionCall<T> extends AbstractUni<T> {
         Run(UniSubscriber<? super T> subscriber) {
             this.subscriber = subscriber;
             work = new Work(subscriber);
-            work.noteSession();
+
             Cancellers cancellers = OperatorCleanup.cancellersOf(work.context);
             afterCleanup = cancellers == null ? () -> {} : cancellers.holdFirmly();
         }

@@ -6,14 +6,15 @@ import io.smallrye.mutiny.subscription.UniSubscription;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands behind an {@code ifNoItem().after(...)}. If that has cancelled the work of a Hibernate session, its failure waits for
- * the cleanup. A fallback would otherwise find the session still open, and join the transaction that is being cancelled.
+ * Stands behind an {@code ifNoItem().after(...)}. If that has cancelled work that may have a Hibernate session, its
+ * failure waits for the cleanup. A fallback would otherwise find the session still open, and join the transaction that
+ * is being cancelled.
  */
 final class TimeoutOperator<T> implements UniSubscriber<T> {
     private final UniSubscriber<? super T> subscriber;
 
     // Guarded by the lock.
-    private boolean hasSession;
+    private boolean mayHaveSession;
     private int holds;
     private @Nullable Throwable heldBack;
 
@@ -22,12 +23,12 @@ final class TimeoutOperator<T> implements UniSubscriber<T> {
     }
 
     synchronized void noteSession() {
-        hasSession = true;
+        mayHaveSession = true;
     }
 
     /** Returns what must be run once to end the hold. */
     synchronized Runnable hold() {
-        if (!hasSession) {
+        if (!mayHaveSession) {
             return () -> {};
         }
         holds++;

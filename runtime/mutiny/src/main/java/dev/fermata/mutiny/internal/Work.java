@@ -20,6 +20,10 @@ public final class Work {
     private final List<CleanupOperator<?>> operators = new ArrayList<>(0);
     private final List<TimeoutOperator<?>> timeouts = new ArrayList<>(0);
 
+    // Guarded by the lock.
+    private boolean hasEnded;
+    private @Nullable Runnable releaseTimeouts;
+
     /** Finds the operators that the subscriber leads to. An operator that shares its source, such as memoize, hides its own. */
     public Work(ContextSupport subscriber) {
         ASKING.set(this);
@@ -44,8 +48,11 @@ public final class Work {
         }
     }
 
-    void noteSession() {
-        timeouts.forEach(TimeoutOperator::noteSession);
+    /** Has the timeouts wait for {@link #ended}. It is for a body, whose await finds it in another way. */
+    public synchronized void cancelled() {
+        if (!hasEnded && releaseTimeouts == null && !timeouts.isEmpty()) {
+            releaseTimeouts = new Cancellers(context, null, timeouts).holdFirmly();
+        }
     }
 
     /** Who waits for its cleanup, if it is cancelled now. */
@@ -69,6 +76,9 @@ public final class Work {
 
     /** As {@link #start}, for work that has begun. Those that have been cancelled wait for it too. */
     boolean join(Runnable cancel) {
+        if (HibernateUnis.isInUse()) {
+            timeouts.forEach(TimeoutOperator::noteSession);
+        }
         boolean isWanted = true;
         for (CleanupOperator<?> operator : operators) {
             isWanted &= operator.add(this, cancel);
@@ -80,6 +90,15 @@ public final class Work {
     public void ended() {
         for (CleanupOperator<?> operator : operators) {
             operator.remove(this);
+        }
+        Runnable release;
+        synchronized (this) {
+            hasEnded = true;
+            release = releaseTimeouts;
+            releaseTimeouts = null;
+        }
+        if (release != null) {
+            release.run();
         }
     }
 }

@@ -44,18 +44,23 @@ public class Timeouts {
         return orLate(id, asyncUni(() -> await(inner, ofMillis(400))));
     }
 
-    /** Mutiny's timer is on another thread, where Hibernate can't be used. */
     @GET
     @Path("operator/{id}/{kind}")
     public Uni<String> operator(int id, String kind) {
+        return orFallBack(id, transfers.notePair(id, kind));
+    }
+
+    @GET
+    @Path("operator-on-a-body/{id}/{kind}")
+    public Uni<String> operatorOnABody(int id, String kind) {
+        return orFallBack(id, asyncUni(() -> await(transfers.notePair(id, kind))));
+    }
+
+    /** Mutiny's timer is on another thread, where Hibernate can't be used. */
+    private Uni<String> orFallBack(int id, Uni<Void> work) {
         Context request = Vertx.currentContext();
         Uni<Void> back = Uni.createFrom().voidItem().emitOn(job -> request.runOnContext(nothing -> job.run()));
-        return transfers
-                .notePair(id, kind)
-                .replaceWith("done")
-                .ifNoItem()
-                .after(ofMillis(300))
-                .recoverWithUni(back.chain(() -> late(id)));
+        return work.replaceWith("done").ifNoItem().after(ofMillis(300)).recoverWithUni(back.chain(() -> late(id)));
     }
 
     @GET

@@ -119,7 +119,7 @@ final class QuarkusShopTest extends ShopUnderLoad {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"one", "two", "operator"})
+    @ValueSource(strings = {"one", "two", "operator", "operator-on-a-body"})
     void timeoutsInTheLastFlushCommitNoneOfIt(String timeouts) {
         assertTimesOutCleanly("/timeouts/" + timeouts + "/ID/slow-insert");
         assertThat(Books.withEntry("slow-insert")).isEmpty();
@@ -128,7 +128,7 @@ final class QuarkusShopTest extends ShopUnderLoad {
 
     /** In the pool, the connection could run the next user's begin ahead of this commit. */
     @ParameterizedTest
-    @ValueSource(strings = {"one", "two", "operator"})
+    @ValueSource(strings = {"one", "two", "operator", "operator-on-a-body"})
     void timeoutsInTheCommitWaitForIt(String timeouts) {
         assertTimesOutCleanly("/timeouts/" + timeouts + "/ID/slow-commit");
         assertThat(Books.withEntry("after slow-commit")).containsExactlyElementsIn(Books.withEntry("slow-commit"));
