@@ -48,8 +48,6 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- As in the JDK's own classes. The names of local variables would be a tenth of the jar. -->
-          <debuglevel>lines,source</debuglevel>
           <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>dev.fermata</groupId>

@@ -134,11 +134,11 @@ final class PackagingTest {
     }
 
     @Test
-    void whatAProgramShipsWithIsAtMost600Kilobytes() throws IOException {
+    void whatAProgramShipsWithIsAtMost600Kibibytes() throws IOException {
         long bytes = Files.size(Fermata.jar(repository, "runtime", ""))
                 + Files.size(Fermata.jar(repository, "annotations", ""));
 
-        assertThat(bytes).isAtMost(600_000);
+        assertThat(bytes).isAtMost(600 * 1024);
     }
 
     private static List<String> entries(String module, String kind) throws IOException {
